@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.25)
+project(Kiln VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+option(KILN_TESTS "Build the tests and benchmarks" ON)
+option(KILN_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+
+include(cmake/targets.cmake)
+include(cmake/dependencies.cmake)
+
+kiln_add_folders(core)
+kiln_add_folders(app)
+
+# Programs find their data at ../share/kiln, in the build tree and when installed.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/kiln)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_BINARY_DIR}/share/kiln/kernels SYMBOLIC)
+install(DIRECTORY kernels DESTINATION share/kiln)
+
+if(KILN_TESTS)
+  enable_testing()
+  kiln_add_folders(tests)
+endif()

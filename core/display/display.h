@@ -1,0 +1,16 @@
+// Turns raw values into a picture for the screen.
+#pragma once
+
+#include "core/model/array.h"
+#include "core/model/view.h"
+
+namespace kiln {
+
+// The bytes that `toPicture` writes.
+inline std::size_t pictureBytes(const ArrayShape& shape) { return shape.extent.width * shape.extent.height * 4; }
+
+// Fills `pixels` if given, which must hold `pictureBytes`. One lane is gray, two are red and green, and lanes past
+// the fourth are not shown. Not for structs.
+Picture toPicture(const Array& array, const View& view = {}, Blob pixels = {});
+
+}  // namespace kiln

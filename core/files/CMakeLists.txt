@@ -1,0 +1,1 @@
+kiln_library(files USES model LIBRARIES Qt6::Core)

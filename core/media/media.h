@@ -1,0 +1,35 @@
+// Pictures and arrays in files. Values are the stored ones, with no colour transform and no loss of precision.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/model/array.h"
+
+namespace kiln {
+
+// Reads a picture, an .npy array, or a built-in picture ("kiln:coffee"). Gray has one lane, RGB three, and anything
+// with alpha four. Throws an Error that names the file and the cause.
+Array readArray(const std::string& path);
+
+// Writes atomically, in the format that the extension names. Returns notes for the user, such as that alpha was zero
+// everywhere. `sixteenBits` asks for a 16-bit PNG of float values; 16-bit integers always get one.
+std::vector<std::string> writeArray(const std::string& path, const Array& array, bool sixteenBits = false);
+
+// Throws what `writeArray` would for an unknown extension, so that a long render can fail before it starts.
+void checkWritable(const std::string& path);
+
+struct BuiltInPicture {
+  std::string path;   // "kiln:checker"
+  std::string title;  // "Checkerboard"
+};
+std::vector<BuiltInPicture> builtInPictures();
+
+// A built-in picture at a size: patterns are drawn at it, and photographs scaled and cropped to it.
+// Noise takes a seed after its name, "kiln:noise/7".
+Array builtInPicture(const std::string& path, Extent size);
+
+// A picture at another size, with its element type unchanged.
+Array resample(const Array& picture, Extent size);
+
+}  // namespace kiln

@@ -1,0 +1,1 @@
+kiln_library(model OPTIMISE -O2)

@@ -1,0 +1,37 @@
+// The one exception that crosses module and process boundaries. Its text is written for the user.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "core/model/diagnostic.h"
+
+namespace kiln {
+
+enum class Fault {
+  Input,   // bad usage, a bad file, an impossible size, or something that the user must supply
+  Build,   // the code does not build
+  Launch,  // the device refuses the launch
+  Crash,   // a helper died, or its context did
+  Timeout,
+  NoDevice,
+  Cancelled,
+};
+
+class Error : public std::runtime_error {
+public:
+  explicit Error(const std::string& message, Location where = {}) : Error(Fault::Input, message, std::move(where)) {}
+  Error(Fault fault, const std::string& message, Location where = {})
+      : std::runtime_error(message), fault_(fault), where_(std::move(where)) {}
+
+  Fault fault() const { return fault_; }
+  const Location& where() const { return where_; }
+  Diagnostic diagnostic() const { return {Severity::Error, where_, what()}; }
+
+private:
+  Fault fault_;
+  Location where_;
+};
+
+}  // namespace kiln

@@ -1,0 +1,17 @@
+// How much Kiln accepts. Each figure is far above real use, and past one the refusal is immediate.
+#pragma once
+
+#include <cstddef>
+
+namespace kiln::limits {
+
+constexpr std::size_t kSourceBytes = std::size_t{16} << 20;  // a source with its includes, or a preset
+constexpr int kIncludeDepth = 64;
+constexpr std::size_t kPictureSide = 65536;
+constexpr std::size_t kPicturePixels = std::size_t{1} << 28;
+constexpr std::size_t kPlanBytes = std::size_t{16} << 30;  // all resources together; the device may allow less
+constexpr std::size_t kPasses = 256;
+constexpr std::size_t kLaunchesPerFrame = 100000;  // passes times their repeats
+constexpr std::size_t kWorkItems = std::size_t{1} << 36;
+
+}  // namespace kiln::limits

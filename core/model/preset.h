@@ -1,0 +1,125 @@
+// What the user said: the code, and every choice made about running it. File paths in here are absolute, or relative
+// to the working folder; only a .kiln file holds them relative to itself.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/model/array.h"
+#include "core/model/diagnostic.h"
+#include "core/model/view.h"
+
+namespace kiln {
+
+// A value as it would follow "=" in `--set`: "0.5", "1,0.5,0", "local_x * 2", "true". It stays text until it is bound,
+// because only the kernel's signature tells whether "look.step" is a struct's field or the key `step`.
+struct Said {
+  std::string text;
+  Location where;
+  bool operator==(const Said& other) const { return text == other.text; }
+};
+
+// By path: "gain" (the key `value` is never spelt out), "gain.max", "look.tint", "src.file".
+// Add to it through `assign`.
+using Assignments = std::map<std::string, Said>;
+
+// Sets one path, and drops the keys that it overrules: a new `file` ends a `fill`.
+void assign(Assignments& assignments, std::string_view path, Said said);
+// Drops `path` and the keys that setting it would overrule.
+void unassign(Assignments& assignments, std::string_view path);
+
+using Defines = std::map<std::string, std::string>;
+using RangeText = std::vector<std::string>;  // one to three expressions; none means automatic
+
+enum class Language { OpenCL, Cuda };
+
+struct Source {
+  // The linked file. For embedded code, the name that diagnostics carry: the preset's own path, with "#PASS" after it
+  // where the code is a pass's.
+  std::string path;
+  std::optional<std::string> code;  // embedded text
+  int firstLine = 1;                // the line of `path` on which `code` starts
+  Language language = Language::OpenCL;
+  bool operator==(const Source& other) const {
+    return code == other.code && language == other.language && (code || path == other.path);
+  }
+  bool empty() const { return path.empty() && !code; }
+};
+
+struct Pass {
+  std::string name;  // empty: the kernel's
+  std::string kernel;
+  Source source;  // empty: the enclosing group's, else the preset's
+  bool enabled = true;
+  bool once = false;
+  std::string repeat;  // an expression; empty means 1
+  RangeText global;
+  RangeText local;
+  bool roundUp = false;
+  bool overwrite = false;
+  Assignments args;
+  std::vector<Pass> passes;  // a group has these in place of a kernel
+  Said origin;               // only where it stands in its file
+
+  bool operator==(const Pass&) const = default;
+  const std::string& label() const { return name.empty() ? kernel : name; }
+};
+
+// The tuner's winner on one device.
+struct Tuning {
+  std::map<std::string, RangeText> local;  // by pass
+  Defines defines;
+  double medianMs = 0;
+  bool operator==(const Tuning&) const = default;
+};
+
+struct Preset {
+  std::string title;
+  std::string description;
+  Source source;
+  std::optional<Extent> size;
+  std::string show;
+  std::string options;
+  std::vector<std::string> includes;
+  Defines defines;
+  Assignments args;       // for every pass that has the argument
+  Assignments resources;  // by resource: "cells.keep"
+
+  // A lone kernel's launch; with `passes`, the ranges of those that give none. No kernel: the first that can run.
+  std::string kernel;
+  RangeText global;
+  RangeText local;
+  bool roundUp = false;
+  std::vector<Pass> passes;
+
+  View view;
+  std::map<std::string, Assignments> snapshots;  // paths as in `--set`: "[PASS:]NAME"
+  std::map<std::string, Tuning> devices;         // by device name
+  bool operator==(const Preset&) const = default;
+};
+
+// Calls `visit` on every pass and group, in order, a group before its members.
+template <class Passes, class Visit>
+void forEachPass(Passes& passes, const Visit& visit) {
+  for (auto& pass : passes) {
+    visit(pass);
+    forEachPass(pass.passes, visit);
+  }
+}
+
+// Sets "[PASS:]NAME[.KEY]" over whatever the preset said of it, as `--set` does. Throws if there is no such pass.
+void set(Preset& preset, std::string_view target, const Said& said);
+// Forgets it, so that the kernel's comment or Kiln's guess applies again.
+void unset(Preset& preset, std::string_view target);
+
+// The sources in use, each once, the preset's own first.
+std::vector<Source> sourcesOf(const Preset& preset);
+
+// Kiln's own pictures stand where a file could, as "kiln:coffee".
+constexpr std::string_view kBuiltInPrefix = "kiln:";
+constexpr std::string_view kSamplePhotograph = "kiln:coffee";
+
+}  // namespace kiln
