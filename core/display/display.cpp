@@ -1,0 +1,253 @@
+#include "core/display/display.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+#include "core/model/error.h"
+
+namespace kiln {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "Pixels are handled as words with red in the lowest byte.");
+constexpr std::uint32_t kOpaque = 0xFF000000;
+constexpr std::uint32_t kMagenta = 0xFFFF00FF;
+constexpr std::uint32_t kCyan = 0xFFFFFF00;
+
+// The comparisons are in the order that makes NaN zero.
+template <class T>
+std::uint32_t level(T value) {
+  if constexpr (std::is_integral_v<T>) {
+    return value;
+  } else {
+    T scaled = value * 255 + T{0.5};
+    scaled = scaled > 0 ? scaled : 0;
+    return static_cast<int>(scaled < 255 ? scaled : 255);
+  }
+}
+
+template <int Lanes, int Stride, class T>
+void copyLevels(const T* __restrict from, std::size_t count, std::uint32_t* __restrict to) {
+  if constexpr (Lanes == 4) {
+    auto* __restrict bytes = reinterpret_cast<std::uint8_t*>(to);
+    for (std::size_t i = 0; i < count * 4; ++i) bytes[i] = level(from[i]);
+  } else if constexpr (Lanes == 1) {
+    for (std::size_t i = 0; i < count; ++i) to[i] = level(from[i]) * 0x010101 | kOpaque;
+  } else if constexpr (Stride == 4) {
+    copyLevels<4, 4>(from, count, to);
+    for (std::size_t i = 0; i < count; ++i) to[i] |= kOpaque;
+  } else {
+    // Triples do not vectorise, so a run of them is converted as plain numbers and then spread out.
+    constexpr std::size_t kRun = 1024;
+    std::array<std::uint8_t, kRun * 3 + 1> levels{};
+    for (std::size_t start = 0; start < count; start += kRun) {
+      const std::size_t run = std::min(kRun, count - start);
+      for (std::size_t i = 0; i < run * 3; ++i) levels[i] = level(from[start * 3 + i]);
+      for (std::size_t i = 0; i < run; ++i) {
+        std::uint32_t pixel = 0;
+        std::memcpy(&pixel, &levels[i * 3], 4);
+        to[start + i] = pixel | kOpaque;
+      }
+    }
+  }
+}
+
+// The common case, in which no value needs more than a clamp. False if the element has no such loop.
+template <class T>
+bool paintPlain(const T* from, const Element& element, std::size_t count, std::uint32_t* to) {
+  const auto layout = std::pair<int, std::size_t>(element.lanes, element.size / sizeof(T));
+  const auto copy = layout == decltype(layout){4, 4}   ? copyLevels<4, 4, T>
+                    : layout == decltype(layout){3, 4} ? copyLevels<3, 4, T>
+                    : layout == decltype(layout){3, 3} ? copyLevels<3, 3, T>
+                    : layout == decltype(layout){1, 1} ? copyLevels<1, 1, T>
+                                                       : nullptr;
+  if (copy != nullptr) copy(from, count, to);
+  return copy != nullptr;
+}
+
+using Palette = std::array<std::uint32_t, 256>;
+
+Palette paletteOf(ColorMap map) {
+  using Stops = std::vector<std::array<double, 3>>;
+  Stops stops{{0, 0, 0}, {255, 255, 255}};
+  if (map == ColorMap::Heat) stops = {{0, 0, 0}, {90, 15, 110}, {205, 55, 65}, {250, 160, 20}, {255, 255, 220}};
+  if (map == ColorMap::Ocean) stops = {{5, 10, 40}, {25, 70, 140}, {25, 145, 160}, {120, 210, 170}, {240, 255, 235}};
+  if (map == ColorMap::Diverging) stops = {{30, 70, 170}, {245, 245, 245}, {180, 25, 40}};
+  Palette palette{};
+  for (std::size_t i = 0; i < palette.size(); ++i) {
+    const double place = static_cast<double>(i * (stops.size() - 1)) / 255;
+    const std::size_t stop = std::min(static_cast<std::size_t>(place), stops.size() - 2);
+    palette[i] = kOpaque;
+    for (int c = 0; c < 3; ++c) {
+      const double value = std::lerp(stops[stop][c], stops[stop + 1][c], place - static_cast<double>(stop));
+      palette[i] |= static_cast<std::uint32_t>(std::lround(value)) << (8 * c);
+    }
+  }
+  return palette;
+}
+
+// A table, because `pow` on every value would cost more than most kernels.
+std::uint32_t srgbLevel(double linear) {
+  constexpr int kSteps = 65535;
+  static const auto table = [] {
+    std::vector<std::uint8_t> levels(kSteps + 1);
+    for (int i = 0; i <= kSteps; ++i) {
+      const double x = static_cast<double>(i) / kSteps;
+      levels[i] = level(x <= 0.0031308 ? x * 12.92 : 1.055 * std::pow(x, 1 / 2.4) - 0.055);
+    }
+    return levels;
+  }();
+  return linear > 0 ? table[static_cast<int>(std::min(linear, 1.0) * (2 * kSteps) + 1) / 2] : 0;
+}
+
+// One slice's values.
+template <class T>
+struct Samples {
+  const T* values;
+  std::size_t count;
+  std::size_t stride;
+  int lanes;
+
+  double at(std::size_t pixel, int lane) const { return static_cast<double>(values[pixel * stride + lane]); }
+
+  // Of the finite values. A constant picture's range reaches to zero, so that it is never empty.
+  ValueRange range(int firstLane, int laneCount) const {
+    ValueRange found{std::numeric_limits<double>::max(), std::numeric_limits<double>::lowest()};
+    for (std::size_t i = 0; i < count; ++i) {
+      for (int lane = firstLane; lane < firstLane + laneCount; ++lane) {
+        const double value = at(i, lane);
+        if (std::isfinite(value)) found = {std::min(found.low, value), std::max(found.high, value)};
+      }
+    }
+    if (found.low == found.high) found = {std::min(found.low, 0.0), std::max(found.high, 0.0)};
+    return found.low < found.high ? found : ValueRange{};
+  }
+};
+
+template <class T>
+void markInvalid(const Samples<T>& samples, int firstLane, int laneCount, std::uint32_t* to) {
+  for (std::size_t i = 0; i < samples.count; ++i) {
+    bool nan = false;
+    bool infinite = false;
+    for (int lane = firstLane; lane < firstLane + laneCount; ++lane) {
+      nan |= std::isnan(samples.at(i, lane));
+      infinite |= std::isinf(samples.at(i, lane));
+    }
+    if (nan || infinite) to[i] = nan ? kMagenta : kCyan;
+  }
+}
+
+void settleAlpha(Picture& picture, std::size_t count) {
+  auto* pixels = picture.pixels.writableAs<std::uint32_t>();
+  std::uint32_t any = 0;
+  std::uint32_t all = kOpaque;
+  for (std::size_t i = 0; i < count; ++i) {
+    any |= pixels[i];
+    all &= pixels[i];
+  }
+  picture.alphaIgnored = (any & kOpaque) == 0;
+  picture.opaque = picture.alphaIgnored || all == kOpaque;
+  if (!picture.alphaIgnored) return;
+  for (std::size_t i = 0; i < count; ++i) pixels[i] |= kOpaque;
+}
+
+template <class T>
+void paint(const Samples<T>& samples, const View& view, Picture& picture) {
+  constexpr bool kWide = std::is_integral_v<T> && sizeof(T) > 2;
+  double full = 1;
+  if constexpr (std::is_integral_v<T>) full = static_cast<double>(std::numeric_limits<T>::max());
+  auto* to = picture.pixels.writableAs<std::uint32_t>();
+  const Palette palette = paletteOf(view.colorMap);
+
+  const bool isolated = view.channel != Channel::All;
+  const bool gray = samples.lanes == 1 && view.channel != Channel::Alpha;
+  const int first = isolated && !gray ? static_cast<int>(view.channel) - 1 : 0;
+  const int shown = isolated ? 1 : std::min(samples.lanes, 3);
+  if (first >= samples.lanes) {
+    std::fill_n(to, samples.count, view.channel == Channel::Alpha ? palette.back() : palette.front());
+    return;
+  }
+  const bool measured = view.autoRange || (kWide && !view.range);
+  picture.range = measured ? samples.range(first, shown) : view.range.value_or(ValueRange{0, full});
+  // Halved, so that the span of two huge doubles stays finite.
+  const double low = picture.range.low / 2;
+  const double span = picture.range.high / 2 - low;
+  const double gain = std::exp2(view.exposure) / (span == 0 ? std::numeric_limits<double>::min() : span);
+  const auto tone = [&, srgb = view.srgb](std::size_t i, int lane) {
+    const double value = (samples.at(i, lane) / 2 - low) * gain;
+    return srgb ? srgbLevel(value) : level(value);
+  };
+
+  const bool hasAlpha = !isolated && samples.lanes >= 4;
+  const double alphaGain = 1 / (kWide && hasAlpha ? samples.range(3, 1).high : full);
+  for (std::size_t i = 0; i < samples.count; ++i) {
+    if (shown == 1) {
+      to[i] = palette[tone(i, first)];
+    } else {
+      to[i] = tone(i, 0) | tone(i, 1) << 8 | (shown == 3 ? tone(i, 2) << 16 : 0) |
+              (hasAlpha ? level(samples.at(i, 3) * alphaGain) << 24 : kOpaque);
+    }
+  }
+  if (hasAlpha) settleAlpha(picture, samples.count);
+  if constexpr (!std::is_integral_v<T>) {
+    if (view.markInvalid) markInvalid(samples, first, hasAlpha ? 4 : shown, to);
+  }
+}
+
+bool isPlain(const View& view, int lanes) {
+  return view.channel == Channel::All && (view.colorMap == ColorMap::Gray || lanes > 1) && !view.range &&
+         !view.autoRange && view.exposure == 0 && !view.srgb && !view.markInvalid;
+}
+
+}  // namespace
+
+Array unpacked(const Array& array) {
+  if (array.shape.packing == Packing::None || array.shape.element.size != 4) return array;
+  Array result{{Element::tight(Scalar::UChar, 4), array.shape.extent, array.shape.picture}, array.bytes};
+  if (array.shape.packing == Packing::Rgba) return result;
+  result.bytes = Blob::zeros(array.bytes.size());
+  const auto* from = array.bytes.as<std::uint32_t>();
+  std::transform(from, from + array.bytes.size() / 4, result.bytes.writableAs<std::uint32_t>(),
+                 [](std::uint32_t bgra) { return (bgra & 0xFF00FF00) | (bgra >> 16 & 0xFF) | (bgra & 0xFF) << 16; });
+  return result;
+}
+
+Picture toPicture(const Array& array, const View& view, Blob pixels) {
+  const Array source = unpacked(array);
+  const Element& element = source.shape.element;
+  const Extent& extent = source.shape.extent;
+  if (element.isStruct()) throw Error("Structs cannot be shown as a picture. Show them as a table.");
+  if (pixels.empty()) pixels = Blob::zeros(pictureBytes(source.shape));
+  if (source.bytes.size() < source.shape.byteCount() || pixels.size() < pictureBytes(source.shape)) {
+    throw Error("The picture's data is shorter than its size says.");
+  }
+  Picture picture{static_cast<int>(extent.width), static_cast<int>(extent.height), std::move(pixels)};
+  if (extent.count() == 0) return picture;
+  const std::size_t count = extent.width * extent.height;
+  const std::size_t slice = std::min<std::size_t>(std::max(view.slice, 0), extent.depth - 1);
+  const std::byte* start = source.bytes.data() + slice * count * element.size;
+
+  const Scalar scalar = element.scalar == Scalar::Char    ? Scalar::UChar
+                        : element.scalar == Scalar::Short ? Scalar::UShort
+                                                          : element.scalar;
+  withScalarType(scalar, [&]<class T>(T) {
+    const auto* values = reinterpret_cast<const T*>(start);
+    if constexpr (std::is_same_v<T, float> || std::is_same_v<T, std::uint8_t>) {
+      auto* to = picture.pixels.writableAs<std::uint32_t>();
+      if (isPlain(view, element.lanes) && paintPlain(values, element, count, to)) {
+        picture.range.high = std::is_integral_v<T> ? 255 : 1;
+        if (element.lanes == 4) settleAlpha(picture, count);
+        return;
+      }
+    }
+    if constexpr (!std::is_same_v<T, std::int8_t> && !std::is_same_v<T, std::int16_t>) {
+      paint(Samples<T>{values, count, element.size / sizeof(T), element.lanes}, view, picture);
+    }
+  });
+  return picture;
+}
+
+}  // namespace kiln

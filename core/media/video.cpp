@@ -1,0 +1,81 @@
+#include "core/media/video.h"
+
+#include <QFileInfo>
+#include <QRegularExpression>
+#include <algorithm>
+#include <optional>
+
+#include "core/files/files.h"
+#include "core/media/ffmpeg.h"
+#include "core/media/media.h"
+#include "core/model/error.h"
+
+namespace kiln {
+namespace {
+
+bool isFile(const std::string& path) { return QFileInfo(QString::fromStdString(path)).isFile(); }
+
+bool isVideo(const std::string& path) {
+  return QStringList{".mp4", ".webm", ".gif", ".mov", ".mkv", ".avi"}.contains(
+      QString::fromStdString(extensionOf(path)));
+}
+
+// A file name with a place for a number. Every other '%' in it is only a character.
+struct Numbering {
+  QString before;
+  int digits = 0;
+  QString after;
+
+  std::string at(int number) const {
+    return (before + QString::number(number).rightJustified(digits, '0') + after).toStdString();
+  }
+};
+
+std::optional<Numbering> numberingOf(const std::string& path) {
+  const QRegularExpression pattern("^(.*)%(0[0-9]{1,2})?d([^/]*)$", QRegularExpression::DotMatchesEverythingOption);
+  const QRegularExpressionMatch match = pattern.match(QString::fromStdString(path));
+  if (!match.hasMatch() || isVideo(path) || isFile(path)) return std::nullopt;
+  return Numbering{match.captured(1), match.captured(2).toInt(), match.captured(3)};
+}
+
+class SequenceReader : public FrameReader {
+public:
+  explicit SequenceReader(Numbering names) : names_(std::move(names)), first_(isFile(names_.at(0)) ? 0 : 1) {
+    while (isFile(names_.at(first_ + count_))) ++count_;
+    if (count_ == 0)
+      throw Error("Cannot read numbered images: there is no " + names_.at(0) + " or " + names_.at(1) + ".");
+  }
+  Array frame(int index) override { return readArray(names_.at(first_ + std::max(index, 0) % count_)); }
+
+private:
+  Numbering names_;
+  int first_;
+  int count_ = 0;
+};
+
+class SequenceWriter : public FrameWriter {
+public:
+  explicit SequenceWriter(Numbering names) : names_(std::move(names)) { checkWritable(names_.at(0)); }
+  void add(const Array& frame) override { writeArray(names_.at(next_++), frame); }
+  void finish() override {}  // each image is whole as soon as it is added
+
+private:
+  Numbering names_;
+  int next_ = 0;
+};
+
+}  // namespace
+
+bool isMoving(const std::string& path) { return isVideo(path) || numberingOf(path); }
+
+std::unique_ptr<FrameReader> FrameReader::open(const std::string& path) {
+  if (const auto names = numberingOf(path)) return std::make_unique<SequenceReader>(*names);
+  return readVideo(path);
+}
+
+std::unique_ptr<FrameWriter> FrameWriter::open(const std::string& path, double fps) {
+  if (const auto names = numberingOf(path)) return std::make_unique<SequenceWriter>(*names);
+  return writeVideo(path, fps);
+}
+
+}  // namespace kiln

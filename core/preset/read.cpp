@@ -1,0 +1,354 @@
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "core/model/error.h"
+#include "core/model/text.h"
+#include "core/preset/preset_file.h"
+#include "core/preset/toml_tree.h"
+#include "core/preset/vocabulary.h"
+
+namespace kiln {
+namespace {
+
+using toml_text::Node;
+using Kind = Node::Kind;
+using Names = std::vector<std::string>;
+
+std::string described(const Node& node) {
+  switch (node.kind) {
+    case Kind::String: return "a string";
+    case Kind::Date: return "a date";
+    case Kind::List: return "a list of " + std::to_string(node.items.size());
+    case Kind::Table: return "a table";
+    default: return node.text;
+  }
+}
+
+class PresetReader {
+public:
+  explicit PresetReader(std::string path) : path_(std::move(path)) {}
+
+  Preset read(const Node& root) {
+    checkVersion(root);
+    checkKeys(root, "a preset", {"kiln",    "title",   "description", "source", "code",   "language",  "size",
+                                 "show",    "options", "includes",    "kernel", "global", "local",     "round_up",
+                                 "defines", "args",    "resources",   "passes", "view",   "snapshots", "devices"});
+    Preset preset;
+    preset.source = sourceOf(root, path_);
+    if (const Node* code = root.find("code")) preset.source.firstLine = code->textLine;
+    for (const Node& node : root.items) {
+      if (node.key == "title") preset.title = string(node);
+      if (node.key == "description") preset.description = string(node);
+      if (node.key == "size") preset.size = size(node);
+      if (node.key == "show") preset.show = string(node);
+      if (node.key == "options") preset.options = string(node);
+      if (node.key == "includes") preset.includes = folders(node);
+      if (node.key == "defines") preset.defines = defines(node);
+      if (node.key == "resources") preset.resources = resources(node);
+      if (node.key == "passes") preset.passes = passes(node, !preset.source.empty());
+      if (node.key == "view") preset.view = view(node);
+      if (node.key == "snapshots") {
+        for (const Node& snapshot : members(node)) preset.snapshots[snapshot.key] = assignments(snapshot);
+      }
+      if (node.key == "devices") {
+        for (const Node& device : members(node)) preset.devices[device.key] = tuning(device);
+      }
+      readLaunch(node, preset);
+    }
+    if (preset.source.empty() && preset.passes.empty()) {
+      fail(root, "The preset has no code. Add source = \"FILE.cl\", or the text itself as code = '''...'''.");
+    }
+    return preset;
+  }
+
+private:
+  [[noreturn]] void fail(const Node& node, const std::string& message) const {
+    throw Error(message, {path_, node.line});
+  }
+  // `key` is the node's own, or that of the list in which it stands.
+  void expect(bool fits, const Node& node, const std::string& key, const std::string& wanted) const {
+    if (!fits) fail(node, "'" + key + "' must be " + wanted + ", not " + described(node) + ".");
+  }
+  const std::vector<Node>& members(const Node& node) const {
+    expect(node.kind == Kind::Table, node, node.key, "a table");
+    return node.items;
+  }
+  void checkKeys(const Node& table, const std::string& owner, const Names& known) const {
+    for (const Node& node : members(table)) {
+      if (std::ranges::find(known, node.key) == known.end()) {
+        fail(node, "'" + node.key + "' is not a key of " + owner + "." + suggestion(node.key, known));
+      }
+    }
+  }
+
+  void checkVersion(const Node& root) const {
+    const Node* version = root.find("kiln");
+    if (version == nullptr) {
+      const auto near = std::ranges::find_if(
+          root.items, [](const Node& node) { return suggestion(node.key, {"kiln"}).ends_with('?'); });
+      if (near != root.items.end()) checkKeys({.items = {*near}}, "a preset", {"kiln"});
+      fail(root, "The format version is missing. A preset starts with the line: kiln = 1");
+    }
+    expect(version->kind == Kind::Integer && parseNumber(version->text) >= 1, *version, "kiln", "a version such as 1");
+    if (parseNumber(version->text) > kPresetFormat) {
+      fail(*version, "The preset is in format " + version->text + ", and this Kiln reads up to format " +
+                         std::to_string(kPresetFormat) + ". Open it with a newer Kiln.");
+    }
+  }
+
+  const std::string& string(const Node& node) const {
+    expect(node.kind == Kind::String, node, node.key, "a string in quotes");
+    return node.text;
+  }
+  bool boolean(const Node& node) const {
+    expect(node.kind == Kind::Boolean, node, node.key, "true or false");
+    return node.text == "true";
+  }
+  double number(const Node& node, const std::string& key) const {
+    const std::optional<double> value = node.isNumber() ? parseNumber(node.text) : std::nullopt;
+    expect(value && std::isfinite(*value), node, key, "a finite number");
+    return *value;
+  }
+  std::size_t whole(const Node& node, const std::string& key, std::size_t low, std::size_t high) const {
+    const double value = node.isNumber() ? parseNumber(node.text).value_or(-1) : -1;
+    expect(value == std::floor(value) && value >= static_cast<double>(low) && value <= static_cast<double>(high), node,
+           key, "a whole number from " + std::to_string(low) + " to the limit of " + std::to_string(high));
+    return static_cast<std::size_t>(value);
+  }
+  template <class Enum>
+  Enum choice(const Node& node, const Names& names) const {
+    const auto found = std::ranges::find(names, string(node));
+    if (found == names.end())
+      fail(node, "'" + node.key + "' cannot be '" + node.text + "'." + suggestion(node.text, names));
+    return static_cast<Enum>(found - names.begin());
+  }
+  const std::string& expression(const Node& node, const std::string& key) const {
+    expect(node.isNumber() || node.kind == Kind::String, node, key, "a number, or an expression in quotes");
+    return node.text;
+  }
+  std::string resolved(std::string path) const {
+    std::ranges::replace(path, '\\', '/');
+    return besideFile(path_, path);
+  }
+
+  Extent size(const Node& node) const {
+    const std::size_t sides = node.items.size();
+    expect(node.kind == Kind::List && (sides == 2 || sides == 3), node, "size",
+           "[width, height] or [width, height, depth]");
+    const auto side = [&](std::size_t i) {
+      return i < sides ? whole(node.items[i], "size", 1, limits::kPictureSide) : 1;
+    };
+    const Extent extent{side(0), side(1), side(2)};
+    if (extent.count() > limits::kPicturePixels) {
+      fail(node, "'size' is past the limit of " + std::to_string(limits::kPicturePixels) + " pixels.");
+    }
+    return extent;
+  }
+
+  Names folders(const Node& node) const {
+    Names paths;
+    for (const Node& item : node.kind == Kind::List ? node.items : std::vector{node}) {
+      expect(item.kind == Kind::String, item, node.key, "a list of folders in quotes");
+      paths.push_back(resolved(item.text.empty() ? "." : item.text));
+    }
+    return paths;
+  }
+
+  RangeText range(const Node& node) const {
+    RangeText sides;
+    if (node.kind == Kind::List) {
+      for (const Node& item : node.items) sides.push_back(expression(item, node.key));
+    } else if (std::string text = expression(node, node.key); text != "auto") {
+      if (text.find_first_not_of("0123456789x ") == std::string::npos && !text.starts_with("0x")) {
+        std::ranges::replace(text, 'x', ',');
+      }
+      sides = splitList(text);
+    }
+    if (sides.size() > 3 || std::ranges::count(sides, "") > 0) {
+      fail(node, "'" + node.key + "' must have one to three sizes, such as [16, 16].");
+    }
+    return sides;
+  }
+
+  Defines defines(const Node& table) const {
+    Defines result;
+    for (const Node& node : members(table)) {
+      if (node.kind == Kind::Boolean) {
+        result[node.key] = boolean(node) ? "1" : "0";
+      } else {
+        // In C, hexadecimal can make a constant unsigned.
+        result[node.key] = node.spelling.starts_with("0x") ? node.spelling : expression(node, node.key);
+      }
+    }
+    return result;
+  }
+
+  std::string flatText(const Node& node, const std::string& path) const {
+    expect(node.kind != Kind::Table && node.kind != Kind::Date, node, path, "numbers, strings or booleans");
+    if (node.kind != Kind::List) return node.text;
+    Names items;
+    for (const Node& item : node.items) items.push_back(flatText(item, path));
+    return joined(items, ",");
+  }
+  void flatten(const Node& table, const std::string& prefix, Assignments& into) const {
+    for (const Node& node : members(table)) {
+      const std::string path = prefix + node.key;
+      if (node.kind == Kind::Table) {
+        flatten(node, path + '.', into);
+        continue;
+      }
+      const std::string text = flatText(node, path);
+      const std::size_t before = into.size();
+      assign(into, path,
+             {node.kind == Kind::String && isFilePath(path, text) ? resolved(text) : text, {path_, node.line}});
+      if (into.size() == before) {
+        fail(node,
+             "'" + path + "' contradicts an earlier key. Give a value once, and only one of file, values and fill.");
+      }
+    }
+  }
+  Assignments assignments(const Node& table) const {
+    Assignments result;
+    flatten(table, "", result);
+    return result;
+  }
+  Assignments resources(const Node& table) const {
+    for (const Node& node : members(table)) {
+      expect(node.kind == Kind::Table || node.key.find('.') != std::string::npos, node, node.key,
+             "a table such as [resources.NAME]");
+    }
+    return assignments(table);
+  }
+
+  Source sourceOf(const Node& table, const std::string& embeddedName) const {
+    const Node* file = table.find("source");
+    const Node* code = table.find("code");
+    if (file != nullptr && code != nullptr) fail(*code, "Both 'source' and 'code' are given. Keep one.");
+    Source source;
+    if (file != nullptr && string(*file).empty()) fail(*file, "'source' is empty. Name a file of kernels.");
+    if (file != nullptr) source.path = resolved(file->text);
+    if (code != nullptr) source = {embeddedName, string(*code)};
+    source.language = usualLanguage(source);
+    if (const Node* language = table.find("language")) {
+      if (source.empty()) fail(*language, "'language' needs 'code' or 'source' beside it.");
+      source.language = choice<Language>(*language, kLanguageNames);
+    }
+    return source;
+  }
+
+  // The keys that a preset and a pass have in common.
+  template <class Owner>
+  void readLaunch(const Node& node, Owner& owner) const {
+    if (node.key == "kernel") owner.kernel = string(node);
+    if (node.key == "global") owner.global = range(node);
+    if (node.key == "local") owner.local = range(node);
+    if (node.key == "round_up") owner.roundUp = boolean(node);
+    if (node.key == "args") owner.args = assignments(node);
+  }
+
+  std::vector<Pass> passes(const Node& list, bool inheritsCode) {
+    expect(list.kind == Kind::List, list, "passes", "a list of tables, each headed [[passes]]");
+    std::vector<Pass> result;
+    for (const Node& table : list.items) {
+      expect(table.kind == Kind::Table, table, "passes", "a list of tables, each headed [[passes]]");
+      if (++passCount_ > limits::kPasses) {
+        fail(table, "The preset has more passes than the limit of " + std::to_string(limits::kPasses) + ".");
+      }
+      result.push_back(pass(table, inheritsCode));
+    }
+    return result;
+  }
+
+  Pass pass(const Node& table, bool inheritsCode) {
+    checkKeys(table, "a pass",
+              {"name", "kernel", "source", "code", "language", "enabled", "run", "repeat", "global", "local",
+               "round_up", "overwrite", "args", "passes"});
+    Pass result;
+    result.origin.where = {path_, table.line};
+    for (const Node& node : table.items) {
+      if (node.key == "name") result.name = string(node);
+      if (node.key == "enabled") result.enabled = boolean(node);
+      if (node.key == "run") result.once = choice<int>(node, {"always", "once"}) == 1;
+      if (node.key == "repeat") result.repeat = expression(node, node.key);
+      if (node.key == "overwrite") result.overwrite = boolean(node);
+      readLaunch(node, result);
+    }
+    // Sources are told apart by name, so two passes of one label must not share it.
+    const std::string stem = path_ + '#' + result.label();
+    std::string name = stem;
+    for (int n = 2; table.find("code") != nullptr && !embeddedNames_.insert(name).second; ++n) {
+      name = stem + '-' + std::to_string(n);
+    }
+    result.source = sourceOf(table, name);
+    const bool hasCode = inheritsCode || !result.source.empty();
+    if (const Node* inner = table.find("passes")) result.passes = passes(*inner, hasCode);
+    if (!result.passes.empty() && !result.kernel.empty()) {
+      fail(table, "Pass '" + result.label() + "' has both a 'kernel' and 'passes' of its own. Keep one.");
+    }
+    if (result.passes.empty() && !hasCode) {
+      fail(table, "Pass '" + result.label() + "' has no code. Give it, or the preset, a 'source' or 'code'.");
+    }
+    return result;
+  }
+
+  View view(const Node& table) const {
+    checkKeys(
+        table, "[view]",
+        {"mode", "colors", "slice", "channel", "color_map", "range", "auto_range", "exposure", "srgb", "mark_invalid"});
+    View result;
+    for (const Node& node : table.items) {
+      if (node.key == "mode") result.mode = choice<ViewMode>(node, kViewModeNames);
+      if (node.key == "colors") result.colors = string(node);
+      if (node.key == "slice") result.slice = static_cast<int>(whole(node, node.key, 0, limits::kPictureSide));
+      if (node.key == "channel") result.channel = choice<Channel>(node, kChannelNames);
+      if (node.key == "color_map") result.colorMap = choice<ColorMap>(node, kColorMapNames);
+      if (node.key == "auto_range") result.autoRange = boolean(node);
+      if (node.key == "exposure") result.exposure = number(node, node.key);
+      if (node.key == "srgb") result.srgb = boolean(node);
+      if (node.key == "mark_invalid") result.markInvalid = boolean(node);
+      if (node.key == "range") {
+        expect(node.kind == Kind::List && node.items.size() == 2, node, node.key, "[low, high]");
+        result.range = {number(node.items[0], node.key), number(node.items[1], node.key)};
+      }
+    }
+    return result;
+  }
+
+  Tuning tuning(const Node& table) const {
+    checkKeys(table, "a device", {"local", "defines", "median_ms"});
+    Tuning result;
+    for (const Node& node : table.items) {
+      if (node.key == "defines") result.defines = defines(node);
+      if (node.key == "median_ms") result.medianMs = number(node, node.key);
+      if (node.key == "local") {
+        expect(node.kind == Kind::Table, node, node.key, "a table of passes, such as { blur = [16, 16] }");
+        for (const Node& sizes : node.items) result.local[sizes.key] = range(sizes);
+      }
+    }
+    return result;
+  }
+
+  std::string path_;
+  std::size_t passCount_ = 0;
+  std::set<std::string> embeddedNames_;
+};
+
+}  // namespace
+
+Preset parsePreset(std::string_view bytes, const std::string& path) {
+  if (bytes.size() > limits::kSourceBytes) {
+    throw Error("The preset is larger than the limit of " + formatBytes(limits::kSourceBytes) + ".", {path});
+  }
+  return PresetReader(path).read(toml_text::parse(bytes, path));
+}
+
+Preset loadPreset(const std::string& path) {
+  if (extensionOf(path) == ".kiln") return parsePreset(readFile(path), path);
+  Preset preset;
+  preset.source.path = path;
+  preset.source.language = usualLanguage(preset.source);
+  return preset;
+}
+
+}  // namespace kiln

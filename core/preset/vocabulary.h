@@ -1,0 +1,28 @@
+// The words of a .kiln file that its reader and its writer share; private to this folder.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/files/files.h"
+#include "core/model/preset.h"
+
+namespace kiln {
+
+// Each in the order of its enum.
+inline const std::vector<std::string> kLanguageNames{"opencl", "cuda"};
+inline const std::vector<std::string> kViewModeNames{"automatic", "table", "plot", "points"};
+inline const std::vector<std::string> kChannelNames{"all", "red", "green", "blue", "alpha"};
+inline const std::vector<std::string> kColorMapNames{"gray", "heat", "ocean", "diverging"};
+
+// What a source is in when the preset does not say.
+inline Language usualLanguage(const Source& source) {
+  return !source.code && extensionOf(source.path) == ".cu" ? Language::Cuda : Language::OpenCL;
+}
+
+inline bool isFilePath(std::string_view assignment, std::string_view text) {
+  return assignment.ends_with(".file") && !text.empty() && !text.starts_with(kBuiltInPrefix);
+}
+
+}  // namespace kiln
