@@ -1,0 +1,1 @@
+kiln_program(kiln-analyzer USES analysis ipc)

@@ -1,0 +1,61 @@
+// The flags that every command with a FILE shares, and the steps from them to a plan.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/session/device_list.h"
+#include "core/session/engine.h"
+
+namespace kiln::cli {
+
+enum class Exit { Done, Build, Usage, Crash, NoDevice, Disagree };
+
+Exit exitFor(Fault fault);
+
+struct JobFlags {
+  std::string file;
+  std::string kernel;
+  std::vector<std::string> inputs;
+  std::vector<std::string> sets;
+  std::vector<std::string> defines;
+  std::vector<std::string> includes;
+  std::string size;
+  std::vector<std::string> globals;
+  std::vector<std::string> locals;
+  bool roundUp = false;
+  double time = 0;
+  int frames = 1;
+  double fps = 60;
+  double timeout = 0;  // 0: none
+  std::vector<std::string> devices;
+  bool json = false;
+
+  FrameInputs frameInputs(int frame) const { return {time + frame / fps, frame}; }
+  Patience patience() const { return {.limit = std::chrono::duration<double>(timeout)}; }
+};
+
+// Thrown once the diagnostics that explain it have been printed.
+struct Reported {
+  Exit exit;
+};
+
+void print(const Diagnostics& diagnostics);
+
+// FILE with the flags laid over it, except for inputs that name no argument.
+Preset presetOf(const JobFlags& flags);
+
+// Gives the inputs that name no argument to those that the kernels read, in order.
+void assignInputs(const JobFlags& flags, Preset& preset, const Code& code, Engine& engine);
+
+// On the device that --device names. Kernels' printf goes to stdout, or to stderr under --json.
+Engine openEngine(const JobFlags& flags, const Patience& patience);
+
+// Builds and binds `preset`, printing every diagnostic. Throws Reported if that gives no plan.
+Plan preparePlan(const JobFlags& flags, Preset& preset, Engine& engine, const Patience& patience);
+
+// Keeps the comments of FILE, if that is a preset.
+void savePreset(const JobFlags& flags, const Preset& preset, const std::string& path);
+
+}  // namespace kiln::cli

@@ -1,0 +1,97 @@
+// kiln-cli: reads the command line, and hands over to a subcommand.
+#include <CLI/CLI.hpp>
+#include <QCoreApplication>
+#include <clocale>
+
+#include "app/cli/check.h"
+#include "app/cli/devices.h"
+#include "app/cli/render.h"
+
+namespace kiln::cli {
+namespace {
+
+// A flag that may be repeated takes one value each time, so that it never swallows FILE.
+void addRepeated(CLI::App& command, const char* name, std::vector<std::string>& values, const char* form,
+                 const char* help) {
+  command.add_option(name, values, help)->type_name(form)->allow_extra_args(false);
+}
+
+CLI::App& addJobCommand(CLI::App& app, const char* name, const char* help, JobFlags& flags) {
+  CLI::App& command = *app.add_subcommand(name, help);
+  command.add_option("FILE", flags.file, "A .cl, .cu or .kiln file")->required();
+  command.add_option("-k,--kernel", flags.kernel, "The kernel to run; by default the first that can");
+  addRepeated(command, "-i,--input", flags.inputs, "[NAME=]PATH", "An input file");
+  addRepeated(command, "--set", flags.sets, "[PASS:]NAME[.KEY]=VALUE",
+              "Set an argument's or a resource's value or key");
+  addRepeated(command, "-D", flags.defines, "NAME[=VALUE]", "Define a macro");
+  addRepeated(command, "-I", flags.includes, "DIR", "Look for headers in this folder too");
+  command.add_option("--size", flags.size, "The picture's size")->type_name("WxH");
+  addRepeated(command, "--global", flags.globals, "[PASS:]RANGE", "The global size");
+  addRepeated(command, "--local", flags.locals, "[PASS:]RANGE", "The local size");
+  command.add_flag("--round-up", flags.roundUp, "Pad the global size to whole work-groups");
+  command.add_option("--time", flags.time, "The time of frame 0, in seconds");
+  command.add_option("--frames", flags.frames, "How many frames to run")->check(CLI::Range(1, 100'000'000));
+  command.add_option("--fps", flags.fps, "Frames in a second of kernel time")->check(CLI::Range(1e-6, 1e6));
+  command.add_option("--timeout", flags.timeout, "Give up after this many seconds, building included")
+      ->check(CLI::Range(0.0, 1e6));
+  addRepeated(command, "--device", flags.devices, "D", "An index from `devices`, or part of a name");
+  return command;
+}
+
+void addJsonFlag(CLI::App& command, JobFlags& flags) { command.add_flag("--json", flags.json, "Print one JSON value"); }
+
+void addRender(CLI::App& app, JobFlags& flags, Exit& exit) {
+  const auto render = std::make_shared<RenderFlags>();
+  CLI::App& command = addJobCommand(app, "render", "Run a file and write its output", flags);
+  command.add_option("-o,--output", render->output, "A picture, .npy, video or name with %04d; - prints the values")
+      ->required();
+  command.add_option("--show", render->show, "The resource to write");
+  command.add_flag("--16-bit", render->sixteenBits, "Write floats to a PNG with 16 bits");
+  CLI::Option* save = command.add_option("--save-preset", render->savePreset, "Also save everything as a .kiln file");
+  command.add_flag("--embed", render->embed, "Put the code in the saved preset")->needs(save);
+  command.callback([&, render] { exit = runRender(flags, *render); });
+}
+
+Exit run(int argc, char** argv) {
+  CLI::App app("Runs OpenCL kernels with no host code.", "kiln-cli");
+  app.set_version_flag("--version", "kiln-cli " KILN_VERSION);
+  app.require_subcommand(1);
+  JobFlags flags;
+  Exit exit = Exit::Done;
+
+  addJsonFlag(
+      *app.add_subcommand("devices", "List the OpenCL devices")->callback([&] { exit = runDevices(flags.json); }),
+      flags);
+  addJsonFlag(*addJobCommand(app, "check", "Build a file and say how each argument is bound", flags).callback([&] {
+    exit = runCheck(flags);
+  }),
+              flags);
+  addRender(app, flags, exit);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? Exit::Done : Exit::Usage;
+  } catch (const Reported& reported) {
+    return reported.exit;
+  } catch (const Error& error) {
+    print({error.diagnostic()});
+    return exitFor(error.fault());
+  } catch (const std::bad_alloc&) {
+    print({{Severity::Error, {}, "There is not enough memory. Try a smaller size."}});
+    return Exit::Usage;
+  }
+  return exit;
+}
+
+}  // namespace
+}  // namespace kiln::cli
+
+int main(int argc, char** argv) {
+  // Qt finds its image plugins through the application. It also adopts the user's locale, and warns of a plain one.
+  qputenv("QT_LOGGING_RULES", "*.warning=false");
+  int qtArguments = 1;
+  const QCoreApplication application(qtArguments, argv);
+  std::setlocale(LC_NUMERIC, "C");
+  return static_cast<int>(kiln::cli::run(argc, argv));
+}

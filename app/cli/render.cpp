@@ -1,0 +1,66 @@
+#include "app/cli/render.h"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "core/media/media.h"
+#include "core/media/video.h"
+#include "core/session/embed.h"
+
+namespace kiln::cli {
+namespace {
+
+// A line for each row of a picture, or each element of a list; tabs between pixels and spaces between channels.
+void printValues(const Array& array) {
+  const ArrayShape& shape = array.shape;
+  const std::vector<Field> components = componentsOf(shape.element);
+  for (std::size_t i = 0; i < shape.extent.count(); ++i) {
+    std::string text;
+    for (const Field& component : components) {
+      text += formatScalar(array.bytes.data() + i * shape.element.size + component.offset, component.scalar) + ' ';
+    }
+    text.back() = !shape.picture || (i + 1) % shape.extent.width == 0 ? '\n' : '\t';
+    std::fputs(text.c_str(), stdout);
+  }
+}
+
+}  // namespace
+
+Exit runRender(const JobFlags& flags, const RenderFlags& render) {
+  const Patience patience = flags.patience();
+  const bool moving = isMoving(render.output);
+  if (render.output != "-" && !moving) checkWritable(render.output);
+  Preset preset = presetOf(flags);
+  if (!render.show.empty()) preset.show = render.show;
+  Engine engine = openEngine(flags, patience);
+  const Plan plan = preparePlan(flags, preset, engine, patience);
+  const std::unique_ptr<FrameWriter> video = moving ? FrameWriter::open(render.output, flags.fps) : nullptr;
+
+  print(engine.start(plan, patience));
+  Worker& worker = engine.worker(patience);
+  Diagnostics told;
+  for (int frame = 0; frame < flags.frames; ++frame) {
+    for (const Diagnostic& diagnostic : worker.run(flags.frameInputs(frame), patience).diagnostics) {
+      if (std::ranges::count(told, diagnostic) == 0) print({told.emplace_back(diagnostic)});
+    }
+    if (video && !plan.show.empty()) video->add(worker.read(plan.show, patience).array);
+  }
+  if (plan.show.empty()) {
+    if (render.output != "-")
+      throw Error("The kernel ran, but has no image or buffer to write. Use -o - to see only what it prints.");
+  } else if (video) {
+    video->finish();
+  } else if (render.output == "-") {
+    printValues(worker.read(plan.show, patience).array);
+  } else {
+    for (const std::string& note :
+         writeArray(render.output, worker.read(plan.show, patience).array, render.sixteenBits)) {
+      print({{Severity::Note, {}, note}});
+    }
+  }
+  if (render.embed) embedSources(preset, render.savePreset);
+  if (!render.savePreset.empty()) savePreset(flags, preset, render.savePreset);
+  return Exit::Done;
+}
+
+}  // namespace kiln::cli

@@ -1,0 +1,7 @@
+// kiln-worker: the only process that loads OpenCL.
+#include "core/runtime/service.h"
+
+int main() {
+  kiln::WorkerService service;
+  kiln::serveWith<kiln::WorkerRequest, kiln::WorkerReply>(service);
+}

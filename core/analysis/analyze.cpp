@@ -1,0 +1,185 @@
+#include "core/analysis/analyze.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/Stmt.h>
+#include <clang/Lex/Preprocessor.h>
+
+#include "core/analysis/parse.h"
+#include "core/analysis/types.h"
+#include "core/analysis/usage.h"
+#include "core/model/text.h"
+
+namespace kiln {
+namespace {
+
+std::optional<Storage> storageOfImage(llvm::StringRef type) {
+  const std::pair<const char*, Storage> kinds[] = {{"image1d_t", Storage::Image1d},
+                                                   {"image1d_buffer_t", Storage::Image1dBuffer},
+                                                   {"image1d_array_t", Storage::Image1dArray},
+                                                   {"image2d_t", Storage::Image2d},
+                                                   {"image2d_array_t", Storage::Image2dArray},
+                                                   {"image3d_t", Storage::Image3d}};
+  for (const auto& [name, storage] : kinds) {
+    if (type.endswith(name)) return storage;
+  }
+  return std::nullopt;
+}
+
+std::string spellingOf(clang::QualType type, const clang::ASTContext& context) {
+  std::string text = type.getAsString(context.getPrintingPolicy());
+  for (const auto& [from, to] : {std::pair{"__private ", ""},
+                                 {"__private", ""},
+                                 {"__global", "global"},
+                                 {"__local", "local"},
+                                 {"__constant", "constant"},
+                                 {"__read", "read"},
+                                 {"__write", "write"},
+                                 {" *", "*"},
+                                 {"*restrict", "* restrict"},
+                                 {"*const", "* const"}}) {
+    for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from)) {
+      text.replace(at, std::strlen(from), to);
+    }
+  }
+  return std::string(trimmed(text));
+}
+
+Argument argumentOf(const clang::ParmVarDecl& parameter, const Program& program) {
+  const clang::ASTContext& context = parameter.getASTContext();
+  clang::QualType type = parameter.getType().getCanonicalType();
+  Argument argument{parameter.getNameAsString(), spellingOf(parameter.getType(), context), ArgumentKind::Unsupported};
+  argument.where = locate(parameter.getLocation(), context.getSourceManager(), program);
+  if (parameter.isInvalidDecl()) return argument;
+  if (type->isSamplerT()) {
+    argument.kind = ArgumentKind::Sampler;
+  } else if (type->isImageType()) {
+    const std::string name = type.getUnqualifiedType().getAsString();
+    const auto storage = storageOfImage(name);
+    argument.kind = storage ? ArgumentKind::Image : ArgumentKind::Unsupported;
+    argument.storage = storage.value_or(Storage::Image2d);
+    argument.readOnly = name.starts_with("__read_only");
+    argument.writeOnly = name.starts_with("__write_only");
+  } else if (type->isPointerType()) {
+    type = type->getPointeeType();
+    argument.constantSpace = type.getAddressSpace() == clang::LangAS::opencl_constant;
+    argument.readOnly = argument.constantSpace || type.isConstQualified();
+    const auto element = type->isVoidType() ? Element::tight(Scalar::UChar) : elementOf(type, context);
+    if (element)
+      argument.kind =
+          type.getAddressSpace() == clang::LangAS::opencl_local ? ArgumentKind::Local : ArgumentKind::Buffer;
+    argument.element = element.value_or(Element{});
+  } else if (const auto element = elementOf(type, context)) {
+    argument.kind = ArgumentKind::Value;
+    argument.element = *element;
+  }
+  return argument;
+}
+
+// A comment describes the argument that it follows on its line. One that starts a line describes the next argument.
+void attachAnnotations(const clang::FunctionDecl& function, const Program& program, Kernel& kernel) {
+  const clang::SourceManager& sources = function.getASTContext().getSourceManager();
+  const auto offsetOf = [&](clang::SourceLocation place) {
+    return sources.getFileOffset(sources.getExpansionLoc(place));
+  };
+  if (function.param_empty() || !sources.isWrittenInMainFile(sources.getExpansionLoc(function.getLocation()))) return;
+  const llvm::StringRef text = sources.getBufferData(sources.getMainFileID());
+  const std::size_t end = text.find('\n', offsetOf(function.getBody()->getBeginLoc()));
+  clang::Lexer lexer(sources.getLocForStartOfFile(sources.getMainFileID()), function.getASTContext().getLangOpts(),
+                     text.begin(), text.begin() + offsetOf(function.getLocation()), text.end());
+  lexer.SetCommentRetentionState(true);
+  clang::Token token;
+  while (!lexer.LexFromRawLexer(token) && offsetOf(token.getLocation()) < end) {
+    const std::size_t at = offsetOf(token.getLocation());
+    llvm::StringRef comment = text.substr(at, token.getLength());
+    if (!comment.consume_front("//@") && !(comment.consume_front("/*@") && comment.consume_back("*/"))) continue;
+    const std::size_t before = llvm::count_if(function.parameters(), [&](const clang::ParmVarDecl* parameter) {
+      return offsetOf(parameter->getBeginLoc()) < at;
+    });
+    const llvm::StringRef rest = text.substr(at + token.getLength()).ltrim(" \t");
+    const bool inFront = text.substr(0, at).rtrim(" \t").endswith(",") && !rest.empty() && llvm::isAlpha(rest[0]);
+    const bool ahead = before == 0 || ((token.isAtStartOfLine() || inFront) && before < kernel.arguments.size());
+    kernel.arguments[ahead ? before : before - 1].annotations.push_back(
+        {comment.str(), locate(token.getLocation(), sources, program)});
+  }
+}
+
+Kernel kernelOf(const clang::FunctionDecl& function, const Program& program) {
+  Kernel kernel{function.getNameAsString(),
+                locate(function.getLocation(), function.getASTContext().getSourceManager(), program)};
+  for (const clang::ParmVarDecl* parameter : function.parameters())
+    kernel.arguments.push_back(argumentOf(*parameter, program));
+  if (const auto* required = function.getAttr<clang::ReqdWorkGroupSizeAttr>()) {
+    kernel.requiredLocal = {required->getXDim(), required->getYDim(), required->getZDim()};
+  }
+  attachAnnotations(function, program, kernel);
+  followBody(function, kernel);
+  return kernel;
+}
+
+std::map<std::string, std::string> macrosOf(clang::Preprocessor& preprocessor) {
+  std::map<std::string, std::string> macros;
+  for (const auto& entry : preprocessor.macros()) {
+    const clang::MacroInfo* macro = preprocessor.getMacroInfo(entry.first);
+    if (macro == nullptr || !macro->isObjectLike() || macro->isBuiltinMacro()) continue;
+    if (!preprocessor.getSourceManager().isWrittenInMainFile(macro->getDefinitionLoc())) continue;
+    std::string& text = macros[entry.first->getName().str()];
+    for (const clang::Token& token : macro->tokens()) text += preprocessor.getSpelling(token);
+  }
+  return macros;
+}
+
+// Drivers report these when they link, with no line.
+void checkDefined(const clang::FunctionDecl& function, const Program& program, Diagnostics& diagnostics) {
+  const clang::SourceManager& sources = function.getASTContext().getSourceManager();
+  if (function.isImplicit() || function.isDefined() || !function.isReferenced() || !function.isFirstDecl()) return;
+  if (!sources.isWrittenInMainFile(sources.getExpansionLoc(function.getLocation()))) return;
+  diagnostics.push_back({Severity::Error, locate(function.getLocation(), sources, program),
+                         "function '" + function.getNameAsString() + "' is declared and called, but never defined"});
+}
+
+// Host programs pass constants with -D, so a name in capitals that nobody declared is most likely one of those.
+void askForDefines(Analysis& analysis) {
+  for (Diagnostic& diagnostic : analysis.diagnostics) {
+    const auto [opening, rest] = llvm::StringRef(diagnostic.message).split('\'');
+    const std::string name = rest.split('\'').first.str();
+    const bool type = opening == "unknown type name ";
+    if (!type && opening != "use of undeclared identifier ") continue;
+    if (!type && name != llvm::StringRef(name).upper()) continue;
+    if (llvm::is_contained(analysis.missingDefines, name)) continue;
+    analysis.missingDefines.push_back(name);
+    if (!diagnostic.message.ends_with('?'))
+      diagnostic.message += "; if it is a define, set it with -D " + name + "=VALUE";
+  }
+}
+
+}  // namespace
+
+Analysis analyze(const Program& program, const DeviceInfo& device, const std::string& headerFolder) {
+  Analysis analysis;
+  Diagnostics undefined;
+  const auto visit = [&](clang::ASTContext& context, clang::Preprocessor& preprocessor) {
+    for (const clang::Decl* declaration : context.getTranslationUnitDecl()->decls()) {
+      const auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
+      if (function == nullptr) continue;
+      checkDefined(*function, program, undefined);
+      if (function->hasAttr<clang::OpenCLKernelAttr>() && function->doesThisDeclarationHaveABody()) {
+        analysis.kernels.push_back(kernelOf(*function, program));
+      }
+    }
+    analysis.macros = macrosOf(preprocessor);
+  };
+  analysis.diagnostics = parse(program, clangArguments(program, device, headerFolder), visit);
+  for (Kernel& kernel : analysis.kernels) {
+    kernel.bodyKnown = !hasErrors(analysis.diagnostics);
+    if (kernel.bodyKnown) continue;
+    for (Argument& argument : kernel.arguments) {
+      // Which built-in touches an image is still worth knowing: no name tells that.
+      argument.usage = {.accessedAs = argument.kind == ArgumentKind::Image ? argument.usage.accessedAs : std::nullopt};
+    }
+  }
+  analysis.diagnostics.insert(analysis.diagnostics.end(), undefined.begin(), undefined.end());
+  askForDefines(analysis);
+  return analysis;
+}
+
+}  // namespace kiln

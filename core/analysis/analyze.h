@@ -1,0 +1,15 @@
+// Reads a program with Clang, the way its device would.
+#pragma once
+
+#include <string>
+
+#include "core/model/device.h"
+#include "core/model/program.h"
+#include "core/model/signature.h"
+
+namespace kiln {
+
+// `headerFolder` holds Clang's opencl-c-base.h.
+Analysis analyze(const Program& program, const DeviceInfo& device, const std::string& headerFolder);
+
+}  // namespace kiln

@@ -1,0 +1,79 @@
+#include "core/analysis/trace.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace kiln {
+namespace {
+
+Stride times(Stride a, const Stride& b) {
+  constexpr std::size_t kMostFactors = 4;
+  a.unknownFactor |= b.unknownFactor || __builtin_mul_overflow(a.constant, b.constant, &a.constant);
+  a.arguments.insert(a.arguments.end(), b.arguments.begin(), b.arguments.end());
+  a.arguments.resize(std::min(a.arguments.size(), kMostFactors));
+  return a;
+}
+
+Trace laneWise(const Trace& a, const Trace& b, Trace result, Trace (*operation)(const Trace&, const Trace&)) {
+  for (std::size_t i = 0; i < std::max(a.lanes.size(), b.lanes.size()); ++i) {
+    Trace left = a.lane(i);
+    Trace right = b.lane(i);
+    left.lanes.clear();
+    right.lanes.clear();
+    result.lanes.push_back(operation(left, right));
+  }
+  return result;
+}
+
+}  // namespace
+
+Trace Trace::id(int dimension) {
+  Trace trace{.varies = true};
+  trace.ids.at(dimension) = Stride{};
+  return trace;
+}
+
+std::optional<std::int64_t> Trace::constantValue() const {
+  if (!factor || factor->unknownFactor || !factor->arguments.empty()) return std::nullopt;
+  return factor->constant;
+}
+
+bool isShorter(const Stride& a, const Stride& b) {
+  const auto size = [](const Stride& s) { return std::tuple(s.arguments.size() + s.unknownFactor, s.constant); };
+  return size(a) < size(b);
+}
+
+Trace mixOf(const Trace& a, const Trace& b) {
+  return {.varies = a.varies || b.varies,
+          .loadedFrom = std::max(a.loadedFrom, b.loadedFrom),
+          .shifts = a.shifts | b.shifts};
+}
+
+Trace sumOf(const Trace& a, const Trace& b) {
+  Trace sum = mixOf(a, b);
+  for (std::size_t d = 0; d < sum.ids.size(); ++d) {
+    sum.ids[d] = !a.ids[d] || (b.ids[d] && isShorter(*b.ids[d], *a.ids[d])) ? b.ids[d] : a.ids[d];
+  }
+  sum.memory = a.memory >= 0 ? a.memory : b.memory;
+  sum.moved = a.moved || b.moved;
+  // "n - 1" still speaks of n.
+  if (!sum.varies && a.constantValue().has_value() != b.constantValue().has_value()) {
+    sum.factor = a.constantValue() ? b.factor : a.factor;
+  }
+  return laneWise(a, b, sum, sumOf);
+}
+
+Trace productOf(const Trace& a, const Trace& b) {
+  Trace product = mixOf(a, b);
+  if (a.factor && b.factor) product.factor = times(*a.factor, *b.factor);
+  const Trace& moving = a.varies ? a : b;
+  const Trace& fixed = a.varies ? b : a;
+  for (std::size_t d = 0; d < product.ids.size() && !fixed.varies; ++d) {
+    if (moving.ids[d]) product.ids[d] = times(*moving.ids[d], fixed.factor.value_or(Stride{.unknownFactor = true}));
+  }
+  if (a.constantValue() == 256 || b.constantValue() == 256) product.shifts |= Trace::kShift8;
+  if (a.constantValue() == 65536 || b.constantValue() == 65536) product.shifts |= Trace::kShift16;
+  return laneWise(a, b, product, productOf);
+}
+
+}  // namespace kiln

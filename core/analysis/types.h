@@ -1,0 +1,15 @@
+// Clang's types as Kiln's elements.
+#pragma once
+
+#include <clang/AST/ASTContext.h>
+
+#include <optional>
+
+#include "core/model/element.h"
+
+namespace kiln {
+
+// Typedefs are resolved, and structs get the device's layout. Nothing for void, and for what holds a pointer.
+std::optional<Element> elementOf(clang::QualType type, const clang::ASTContext& context);
+
+}  // namespace kiln

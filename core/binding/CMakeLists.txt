@@ -1,0 +1,1 @@
+kiln_library(binding USES model expression LIBRARIES fmt::fmt OPTIMISE -O2)

@@ -1,0 +1,90 @@
+// Makes a Plan of a preset and its kernels' signatures. It needs no device and no files, only what is known of them.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/binding/settings.h"
+#include "core/model/device.h"
+#include "core/model/frame.h"
+#include "core/model/plan.h"
+#include "core/model/preset.h"
+
+namespace kiln {
+
+// One source, read.
+struct Unit {
+  std::string path;  // its Source's
+  Program program;
+  Analysis analysis;
+  std::vector<DriverKernel> driverKernels;  // empty before it is built
+};
+
+struct InputInfo {
+  ArrayShape shape;
+  std::uint64_t stamp = 0;  // changes when the file does
+  bool moving = false;
+};
+
+// Throws an Error for a file that cannot be read.
+using InputLookup = std::function<InputInfo(const std::string& path)>;
+
+// How one argument, or one field of a struct, was bound.
+struct ArgumentBinding {
+  std::string name;
+  std::string type;
+  ArgumentKind kind = ArgumentKind::Value;
+  Element element;
+  Role role = Role::Control;
+  std::string reason;
+  std::string need;     // the key that the user must supply, if any
+  std::string problem;  // why it cannot be bound
+  Settings settings;    // all that was said of it, or of its resource
+
+  std::vector<double> values;  // of a number, by lane; empty if it changes from frame to frame
+  Control control = Control::Slider;
+  double min = 0;
+  double max = 1;
+  double step = 0;  // 0: any value
+
+  std::string resource;
+  bool table = false;
+};
+
+struct PassBinding {
+  std::string name;
+  std::string kernel;
+  Location where;  // of the kernel
+  bool enabled = true;
+  std::vector<ArgumentBinding> arguments;
+  Range global;
+  Range local;
+};
+
+// Something the preset says of a name that no pass has.
+struct Stray {
+  std::string target;  // as for `unset`
+  Diagnostic diagnostic;
+};
+
+struct Binding {
+  std::optional<Plan> plan;  // missing if any diagnostic is an error
+  std::vector<PassBinding> passes;
+  Diagnostics diagnostics;
+  // Errors on a command line, but normal while a kernel is being edited, so they do not cost the plan.
+  std::vector<Stray> strays;
+  // The resources that unnamed input files go to, in order.
+  std::vector<std::string> inputs;
+};
+
+Binding bind(const Preset& preset, const std::vector<Unit>& units, const InputLookup& inputs, const DeviceInfo& device);
+
+// Makes `kernels` agree with the driver, for a text that the driver built although Clang could not read it.
+void reconcile(std::vector<Kernel>& kernels, const std::vector<DriverKernel>& driver);
+
+// "sampler" and "local" for those kinds, else the role's word.
+std::string roleWordOf(const ArgumentBinding& argument);
+
+}  // namespace kiln

@@ -1,0 +1,14 @@
+// Computes what a resource starts as: a file's values in the resource's own type, a list of numbers, or a fill.
+#pragma once
+
+#include "core/model/plan.h"
+
+namespace kiln {
+
+// For a resource with `values` or a `fill`.
+Array computeContents(const Resource& resource);
+
+// `file` has the resource's extent, or as many numbers as it. Where precision is lost, `warnings` says so.
+Array convertContents(const Resource& resource, const Array& file, Diagnostics& warnings);
+
+}  // namespace kiln

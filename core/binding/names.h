@@ -1,0 +1,41 @@
+// What arguments' names suggest. The word lists are data, in names.cpp.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/binding/settings.h"
+
+namespace kiln {
+
+using Words = std::vector<std::string>;
+
+// In lower case, split at '_', capitals and digits, less affixes such as "ptr" and "d_": "d_srcImage2" gives src,
+// image, 2. Only the last part of a field's name counts.
+Words wordsOf(const std::string& name);
+
+bool suggestsInput(const Words& words);
+bool suggestsOutput(const Words& words);
+bool suggestsTable(const Words& words);
+bool suggestsColor(const Words& words);
+
+// The role that a number's name asks for. Whether its type and its use agree is for the caller to say.
+struct NamedRole {
+  Role role = Role::Control;
+  Words owner;          // the other words, which say whose width or pitch it is
+  bool letter = false;  // "w" or "h": yields to a longer name
+  bool offset = false;  // "<buffer>_offset"
+};
+std::optional<NamedRole> roleNamed(const Words& words, const std::vector<Words>& buffers);
+
+// A value that shows something, and a slider's ends.
+struct Guess {
+  double value = 0;
+  double min = 0;
+  double max = 1;
+  bool toggle = false;
+};
+Guess guessFor(const Words& words, bool integer, const Usage& usage);
+
+}  // namespace kiln

@@ -1,0 +1,74 @@
+// The one vocabulary for arguments, which is the same in a comment, in a preset and after --set.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/model/plan.h"
+#include "core/model/preset.h"
+
+namespace kiln {
+
+enum class Role {
+  Control,
+  Input,
+  Output,
+  Width,
+  Height,
+  Size,
+  Count,
+  Pitch,
+  Channels,
+  Time,
+  Frame,
+  Iteration,
+  Mouse,
+  MouseDelta,
+  MouseButtons
+};
+enum class Control { Slider, Log, Toggle, Color, Point };
+
+// The words for each enum's values, in order.
+const std::vector<std::string>& wordsFor(Role);
+const std::vector<std::string>& wordsFor(Control);
+const std::vector<std::string>& wordsFor(Layout);
+const std::vector<std::string>& wordsFor(Filter);
+const std::vector<std::string>& wordsFor(Address);
+
+template <class Enum>
+const std::string& wordFor(Enum value) {
+  return wordsFor(value).at(static_cast<std::size_t>(value));
+}
+
+// What is unset is left to inference. Expressions stay text until their names can be looked up.
+struct Settings {
+  std::optional<Said> value, min, max, step;  // for an image or a buffer, `value` names its resource
+  std::vector<std::string> choices;
+  std::optional<Control> control;
+  std::optional<Role> role;
+  std::optional<Said> file, values, fill, size, count, from;
+  std::optional<Element> format;
+  std::optional<Layout> layout;
+  std::optional<bool> transposed, keep, normalized;
+  std::optional<Filter> filter;
+  std::optional<Address> address;
+
+  bool hasContents() const { return file || values || fill; }
+};
+
+// Adds what `layer` says of the argument or resource `name`, over what `settings` holds. Returns the paths it read.
+// Throws for a key that does not exist or does not suit `kind`.
+std::vector<std::string> addLayer(Settings& settings, const Assignments& layer, const std::string& name,
+                                  ArgumentKind kind);
+
+// Adds the keys that describe a resource.
+void overlayResourceKeys(Settings& settings, const Settings& top);
+
+// The `//@` comments of one argument. Words that are no "key=value" get a warning.
+Assignments assignmentsOf(const Argument& argument, Diagnostics& warnings);
+
+// "16x16", "TILE,TILE" or "[w, h]" as one expression for each dimension.
+RangeText splitRange(const std::string& text);
+
+}  // namespace kiln

@@ -1,0 +1,1 @@
+kiln_library(expression USES model LIBRARIES PkgConfig::muparser)

@@ -1,0 +1,41 @@
+// The arithmetic that users write for sizes, values and fills: "width / 2", "sin(time)", "random() < 0.3".
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+
+namespace mu {
+class Parser;
+}
+
+namespace kiln {
+
+class Formula {
+public:
+  // Throws an Error that quotes `text` if it cannot be read.
+  explicit Formula(const std::string& text);
+  Formula(const Formula&) = delete;
+  Formula& operator=(const Formula&) = delete;
+  ~Formula();
+
+  // The names that it uses, each with the value that `evaluate` will read.
+  std::map<std::string, double>& variables() { return variables_; }
+  // Gives each of its names that `values` has that value.
+  void assign(const std::map<std::string, double>& values);
+  // `random()` gives the same numbers for the same seed.
+  void seed(std::uint64_t seed) { random_ = seed; }
+  double evaluate();
+
+private:
+  std::map<std::string, double> variables_;
+  std::uint64_t random_ = 1;
+  std::unique_ptr<mu::Parser> parser_;
+};
+
+// The value of `text`, asking `lookup` for each name in it.
+double evaluate(const std::string& text, const std::function<double(const std::string&)>& lookup);
+
+}  // namespace kiln

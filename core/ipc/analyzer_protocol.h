@@ -1,0 +1,20 @@
+// The requests that kiln-analyzer answers.
+#pragma once
+
+#include "core/ipc/protocol.h"
+#include "core/model/device.h"
+#include "core/model/program.h"
+#include "core/model/signature.h"
+
+namespace kiln {
+
+struct AnalyzeProgram {
+  using Reply = Analysis;
+  Program program;
+  DeviceInfo device;
+};
+
+using AnalyzerRequest = std::variant<AnalyzeProgram>;
+using AnalyzerReply = std::variant<Failure, Analysis>;
+
+}  // namespace kiln

@@ -1,0 +1,58 @@
+// What every conversation with a helper shares: a request gets its own kind of reply, or a Failure.
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "core/ipc/child.h"
+#include "core/model/error.h"
+
+namespace kiln {
+
+struct Done {
+  bool done = true;
+};
+
+struct Failure {
+  Fault fault = Fault::Input;
+  std::string message;
+  Location where;
+};
+
+// Defined for each protocol's two variants, in its own .cpp file. `decode` throws an Error for a damaged packet.
+template <class Message>
+Packet encode(const Message& message);
+template <class Message>
+Message decode(const Packet& packet);
+
+// The parent's side. A Failure is thrown as the Error that it was.
+template <class Requests, class Replies, class Request>
+typename Request::Reply ask(Child& child, const Request& request, const Patience& patience, const std::string& doing) {
+  try {
+    Replies reply = decode<Replies>(child.call(encode(Requests(request)), patience, doing));
+    if (const auto* failure = std::get_if<Failure>(&reply))
+      throw Error(failure->fault, failure->message, failure->where);
+    if (auto* expected = std::get_if<typename Request::Reply>(&reply)) return std::move(*expected);
+    throw Error(Fault::Crash, doing + " damaged its process's memory.");
+  } catch (const Error& error) {
+    if (error.fault() == Fault::Crash) child.end();
+    throw;
+  }
+}
+
+// The helper's side. `handler` takes each kind of request, and returns its Reply.
+template <class Requests, class Replies, class Handler>
+[[noreturn]] void serveWith(Handler& handler) {
+  serve([&](const Packet& packet) {
+    try {
+      return encode(
+          std::visit([&](const auto& request) { return Replies(handler(request)); }, decode<Requests>(packet)));
+    } catch (const Error& error) {
+      return encode(Replies(Failure{error.fault(), error.what(), error.where()}));
+    } catch (const std::bad_alloc&) {
+      return encode(Replies(Failure{Fault::Input, "There is not enough memory. Try a smaller size."}));
+    }
+  });
+}
+
+}  // namespace kiln

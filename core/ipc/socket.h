@@ -1,0 +1,58 @@
+// Packets over a socket of their own, because drivers and kernels write to stdout and stderr.
+// Large blocks travel as anonymous shared memory, which no crash can leak.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "core/model/blob.h"
+
+namespace kiln {
+
+class Descriptor {
+public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+  int get() const { return number_; }
+  int release() { return std::exchange(number_, -1); }
+
+private:
+  int number_;
+};
+
+// Zeroed memory that a packet can carry without a copy. Whoever receives it can only read it.
+Blob sharedBlob(std::size_t size);
+
+struct Packet {
+  std::vector<std::uint8_t> bytes;
+  std::vector<Blob> attachments;
+};
+
+class Socket {
+public:
+  // Called with POLLIN or POLLOUT when a non-blocking socket is not ready. It may throw to give up.
+  using Wait = std::function<void(short events)>;
+
+  explicit Socket(Descriptor end = Descriptor()) : end_(std::move(end)) {}
+  int descriptor() const { return end_.get(); }
+
+  // False, or nothing, once the other end has gone.
+  bool send(const Packet& packet, const Wait& wait = {});
+  std::optional<Packet> receive(const Wait& wait = {});
+
+private:
+  bool write(const std::uint8_t* data, std::size_t size, int attached, const Wait& wait);
+  bool read(std::uint8_t* data, std::size_t size, Descriptor* attached, const Wait& wait);
+
+  Descriptor end_;
+};
+
+}  // namespace kiln

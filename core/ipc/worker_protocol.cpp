@@ -1,0 +1,49 @@
+#include "core/ipc/worker_protocol.h"
+
+#include "core/ipc/codec.h"
+
+namespace kiln {
+
+KILN_MESSAGE(ArrayShape, element, extent, picture, packing)
+KILN_MESSAGE(Array, shape, bytes)
+KILN_MESSAGE(ValueRange, low, high)
+KILN_MESSAGE(View, mode, colors, slice, channel, colorMap, range, autoRange, exposure, srgb, markInvalid)
+KILN_MESSAGE(Picture, width, height, pixels, opaque, alphaIgnored, range)
+KILN_MESSAGE(Contents, file, values, fill, constants, moving)
+KILN_MESSAGE(Resource, name, storage, shape, stored, layout, transposed, normalized, contents, slack, written, keep,
+             doubled, fingerprint)
+KILN_MESSAGE(LiveValue, offset, scalar, expression, constants)
+KILN_MESSAGE(ValueArgument, bytes, live, byPointer)
+KILN_MESSAGE(MemoryArgument, resource, written, secondCopy)
+KILN_MESSAGE(LocalArgument, bytes)
+KILN_MESSAGE(SamplerArgument, filter, address, normalized)
+KILN_MESSAGE(Launch, name, program, kernel, arguments, global, local, overwrite)
+KILN_MESSAGE(Step, launch, steps, repeat, onceFingerprint)
+KILN_MESSAGE(Plan, programs, resources, launches, steps, size, show, animated, stateful, usesPointer)
+KILN_MESSAGE(DriverArgument, name, type, space, readOnly, writeOnly)
+KILN_MESSAGE(DriverKernel, name, arguments, maxWorkGroup, preferredMultiple, localBytes, privateBytes)
+KILN_MESSAGE(BuildResult, ok, cached, log, time, kernels)
+KILN_MESSAGE(Pointer, x, y, dx, dy, buttons)
+KILN_MESSAGE(FrameInputs, time, frame, pointer)
+KILN_MESSAGE(Timing, clock, launches, upload, download)
+KILN_MESSAGE(FrameReport, timing, diagnostics)
+KILN_MESSAGE(State, kept, done)
+
+KILN_MESSAGE(ListDevices, all)
+KILN_MESSAGE(OpenDevice, index)
+KILN_MESSAGE(BuildProgram, text, options)
+KILN_MESSAGE(LoadPlan, plan, contents)
+KILN_MESSAGE(RunFrame, inputs, contents)
+KILN_MESSAGE(Shown, picture, download)
+KILN_MESSAGE(ShowResource, name, view, longestSide)
+KILN_MESSAGE(Values, array, download)
+KILN_MESSAGE(ReadResource, name)
+KILN_MESSAGE(SaveState, all)
+KILN_MESSAGE(RestoreState, state)
+
+template Packet encode(const WorkerRequest&);
+template Packet encode(const WorkerReply&);
+template WorkerRequest decode(const Packet&);
+template WorkerReply decode(const Packet&);
+
+}  // namespace kiln

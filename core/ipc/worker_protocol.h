@@ -1,0 +1,80 @@
+// The requests that kiln-worker answers.
+#pragma once
+
+#include "core/ipc/protocol.h"
+#include "core/model/device.h"
+#include "core/model/frame.h"
+#include "core/model/plan.h"
+#include "core/model/view.h"
+
+namespace kiln {
+
+struct ListDevices {
+  using Reply = std::vector<DeviceInfo>;
+  bool all = true;
+};
+
+struct OpenDevice {
+  using Reply = Done;
+  int index = 0;
+};
+
+struct BuildProgram {
+  using Reply = BuildResult;
+  std::string text;
+  std::string options;
+};
+
+// Resources that keep their fingerprint keep their memory and its contents.
+struct LoadPlan {
+  using Reply = Done;
+  Plan plan;
+  std::map<std::string, Blob> contents;  // device bytes, for the new resources that do not start as zeros
+};
+
+struct RunFrame {
+  using Reply = FrameReport;
+  FrameInputs inputs;
+  std::map<std::string, Blob> contents;  // this frame of each video
+};
+
+// Its pixels are the worker's own, and change with the next request.
+struct Shown {
+  Picture picture;
+  Milliseconds download{};
+};
+
+struct ShowResource {
+  using Reply = Shown;
+  std::string name;
+  View view;
+  std::size_t longestSide = 0;  // for a thumbnail; 0 keeps the size
+};
+
+struct Values {
+  Array array;
+  Milliseconds download{};
+};
+
+struct ReadResource {
+  using Reply = Values;
+  std::string name;
+};
+
+struct SaveState {
+  using Reply = State;
+  bool all = true;
+};
+
+// What `state` lacks starts afresh, so an empty one is a reset.
+struct RestoreState {
+  using Reply = Done;
+  State state;
+};
+
+using WorkerRequest = std::variant<ListDevices, OpenDevice, BuildProgram, LoadPlan, RunFrame, ShowResource,
+                                   ReadResource, SaveState, RestoreState>;
+using WorkerReply =
+    std::variant<Failure, Done, std::vector<DeviceInfo>, BuildResult, FrameReport, Shown, Values, State>;
+
+}  // namespace kiln

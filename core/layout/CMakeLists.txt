@@ -1,0 +1,1 @@
+kiln_library(layout USES model OPTIMISE -O3)

@@ -1,0 +1,68 @@
+#include "core/layout/layout.h"
+
+#include <array>
+
+namespace kiln {
+namespace {
+
+bool reorders(const Resource& resource) {
+  const Layout layout = resource.layout;
+  return resource.shape.element.lanes > 1 && layout != Layout::Gray && layout != Layout::Rgb && layout != Layout::Rgba;
+}
+
+bool isPlain(const Resource& resource) {
+  return !resource.transposed && !reorders(resource) && resource.stored.size == resource.shape.element.size;
+}
+
+// Calls `move(host, device)` with the two indices of every scalar.
+template <class Move>
+void forEachScalar(const Resource& resource, const Move& move) {
+  const auto [width, height, depth] = resource.shape.extent;
+  const std::size_t lanes = resource.shape.element.lanes;
+  const bool planar = resource.layout == Layout::Planar;
+  const std::size_t pixelStep = planar ? 1 : resource.stored.size / sizeOf(resource.stored.scalar);
+  std::array<std::size_t, 16> laneOffset{};
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    const bool blueFirst = (resource.layout == Layout::Bgr || resource.layout == Layout::Bgra) && lanes >= 3;
+    laneOffset.at(lane) = planar                                          ? lane * width * height * depth
+                          : blueFirst && lane < 3                         ? 2 - lane
+                          : resource.layout == Layout::Argb && lanes == 4 ? (lane + 1) % 4
+                                                                          : lane;
+  }
+  const std::size_t xStep = (resource.transposed ? height : 1) * pixelStep;
+  std::size_t host = 0;
+  for (std::size_t z = 0; z < depth; ++z) {
+    for (std::size_t y = 0; y < height; ++y) {
+      const std::size_t row = (z * width * height + y * (resource.transposed ? 1 : width)) * pixelStep;
+      for (std::size_t x = 0; x < width; ++x) {
+        for (std::size_t lane = 0; lane < lanes; ++lane) move(host++, row + x * xStep + laneOffset[lane]);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Blob toDevice(const Resource& resource, const Array& array) {
+  if (resource.stored.isStruct() || isPlain(resource)) return array.bytes;
+  Blob bytes = Blob::zeros(resource.byteCount());
+  withScalarType(resource.stored.scalar, [&]<class T>(T) {
+    const T* from = array.bytes.as<T>();
+    T* to = bytes.writableAs<T>();
+    forEachScalar(resource, [=](std::size_t host, std::size_t device) { to[device] = from[host]; });
+  });
+  return bytes;
+}
+
+Array fromDevice(const Resource& resource, const Blob& bytes) {
+  if (resource.stored.isStruct() || isPlain(resource)) return {resource.shape, bytes};
+  Array array = Array::zeros(resource.shape);
+  withScalarType(resource.stored.scalar, [&]<class T>(T) {
+    const T* from = bytes.as<T>();
+    T* to = array.bytes.writableAs<T>();
+    forEachScalar(resource, [=](std::size_t host, std::size_t device) { to[host] = from[device]; });
+  });
+  return array;
+}
+
+}  // namespace kiln

@@ -1,0 +1,88 @@
+// What goes into building and running a plan, and what comes out.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/model/blob.h"
+#include "core/model/diagnostic.h"
+
+namespace kiln {
+
+using Milliseconds = std::chrono::duration<double, std::milli>;
+
+enum class AddressSpace { Private, Global, Constant, Local };
+
+// An argument as the driver reports it: typedef names, and no struct layout.
+struct DriverArgument {
+  std::string name;
+  std::string type;
+  AddressSpace space = AddressSpace::Private;
+  bool readOnly = false;
+  bool writeOnly = false;
+};
+
+struct DriverKernel {
+  std::string name;
+  std::vector<DriverArgument> arguments;
+  std::size_t maxWorkGroup = 0;
+  std::size_t preferredMultiple = 0;
+  std::size_t localBytes = 0;
+  std::size_t privateBytes = 0;
+};
+
+struct BuildResult {
+  bool ok = false;
+  bool cached = false;
+  std::string log;
+  Milliseconds time{};
+  std::vector<DriverKernel> kernels;
+};
+
+// Position and movement are fractions of the picture, from its top left.
+struct Pointer {
+  double x = 0;
+  double y = 0;
+  double dx = 0;
+  double dy = 0;
+  int buttons = 0;
+  bool operator==(const Pointer&) const = default;
+};
+
+struct FrameInputs {
+  double time = 0;
+  int frame = 0;
+  Pointer pointer;
+};
+
+enum class Clock { Device, Host };
+
+struct Timing {
+  Clock clock = Clock::Device;
+  std::vector<Milliseconds> launches;  // for each of the plan's, repeats added up
+  Milliseconds upload{};
+  Milliseconds download{};
+
+  Milliseconds kernel() const {
+    Milliseconds sum{};
+    for (const Milliseconds time : launches) sum += time;
+    return sum;
+  }
+};
+
+struct FrameReport {
+  Timing timing;
+  Diagnostics diagnostics;
+};
+
+// What a plan carries from one frame to the next.
+struct State {
+  std::map<std::uint64_t, Blob> kept;  // device bytes, by the resource's fingerprint
+  std::set<std::uint64_t> done;        // the fingerprints of the once-steps that have run
+};
+
+}  // namespace kiln

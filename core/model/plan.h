@@ -1,0 +1,139 @@
+// A preset with everything resolved: what to allocate, and what to launch. Running one needs nothing else but the
+// initial contents of its resources.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/model/array.h"
+#include "core/model/program.h"
+#include "core/model/signature.h"
+
+namespace kiln {
+
+using Constants = std::map<std::string, double>;
+
+enum class Layout { Gray, Rgb, Bgr, Rgba, Bgra, Argb, Planar };
+
+// At most one of `file`, `values` and `fill` is set; with none, the resource starts as zeros.
+struct Contents {
+  std::string file;
+  std::vector<std::string> values;
+  std::string fill;
+  Constants constants;  // of the names that `values` or `fill` use
+  bool moving = false;  // `file` is a video
+  bool empty() const { return file.empty() && values.empty() && fill.empty(); }
+};
+
+struct Resource {
+  std::string name;
+  Storage storage = Storage::Buffer;
+  ArrayShape shape;  // as the user sees it: tight RGBA rows
+  Element stored;    // one pixel or element on the device, padding included
+  Layout layout = Layout::Rgba;
+  bool transposed = false;
+  bool normalized = false;  // an integer image that kernels see as floats
+  Contents contents;
+  std::size_t slack = 0;  // guard bytes after a buffer
+  bool written = false;
+  bool keep = false;     // carried from frame to frame
+  bool doubled = false;  // has a second copy
+  // Changes whenever the shape or the initial contents do.
+  std::uint64_t fingerprint = 0;
+
+  std::size_t byteCount() const { return shape.extent.count() * stored.size; }
+};
+
+// A number that is computed for each launch, from the names of kLiveNames and from `constants`.
+struct LiveValue {
+  std::size_t offset = 0;
+  Scalar scalar = Scalar::Float;
+  std::string expression;
+  Constants constants;
+};
+
+// The pointer's position and movement are fractions of the picture.
+constexpr const char* kLiveNames[] = {"time",      "frame",      "iteration",  "pointer.x",
+                                      "pointer.y", "pointer.dx", "pointer.dy", "pointer.buttons"};
+
+struct ValueArgument {
+  Blob bytes;
+  std::vector<LiveValue> live;  // written over `bytes`
+  bool byPointer = false;
+};
+
+struct MemoryArgument {
+  int resource = 0;
+  bool written = false;
+  bool secondCopy = false;  // another argument reads the old contents
+};
+
+struct LocalArgument {
+  std::size_t bytes = 0;
+};
+
+enum class Filter { Nearest, Linear };
+enum class Address { Edge, Border, Repeat, Mirror };
+
+struct SamplerArgument {
+  Filter filter = Filter::Nearest;
+  Address address = Address::Edge;
+  bool normalized = false;
+};
+
+using BoundArgument = std::variant<ValueArgument, MemoryArgument, LocalArgument, SamplerArgument>;
+using Range = std::vector<std::size_t>;
+
+struct Launch {
+  std::string name;
+  int program = 0;
+  std::string kernel;  // empty for a bypassed pass, which copies its first argument to its second
+  std::vector<BoundArgument> arguments;
+  Range global;
+  Range local;  // empty: the driver's choice
+  bool overwrite = false;
+};
+
+// One launch, or a group of steps, repeated.
+struct Step {
+  int launch = -1;
+  std::vector<Step> steps;
+  int repeat = 1;
+  // Not 0 for a step that runs once. It runs again when this changes.
+  std::uint64_t onceFingerprint = 0;
+};
+
+struct Plan {
+  std::vector<Program> programs;
+  std::vector<Resource> resources;
+  std::vector<Launch> launches;
+  std::vector<Step> steps;
+  Extent size;
+  std::string show;       // empty if the kernels have no image or buffer
+  bool animated = false;  // one frame differs from the next by itself
+  bool stateful = false;  // a frame depends on the one before
+  bool usesPointer = false;
+
+  const Resource* find(const std::string& name) const {
+    for (const Resource& resource : resources) {
+      if (resource.name == name) return &resource;
+    }
+    return nullptr;
+  }
+};
+
+inline std::string describe(const Range& range) {
+  std::string text;
+  for (const std::size_t size : range) text += (text.empty() ? "" : "×") + std::to_string(size);
+  return text;
+}
+
+inline std::string describe(const Extent& extent) {
+  return describe(extent.depth > 1 ? Range{extent.width, extent.height, extent.depth}
+                                   : Range{extent.width, extent.height});
+}
+
+}  // namespace kiln

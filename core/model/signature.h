@@ -1,0 +1,80 @@
+// What reading a program tells: its kernels, their arguments, and what the code does with each.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/model/diagnostic.h"
+#include "core/model/element.h"
+
+namespace kiln {
+
+enum class ArgumentKind { Value, Buffer, Image, Local, Sampler, Unsupported };
+enum class Storage { Buffer, Image1d, Image1dBuffer, Image1dArray, Image2d, Image2dArray, Image3d };
+
+// The distance that an index moves when one id grows by 1: a constant, times arguments and other run-time values.
+struct Stride {
+  std::int64_t constant = 1;
+  std::vector<int> arguments;
+  bool unknownFactor = false;
+  bool operator==(const Stride&) const = default;
+};
+
+struct Usage {
+  bool read = false;
+  bool written = false;
+  bool onlyFirst = true;     // a pointer touched only as *p or p[0]
+  bool indexedById = false;  // where it is touched depends on the work-item
+  // What memory is touched as: the type that a pointer is cast to, or float4, int4 or uint4 by an image's built-ins.
+  std::optional<Element> accessedAs;
+  std::optional<Stride> pixelStride;  // in bytes, along the id that moves least
+  std::optional<Stride> rowStride;    // along the other
+  bool rowsFirst = false;             // dimension 0 indexes rows
+  bool packed = false;                // built or taken apart with shifts by 8 and 16
+  unsigned comparedWithIds = 0;       // a bit for each dimension whose id this number bounds
+  bool boundsLoop = false;
+  bool addedToId = false;
+  bool divisor = false;
+};
+
+struct Annotation {
+  std::string text;  // what follows "//@"
+  Location where;
+};
+
+struct Argument {
+  std::string name;
+  std::string type;  // as the user would write it
+  ArgumentKind kind = ArgumentKind::Value;
+  Element element;  // the value, or what a pointer points to
+  Storage storage = Storage::Buffer;
+  bool readOnly = false;   // const, constant or read_only
+  bool writeOnly = false;  // write_only
+  bool constantSpace = false;
+  Usage usage;
+  std::vector<Annotation> annotations;
+  Location where;
+};
+
+struct Kernel {
+  std::string name;
+  Location where;
+  std::vector<Argument> arguments;
+  bool bodyKnown = true;  // false where Clang could not read the body, so `usage` says nothing
+  int dimensions = 1;
+  std::vector<std::size_t> requiredLocal;  // reqd_work_group_size
+  std::vector<std::size_t> localArray;     // the shape of its first `local` array, innermost first
+  bool blueHigh = false;                   // packed colours have blue in bits 16 to 23
+};
+
+struct Analysis {
+  Diagnostics diagnostics;
+  std::vector<Kernel> kernels;
+  std::map<std::string, std::string> macros;  // the program's own object-like ones
+  std::vector<std::string> missingDefines;    // undeclared names in capitals
+};
+
+}  // namespace kiln

@@ -1,0 +1,1 @@
+kiln_library(runtime USES model expression layout display ipc LIBRARIES OpenCL::Hpp)

@@ -1,0 +1,41 @@
+// One open device: its queue, and the programs built for it.
+#pragma once
+
+#include <CL/opencl.hpp>
+#include <list>
+#include <string>
+
+#include "core/model/device.h"
+#include "core/model/frame.h"
+
+namespace kiln {
+
+struct BuiltProgram {
+  std::string text;
+  std::string options;
+  cl::Program program;
+  BuildResult result;
+};
+
+class Context {
+public:
+  Context(const cl::Device& device, DeviceInfo info);
+
+  // Recent programs are kept by content, so undo and switching back need no build.
+  const BuiltProgram& build(const std::string& text, const std::string& options);
+
+  const DeviceInfo& info() const { return info_; }
+  const cl::Context& context() const { return context_; }
+  cl::CommandQueue& queue() { return queue_; }
+  // Whether the device computes in the host's own memory, so that mapping costs nothing.
+  bool sharesMemory() const { return info_.type != DeviceType::Gpu && info_.type != DeviceType::Accelerator; }
+
+private:
+  DeviceInfo info_;
+  cl::Device device_;
+  cl::Context context_;
+  cl::CommandQueue queue_;
+  std::list<BuiltProgram> programs_;  // the latest first
+};
+
+}  // namespace kiln

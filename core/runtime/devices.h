@@ -1,0 +1,14 @@
+// The devices of every platform that the ICD loader knows.
+#pragma once
+
+#include <CL/opencl.hpp>
+#include <vector>
+
+#include "core/model/device.h"
+
+namespace kiln {
+
+std::vector<cl::Device> allDevices();
+DeviceInfo describeDevice(const cl::Device& device, int index);
+
+}  // namespace kiln

@@ -1,0 +1,43 @@
+// Runs a plan, frame by frame, and holds its state on the device.
+#pragma once
+
+#include <deque>
+#include <set>
+
+#include "core/runtime/launcher.h"
+
+namespace kiln {
+
+class Executor {
+public:
+  explicit Executor(Context& context) : context_(context) {}
+
+  void load(const Plan& plan, const std::map<std::string, Blob>& contents);
+  FrameReport run(const FrameInputs& inputs, const std::map<std::string, Blob>& contents);
+  State save();
+  void restore(const State& state);
+
+  Memory& memory(const std::string& name);
+
+private:
+  struct Pending {
+    int launch;
+    cl::Event event;
+  };
+
+  void startFrame();
+  void runSteps(const std::vector<Step>& steps, const FrameInputs& inputs, int iteration, Timing& timing);
+  void runLaunch(int index, const FrameInputs& inputs, int iteration, Timing& timing);
+  void collect(Timing& timing);
+
+  Context& context_;
+  Plan plan_;
+  Memories memories_;
+  std::deque<Launcher> launchers_;
+  std::set<std::uint64_t> done_;
+  std::set<const Memory*> undefined_;  // those that must be reset before the next frame, kept or not
+  std::vector<Pending> pending_;
+  Milliseconds upload_{};
+};
+
+}  // namespace kiln

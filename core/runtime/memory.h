@@ -1,0 +1,53 @@
+// One resource on the device: its one or two copies, its initial contents, and the guard after its end.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "core/model/plan.h"
+#include "core/runtime/context.h"
+
+namespace kiln {
+
+class Memory {
+public:
+  // `initial` is device bytes; empty means zeros. The memory itself is undefined until `reset` or `write`.
+  Memory(Context& context, Resource resource, const Blob& initial);
+
+  const Resource& resource() const { return resource_; }
+  // Takes on the flags of the same resource in a newer plan.
+  void adopt(const Resource& resource);
+
+  const cl::Memory& current() const { return current_; }
+  // The second copy, for a pass to write; `swap` then makes it current.
+  const cl::Memory& second(bool copyFirst);
+  void swap() { std::swap(current_, second_); }
+
+  void reset();
+  void setInitial(const Blob& bytes);
+  void write(const Blob& bytes) { write(current_, bytes); }
+  void copyFrom(const Memory& other) { copy(other.current_, current_); }
+  void read(std::byte* to);
+  // Lends the device bytes to `use`, without a copy where the device shares the host's memory.
+  void view(const std::function<void(const Blob&)>& use);
+
+  // How many bytes past the end the nearest stray write landed, if there was one. Mends the guard.
+  std::optional<std::size_t> findOverrun();
+
+private:
+  bool isImage() const { return resource_.storage != Storage::Buffer; }
+  cl::array<std::size_t, 3> region() const;
+  cl::Memory allocate();
+  void write(const cl::Memory& to, const Blob& bytes);
+  void copy(const cl::Memory& from, const cl::Memory& to);
+
+  Context& context_;
+  Resource resource_;
+  cl::Memory current_;
+  cl::Memory second_;
+  cl::Memory initial_;  // kept on the device, so that a frame starts with no trip through the host
+  Blob zeros_;
+  Blob staging_;
+};
+
+}  // namespace kiln

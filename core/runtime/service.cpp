@@ -1,0 +1,63 @@
+#include "core/runtime/service.h"
+
+#include "core/runtime/devices.h"
+#include "core/runtime/failure.h"
+
+namespace kiln {
+
+std::vector<DeviceInfo> WorkerService::operator()(const ListDevices& /*request*/) {
+  std::vector<DeviceInfo> devices;
+  for (const cl::Device& device : allDevices()) {
+    devices.push_back(
+        explained("describe a device", [&] { return describeDevice(device, static_cast<int>(devices.size())); }));
+  }
+  return devices;
+}
+
+Done WorkerService::operator()(const OpenDevice& request) {
+  const std::vector<cl::Device> devices = allDevices();
+  if (static_cast<std::size_t>(request.index) >= devices.size())
+    throw Error(Fault::NoDevice, "The device is no longer there.");
+  try {
+    context_.emplace(devices[request.index], describeDevice(devices[request.index], request.index));
+  } catch (const cl::Error& error) {
+    throw Error(Fault::NoDevice, explain(error, "open the device").what());
+  }
+  executor_.emplace(*context_);
+  return {};
+}
+
+BuildResult WorkerService::operator()(const BuildProgram& request) {
+  return explained("build the program", [&] { return context_.value().build(request.text, request.options).result; });
+}
+
+Done WorkerService::operator()(const LoadPlan& request) {
+  executor_.value().load(request.plan, request.contents);
+  return {};
+}
+
+FrameReport WorkerService::operator()(const RunFrame& request) {
+  return explained("finish the frame", [&] { return executor_.value().run(request.inputs, request.contents); });
+}
+
+Shown WorkerService::operator()(const ShowResource& request) {
+  return explained("read '" + request.name + "' back", [&] {
+    return presenter_.show(executor_.value().memory(request.name), request.view, request.longestSide);
+  });
+}
+
+Values WorkerService::operator()(const ReadResource& request) {
+  return explained("read '" + request.name + "' back",
+                   [&] { return Presenter::read(executor_.value().memory(request.name)); });
+}
+
+State WorkerService::operator()(const SaveState& /*request*/) {
+  return explained("read the kept resources back", [&] { return executor_.value().save(); });
+}
+
+Done WorkerService::operator()(const RestoreState& request) {
+  explained("restore the kept resources", [&] { executor_.value().restore(request.state); });
+  return {};
+}
+
+}  // namespace kiln

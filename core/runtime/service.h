@@ -1,0 +1,30 @@
+// Answers the worker's requests on one device.
+#pragma once
+
+#include <optional>
+
+#include "core/ipc/worker_protocol.h"
+#include "core/runtime/executor.h"
+#include "core/runtime/presenter.h"
+
+namespace kiln {
+
+class WorkerService {
+public:
+  std::vector<DeviceInfo> operator()(const ListDevices& request);
+  Done operator()(const OpenDevice& request);
+  BuildResult operator()(const BuildProgram& request);
+  Done operator()(const LoadPlan& request);
+  FrameReport operator()(const RunFrame& request);
+  Shown operator()(const ShowResource& request);
+  Values operator()(const ReadResource& request);
+  State operator()(const SaveState& request);
+  Done operator()(const RestoreState& request);
+
+private:
+  std::optional<Context> context_;
+  std::optional<Executor> executor_;
+  Presenter presenter_;
+};
+
+}  // namespace kiln

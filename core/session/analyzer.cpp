@@ -1,0 +1,27 @@
+#include "core/session/analyzer.h"
+
+namespace kiln {
+
+Child& Analyzer::process() {
+  if (!child_ || !child_->alive())
+    child_ = std::make_unique<Child>("kiln-analyzer", std::map<std::string, std::string>{});
+  return *child_;
+}
+
+Analysis Analyzer::analyze(const Program& program, const DeviceInfo& device, const Patience& patience) {
+  constexpr std::size_t kKept = 8;
+  for (const auto& [request, analysis] : recent_) {
+    if (request.program == program && request.device == device) return analysis;
+  }
+  try {
+    const AnalyzeProgram request{program, device};
+    recent_.emplace_front(request, ask(request, patience));
+  } catch (const Error& error) {
+    if (error.fault() != Fault::Crash) throw;
+    return {{{Severity::Error, program.locate(0, 0), error.what()}}};
+  }
+  if (recent_.size() > kKept) recent_.pop_back();
+  return recent_.front().second;
+}
+
+}  // namespace kiln

@@ -1,0 +1,30 @@
+// A kiln-analyzer process, as blocking calls. It is started when needed, and again after a crash.
+// One thread at a time may use it.
+#pragma once
+
+#include <list>
+#include <memory>
+
+#include "core/ipc/analyzer_protocol.h"
+
+namespace kiln {
+
+class Analyzer {
+public:
+  // Starts the process ahead of its first use.
+  Child& process();
+
+  // If Clang itself crashes on the text, the answer is an error for the driver to overrule.
+  Analysis analyze(const Program& program, const DeviceInfo& device, const Patience& patience);
+
+  template <class Request>
+  typename Request::Reply ask(const Request& request, const Patience& patience) {
+    return kiln::ask<AnalyzerRequest, AnalyzerReply>(process(), request, patience, "Reading the code");
+  }
+
+private:
+  std::unique_ptr<Child> child_;
+  std::list<std::pair<AnalyzeProgram, Analysis>> recent_;  // the latest first
+};
+
+}  // namespace kiln

@@ -1,0 +1,33 @@
+// A preset's sources on their way to a plan: read by Clang first, then built by the driver.
+#pragma once
+
+#include "core/session/analyzer.h"
+#include "core/session/worker.h"
+#include "core/source/assemble.h"
+
+namespace kiln {
+
+struct Code {
+  std::vector<Unit> units;
+  Diagnostics warnings;           // about the options and defines
+  Diagnostics diagnostics;        // everything: Clang's opinion until it is built, then the driver's too
+  std::set<std::string> files;    // the sources and headers that were read
+  std::set<std::string> missing;  // where headers were looked for in vain
+  bool built = false;
+  bool cached = false;  // the driver had nothing to do
+  std::string log;      // the driver's own
+  Milliseconds buildTime{};
+};
+
+// Throws for a source that cannot be read and for bad options. Errors in the code are diagnostics.
+Code readCode(const Preset& preset, const OpenTexts& open, const DeviceInfo& device, Analyzer& analyzer,
+              const Patience& patience);
+
+void buildCode(Code& code, Worker& worker, const Patience& patience);
+
+// Takes the driver's answers, one for each unit, as `buildCode` does.
+void applyBuilds(Code& code, const std::vector<BuildResult>& builds);
+
+Binding bindCode(const Preset& preset, const Code& code, Inputs& inputs, const DeviceInfo& device);
+
+}  // namespace kiln

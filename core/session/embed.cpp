@@ -1,0 +1,17 @@
+#include "core/session/embed.h"
+
+namespace kiln {
+
+void embedSources(Preset& preset, const std::string& path, const OpenTexts& open) {
+  const BuildSettings settings = buildSettingsOf(preset);
+  const auto embed = [&](Source& source, const std::string& name) {
+    if (source.empty()) return;
+    std::string text = assemble(source, settings, open).program.text;
+    for (std::size_t i = 0; i < settings.defines.size(); ++i) text.erase(0, text.find('\n') + 1);
+    source = {name, text, 1, source.language};
+  };
+  embed(preset.source, path);
+  forEachPass(preset.passes, [&](Pass& pass) { embed(pass.source, path + "#" + pass.label()); });
+}
+
+}  // namespace kiln

@@ -1,0 +1,103 @@
+#include "core/session/worker.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+namespace kiln {
+namespace {
+
+std::map<std::string, std::string> environmentFor(const Driver& driver) {
+  std::map<std::string, std::string> environment = driver.environment;
+  if (!driver.library.empty()) environment["OCL_ICD_VENDORS"] = driver.library;
+  // Mesa hides its software device unless asked, and it gives a machine with no GPU a second device to compare.
+  const char* enabled = std::getenv("RUSTICL_ENABLE");
+  environment.try_emplace("RUSTICL_ENABLE",
+                          enabled == nullptr || *enabled == 0 ? "llvmpipe" : std::string(enabled) + ",llvmpipe");
+  return environment;
+}
+
+}  // namespace
+
+Worker::Worker(const Driver& driver) : driver_(driver), child_("kiln-worker", environmentFor(driver)) {}
+
+std::vector<DeviceInfo> Worker::devices(const Patience& patience) {
+  std::vector<DeviceInfo> devices = ask(ListDevices{}, patience, "The search for OpenCL devices");
+  for (DeviceInfo& device : devices) device.driver = driver_;
+  return devices;
+}
+
+void Worker::open(const DeviceInfo& device, const Patience& patience) {
+  ask(OpenDevice{device.index}, patience, "Opening " + device.name);
+  open_ = true;
+}
+
+BuildResult Worker::build(const Program& program, const Patience& patience) {
+  return ask(BuildProgram{program.text, program.options}, patience, "The driver's compiler");
+}
+
+Diagnostics Worker::load(const Plan& plan, Inputs& inputs, const Patience& patience) {
+  Diagnostics warnings;
+  LoadPlan request{plan};
+  std::set<std::uint64_t> held;
+  for (Resource& resource : request.plan.resources) {
+    const Blob contents = inputs.contents(resource, warnings);
+    if (!held_.contains(resource.fingerprint) && !contents.empty()) request.contents[resource.name] = contents;
+    if (resource.contents.moving) videos_.try_emplace(resource.fingerprint, Video{resource});
+    held.insert(resource.fingerprint);
+    resource.contents = {};
+  }
+  std::erase_if(videos_, [&](const auto& video) { return !held.contains(video.first); });
+  held_.clear();
+  ask(request, patience, "Loading the kernel's data");
+  held_ = held;
+  return warnings;
+}
+
+FrameReport Worker::run(const FrameInputs& inputs, const Patience& patience) {
+  RunFrame request{inputs};
+  for (auto& [fingerprint, video] : videos_) {
+    if (!video.reader) video.reader = FrameReader::open(video.resource.contents.file);
+    Diagnostics toldAtLoad;
+    request.contents[video.resource.name] =
+        Inputs::fitted(video.resource, video.reader->frame(inputs.frame), toldAtLoad);
+  }
+  return ask(request, patience, "The kernel");
+}
+
+Shown Worker::show(const std::string& name, const View& view, const Patience& patience, std::size_t longestSide) {
+  constexpr std::size_t kKeptPictures = 4;
+  Shown shown = ask(ShowResource{name, view, longestSide}, patience, "Reading the picture");
+  Blob& pixels = shown.picture.pixels;
+  if (pixels.size() < std::size_t{4} * shown.picture.width * shown.picture.height) {
+    child_.end();
+    throw Error(Fault::Crash, "The kernel damaged its process's memory.");
+  }
+  if (longestSide > 0) return shown;
+  std::erase_if(pictures_, [&](const Blob& blob) { return blob.size() != pixels.size(); });
+  auto spare = std::ranges::find_if(pictures_, [](const Blob& blob) { return !blob.isShared(); });
+  if (spare == pictures_.end()) {
+    if (pictures_.size() == kKeptPictures) pictures_.erase(pictures_.begin());
+    spare = pictures_.insert(pictures_.end(), Blob::zeros(pixels.size()));
+  }
+  std::memcpy(spare->writable(), pixels.data(), pixels.size());
+  pixels = *spare;
+  return shown;
+}
+
+Values Worker::read(const std::string& name, const Patience& patience) {
+  Values values = ask(ReadResource{name}, patience, "Reading the result");
+  if (values.array.bytes.size() < values.array.shape.byteCount()) {
+    child_.end();
+    throw Error(Fault::Crash, "The kernel damaged its process's memory.");
+  }
+  return values;
+}
+
+State Worker::save(const Patience& patience) { return ask(SaveState{}, patience, "Reading the kept state"); }
+
+void Worker::restore(const State& state, const Patience& patience) {
+  ask(RestoreState{state}, patience, "Restoring the kept state");
+}
+
+}  // namespace kiln

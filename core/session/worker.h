@@ -1,0 +1,53 @@
+// A kiln-worker process, as blocking calls. One thread at a time may use it. After a crash, a time-out or a
+// cancellation it is no longer `alive`, and a new one takes its place.
+#pragma once
+
+#include <memory>
+#include <set>
+
+#include "core/ipc/worker_protocol.h"
+#include "core/media/video.h"
+#include "core/session/inputs.h"
+
+namespace kiln {
+
+class Worker {
+public:
+  explicit Worker(const Driver& driver = {});
+
+  std::vector<DeviceInfo> devices(const Patience& patience);
+  void open(const DeviceInfo& device, const Patience& patience);
+  BuildResult build(const Program& program, const Patience& patience);
+  // Returns warnings about the inputs.
+  Diagnostics load(const Plan& plan, Inputs& inputs, const Patience& patience);
+  FrameReport run(const FrameInputs& inputs, const Patience& patience);
+  // The picture is a copy, which no kernel can reach.
+  Shown show(const std::string& name, const View& view, const Patience& patience, std::size_t longestSide = 0);
+  Values read(const std::string& name, const Patience& patience);
+  State save(const Patience& patience);
+  void restore(const State& state, const Patience& patience);
+
+  template <class Request>
+  typename Request::Reply ask(const Request& request, const Patience& patience, const std::string& doing) {
+    return kiln::ask<WorkerRequest, WorkerReply>(child_, request, patience, doing);
+  }
+
+  Child& process() { return child_; }
+  bool alive() const { return child_.alive(); }
+  bool isOpen() const { return open_; }
+
+private:
+  struct Video {
+    Resource resource;
+    std::unique_ptr<FrameReader> reader;
+  };
+
+  Driver driver_;
+  Child child_;
+  bool open_ = false;
+  std::set<std::uint64_t> held_;  // the fingerprints of the resources that it has
+  std::map<std::uint64_t, Video> videos_;
+  std::vector<Blob> pictures_;  // used again once nobody else holds them
+};
+
+}  // namespace kiln

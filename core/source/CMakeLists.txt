@@ -1,0 +1,1 @@
+kiln_library(source USES model files LIBRARIES fmt::fmt)

@@ -1,0 +1,22 @@
+// What can be told of source text without parsing it.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/model/program.h"
+
+namespace kiln {
+
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+// Without a byte-order mark, and with every line ended by one '\n'. Other bytes pass through, whatever they encode.
+std::string withPlainLines(std::string_view bytes);
+
+// The same length and lines, with comments turned into spaces; `strings` blanks the insides of literals too.
+std::string withoutComments(std::string_view text, bool strings = false);
+
+// A warning that names, as U+XXXX, each character outside ASCII that stands in the code itself.
+Diagnostics findStrayCharacters(const Program& program);
+
+}  // namespace kiln
