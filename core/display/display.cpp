@@ -29,6 +29,17 @@ std::uint32_t level(T value) {
   }
 }
 
+// Without F16C, converting a half is a library call.
+const auto kHalfLevels = [] {
+  std::array<std::uint8_t, 65536> levels{};
+  for (std::size_t bits = 0; bits < levels.size(); ++bits) {
+    levels[bits] = level(static_cast<float>(std::bit_cast<Half>(static_cast<std::uint16_t>(bits))));
+  }
+  return levels;
+}();
+
+std::uint32_t level(Half value) { return kHalfLevels[std::bit_cast<std::uint16_t>(value)]; }
+
 template <int Lanes, int Stride, class T>
 void copyLevels(const T* __restrict from, std::size_t count, std::uint32_t* __restrict to) {
   if constexpr (Lanes == 4) {
@@ -235,7 +246,7 @@ Picture toPicture(const Array& array, const View& view, Blob pixels) {
                                                           : element.scalar;
   withScalarType(scalar, [&]<class T>(T) {
     const auto* values = reinterpret_cast<const T*>(start);
-    if constexpr (std::is_same_v<T, float> || std::is_same_v<T, std::uint8_t>) {
+    if constexpr (std::is_same_v<T, float> || std::is_same_v<T, Half> || std::is_same_v<T, std::uint8_t>) {
       auto* to = picture.pixels.writableAs<std::uint32_t>();
       if (isPlain(view, element.lanes) && paintPlain(values, element, count, to)) {
         picture.range.high = std::is_integral_v<T> ? 255 : 1;

@@ -32,6 +32,28 @@ bool isCutShort(QIODevice& file, const QByteArray& format) {
   return true;
 }
 
+// Kiln uses no colour profile, and libpng complains about common ones on stderr.
+QByteArray pngWithoutProfile(QIODevice& file) {
+  QByteArray bytes = file.read(8);
+  for (QByteArray head; !head.endsWith("IEND");) {
+    head = file.read(8);
+    if (head.size() < 8) throw truncated();
+    const qint64 length = qint64{qFromBigEndian<quint32>(head.constData())} + 4;
+    if (length > file.bytesAvailable()) throw truncated();
+    const QByteArray body = file.read(length);
+    if (!head.endsWith("iCCP")) bytes.append(head).append(body);
+  }
+  return bytes;
+}
+
+// Qt makes the transparent level of a gray PNG black.
+void restoreGrayLevels(QImage& image) {
+  for (int i = 0; image.format() == QImage::Format_Indexed8 && i < image.colorCount(); ++i) {
+    const int gray = i * 255 / (image.colorCount() - 1);
+    image.setColor(i, qRgba(gray, gray, gray, qAlpha(image.color(i))));
+  }
+}
+
 Array rowsOf(const QImage& image, Scalar scalar, int lanes) {
   Array picture =
       blankPicture(scalar, lanes, {static_cast<std::size_t>(image.width()), static_cast<std::size_t>(image.height())});
@@ -98,13 +120,17 @@ Array readWithQt(QIODevice& file) {
   }
   file.seek(0);
   if (isCutShort(file, format)) throw truncated();
-  QImageReader reader(&file, format);
+  QBuffer png;
+  if (format == "png") png.setData(pngWithoutProfile(file));
+  QImageReader reader(format == "png" ? &png : &file, format);
   reader.setAutoTransform(true);
   const QSize size = reader.size();
   if (size.isValid())
     checkPictureSize({static_cast<std::size_t>(size.width()), static_cast<std::size_t>(size.height())});
   QImage image = size.isValid() ? reader.read() : QImage();
   if (image.isNull()) throw Error("the " + format.toUpper().toStdString() + " data is damaged or cut short");
+  constexpr int kColorTypeAt = 25;
+  if (png.size() > kColorTypeAt && png.data()[kColorTypeAt] == 0) restoreGrayLevels(image);
   return valuesOf(std::move(image));
 }
 
@@ -130,7 +156,9 @@ std::string qtBytes(const Array& picture, const std::string& format, bool sixtee
   QImageWriter writer(&buffer, QByteArray::fromStdString(format));
   if (format == "jpeg") writer.setQuality(95);
   if (format == "webp") writer.setQuality(100);  // lossless
-  if (!writer.write(image)) throw Error("the " + format + " encoder failed: " + writer.errorString().toStdString());
+  // Qt's WebP writer loses its place in rows that are not padded as Qt pads them.
+  if (!writer.write(format == "webp" ? image.copy() : image))
+    throw Error("the " + format + " encoder failed: " + writer.errorString().toStdString());
   return buffer.data().toStdString();
 }
 

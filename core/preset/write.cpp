@@ -87,7 +87,8 @@ void put(Document& document, const Setting& setting) {
   if (const Entry* entry = entryFor(document, setting.path)) return document.replace(*entry, setting.value);
   // A name that gains a key becomes a table: `gain = 0.5` turns into `gain = { value = 0.5, max = 2 }`.
   for (Path above = setting.path; above.pop_back(), above.size() > 1;) {
-    if (const Entry* entry = document.find(above); entry != nullptr && isValue(*entry)) {
+    if (const Entry* entry = document.find(above);
+        entry != nullptr && isValue(*entry) && !document.holdsAnything(above)) {
       const std::string value = document.bytes().substr(entry->valueBegin, entry->valueEnd - entry->valueBegin);
       document.replace(*entry, "{ value = " + value + " }");
     }
@@ -127,6 +128,10 @@ void update(Document& document, const std::vector<Setting>& old, const std::vect
   }
   for (auto setting = old.rbegin(); setting != old.rend(); ++setting) {
     if (!after.contains(setting->path)) drop(document, *setting, after);
+  }
+  // A snapshot or device that only dotted keys spelt out has gone with the last of them.
+  for (const Setting& setting : wanted) {
+    if (setting.value.empty()) put(document, setting);
   }
 }
 

@@ -1,0 +1,1 @@
+kiln_test(preset USES preset LIBRARIES ${RAPIDCHECK_LIBRARY})
