@@ -40,6 +40,9 @@ KILN_MESSAGE(Values, array, download)
 KILN_MESSAGE(ReadResource, name)
 KILN_MESSAGE(SaveState, all)
 KILN_MESSAGE(RestoreState, state)
+KILN_MESSAGE(TimeFrame, inputs, state, clock, batch, leadIn)
+KILN_MESSAGE(Bandwidth, bytesPerSecond)
+KILN_MESSAGE(TimeCopy, bytes)
 
 template Packet encode(const WorkerRequest&);
 template Packet encode(const WorkerReply&);

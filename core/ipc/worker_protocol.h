@@ -72,9 +72,28 @@ struct RestoreState {
   State state;
 };
 
+// One sample: a frame from `state`, with its times given for a single launch however many were made.
+struct TimeFrame {
+  using Reply = FrameReport;
+  FrameInputs inputs;
+  State state;
+  Clock clock = Clock::Device;
+  int batch = 1;        // how often each launch is made; above 1 only if none reads what it writes
+  bool leadIn = false;  // run the same frame first, untimed
+};
+
+struct Bandwidth {
+  double bytesPerSecond = 0;  // read and written together
+};
+
+struct TimeCopy {
+  using Reply = Bandwidth;
+  std::size_t bytes = 0;
+};
+
 using WorkerRequest = std::variant<ListDevices, OpenDevice, BuildProgram, LoadPlan, RunFrame, ShowResource,
-                                   ReadResource, SaveState, RestoreState>;
+                                   ReadResource, SaveState, RestoreState, TimeFrame, TimeCopy>;
 using WorkerReply =
-    std::variant<Failure, Done, std::vector<DeviceInfo>, BuildResult, FrameReport, Shown, Values, State>;
+    std::variant<Failure, Done, std::vector<DeviceInfo>, BuildResult, FrameReport, Shown, Values, State, Bandwidth>;
 
 }  // namespace kiln

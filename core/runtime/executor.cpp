@@ -115,11 +115,14 @@ void Executor::runLaunch(int index, const FrameInputs& inputs, int iteration, Ti
   if (timing.clock == Clock::Host) {
     context_.queue().finish();
     const auto start = Watch::now();
-    launcher.enqueue(memories_);
+    for (int i = 0; i < pace_.batch; ++i) launcher.enqueue(memories_);
     context_.queue().finish();
     timing.launches[index] += Watch::now() - start;
-  } else if (cl::Event event = launcher.enqueue(memories_); event() != nullptr) {
-    pending_.push_back({index, std::move(event)});
+    return;
+  }
+  for (int i = 0; i < pace_.batch; ++i) {
+    if (cl::Event event = launcher.enqueue(memories_); event() != nullptr)
+      pending_.push_back({index, std::move(event)});
     if (pending_.size() == kMostPending) collect(timing);
   }
 }
@@ -138,8 +141,9 @@ void Executor::runSteps(const std::vector<Step>& steps, const FrameInputs& input
   }
 }
 
-FrameReport Executor::run(const FrameInputs& inputs, const std::map<std::string, Blob>& contents) {
-  FrameReport report{{context_.info().timerResolutionNs > 0 ? Clock::Device : Clock::Host,
+FrameReport Executor::run(const FrameInputs& inputs, const std::map<std::string, Blob>& contents, Pace pace) {
+  pace_ = pace;
+  FrameReport report{{context_.info().timerResolutionNs > 0 && !pace.hostClock ? Clock::Device : Clock::Host,
                       std::vector<Milliseconds>(plan_.launches.size())}};
   pending_.clear();
   const auto start = Watch::now();

@@ -8,12 +8,18 @@
 
 namespace kiln {
 
+// How a measured frame differs from an ordinary one.
+struct Pace {
+  bool hostClock = false;  // even where the device has a timer
+  int batch = 1;           // each launch is made this often, and the times are added up
+};
+
 class Executor {
 public:
   explicit Executor(Context& context) : context_(context) {}
 
   void load(const Plan& plan, const std::map<std::string, Blob>& contents);
-  FrameReport run(const FrameInputs& inputs, const std::map<std::string, Blob>& contents);
+  FrameReport run(const FrameInputs& inputs, const std::map<std::string, Blob>& contents, Pace pace = {});
   State save();
   void restore(const State& state);
 
@@ -38,6 +44,7 @@ private:
   std::set<const Memory*> undefined_;  // those that must be reset before the next frame, kept or not
   std::vector<Pending> pending_;
   Milliseconds upload_{};
+  Pace pace_;
 };
 
 }  // namespace kiln

@@ -20,6 +20,8 @@ public:
   Values operator()(const ReadResource& request);
   State operator()(const SaveState& request);
   Done operator()(const RestoreState& request);
+  FrameReport operator()(const TimeFrame& request);
+  Bandwidth operator()(const TimeCopy& request);
 
 private:
   std::optional<Context> context_;
