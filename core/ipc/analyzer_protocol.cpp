@@ -14,6 +14,7 @@ KILN_MESSAGE(Kernel, name, where, arguments, bodyKnown, dimensions, requiredLoca
 KILN_MESSAGE(Analysis, diagnostics, kernels, macros, missingDefines)
 
 KILN_MESSAGE(AnalyzeProgram, program, device)
+KILN_MESSAGE(EmitIr, program, device)
 
 template Packet encode(const AnalyzerRequest&);
 template Packet encode(const AnalyzerReply&);

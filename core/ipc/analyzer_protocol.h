@@ -14,7 +14,14 @@ struct AnalyzeProgram {
   DeviceInfo device;
 };
 
-using AnalyzerRequest = std::variant<AnalyzeProgram>;
-using AnalyzerReply = std::variant<Failure, Analysis>;
+// The program as optimised LLVM IR, in text.
+struct EmitIr {
+  using Reply = std::string;
+  Program program;
+  DeviceInfo device;
+};
+
+using AnalyzerRequest = std::variant<AnalyzeProgram, EmitIr>;
+using AnalyzerReply = std::variant<Failure, Analysis, std::string>;
 
 }  // namespace kiln

@@ -43,6 +43,8 @@ KILN_MESSAGE(RestoreState, state)
 KILN_MESSAGE(TimeFrame, inputs, state, clock, batch, leadIn)
 KILN_MESSAGE(Bandwidth, bytesPerSecond)
 KILN_MESSAGE(TimeCopy, bytes)
+KILN_MESSAGE(LeaveUnwritten, names)
+KILN_MESSAGE(ReadBinary, text, options)
 
 template Packet encode(const WorkerRequest&);
 template Packet encode(const WorkerReply&);

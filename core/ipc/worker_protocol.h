@@ -91,9 +91,23 @@ struct TimeCopy {
   std::size_t bytes = 0;
 };
 
-using WorkerRequest = std::variant<ListDevices, OpenDevice, BuildProgram, LoadPlan, RunFrame, ShowResource,
-                                   ReadResource, SaveState, RestoreState, TimeFrame, TimeCopy>;
-using WorkerReply =
-    std::variant<Failure, Done, std::vector<DeviceInfo>, BuildResult, FrameReport, Shown, Values, State, Bandwidth>;
+// These resources of the loaded plan are never zeroed, so that a simulator can tell what no kernel has written.
+struct LeaveUnwritten {
+  using Reply = Done;
+  std::vector<std::string> names;
+};
+
+// The driver's own form of a program that builds.
+struct ReadBinary {
+  using Reply = Blob;
+  std::string text;
+  std::string options;
+};
+
+using WorkerRequest =
+    std::variant<ListDevices, OpenDevice, BuildProgram, LoadPlan, RunFrame, ShowResource, ReadResource, SaveState,
+                 RestoreState, TimeFrame, TimeCopy, LeaveUnwritten, ReadBinary>;
+using WorkerReply = std::variant<Failure, Done, std::vector<DeviceInfo>, BuildResult, FrameReport, Shown, Values, State,
+                                 Bandwidth, Blob>;
 
 }  // namespace kiln

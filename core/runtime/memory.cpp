@@ -118,6 +118,7 @@ void Memory::setInitial(const Blob& bytes) {
 
 void Memory::reset() {
   if (initial_() != nullptr) return copy(initial_, current_);
+  if (!zeroed_) return;
   if (context_.sharesMemory()) {
     // CPU drivers fill element by element, several times slower than they copy. Untouched zeros take no memory.
     if (zeros_.empty()) zeros_ = Blob::zeros(resource_.byteCount());

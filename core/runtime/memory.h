@@ -24,6 +24,7 @@ public:
   void swap() { std::swap(current_, second_); }
 
   void reset();
+  void leaveUnwritten() { zeroed_ = false; }
   void setInitial(const Blob& bytes);
   void write(const Blob& bytes) { write(current_, bytes); }
   void copyFrom(const Memory& other) { copy(other.current_, current_); }
@@ -46,6 +47,7 @@ private:
   cl::Memory current_;
   cl::Memory second_;
   cl::Memory initial_;  // kept on the device, so that a frame starts with no trip through the host
+  bool zeroed_ = true;
   Blob zeros_;
   Blob staging_;
 };

@@ -60,4 +60,16 @@ Done WorkerService::operator()(const RestoreState& request) {
   return {};
 }
 
+Done WorkerService::operator()(const LeaveUnwritten& request) {
+  for (const std::string& name : request.names) executor_.value().memory(name).leaveUnwritten();
+  return {};
+}
+
+Blob WorkerService::operator()(const ReadBinary& request) {
+  return explained("give the program's binary", [&] {
+    const auto binaries = context_.value().build(request.text, request.options).program.getInfo<CL_PROGRAM_BINARIES>();
+    return Blob::copyOf(reinterpret_cast<const std::byte*>(binaries.at(0).data()), binaries.at(0).size());
+  });
+}
+
 }  // namespace kiln

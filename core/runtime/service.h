@@ -22,6 +22,8 @@ public:
   Done operator()(const RestoreState& request);
   FrameReport operator()(const TimeFrame& request);
   Bandwidth operator()(const TimeCopy& request);
+  Done operator()(const LeaveUnwritten& request);
+  Blob operator()(const ReadBinary& request);
 
 private:
   std::optional<Context> context_;
