@@ -82,12 +82,12 @@ def tidy(flags: tuple[str, ...], sources: list[Path]) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", default=["core", "app", "tests"])
-    parser.add_argument("--fix", action="store_true", help="reformat the files, and check nothing")
+    parser.add_argument("--fix", action="store_true", help="reformat the files first")
     options = parser.parse_args()
     files = sorted(path for folder in options.folders for path in (ROOT / folder).rglob("*")
                    if path.suffix in (".cpp", ".h") and "fixtures" not in path.parts)
     if options.fix:
-        return subprocess.run(["clang-format-15", "-i", *files]).returncode
+        subprocess.run(["clang-format-15", "-i", *files], check=True)
     results = [subprocess.run(["clang-format-15", "--dry-run", "-Werror", *files]).returncode == 0,
                check_includes(files)]
     CACHE.mkdir(parents=True, exist_ok=True)

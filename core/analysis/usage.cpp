@@ -235,7 +235,7 @@ private:
   }
 
   Trace binaryValue(const clang::BinaryOperator& binary) {
-    const Trace right = valueOf(binary.getRHS());
+    Trace right = valueOf(binary.getRHS());
     if (!binary.isAssignmentOp()) return combine(binary, binary.getOpcode(), valueOf(binary.getLHS()), right);
     const Place place = placeOf(binary.getLHS());
     if (!binary.isCompoundAssignmentOp()) {

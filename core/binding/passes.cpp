@@ -20,8 +20,7 @@ bool isSaidToBeMemory(const std::string& name, const std::vector<const Assignmen
     return std::ranges::any_of(std::array{".file", ".values", ".fill", ".count", ".from", ".keep"},
                                [&](const char* key) { return layer->contains(name + key); }) ||
            (role != layer->end() && role->second.text.ends_with("put")) ||
-           (value != layer->end() &&
-            std::ranges::all_of(value->second.text, [](char c) { return c == '_' || c > '9'; }));
+           (value != layer->end() && std::ranges::all_of(value->second.text, [](char c) { return c > '9'; }));
   });
 }
 

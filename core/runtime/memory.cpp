@@ -73,7 +73,7 @@ cl::Memory Memory::allocate() {
     case Storage::Image3d: return cl::Image3D(context, kFlags, format, width, height, depth);
     case Storage::Buffer: break;
   }
-  const cl::Buffer buffer(context, kFlags, resource_.byteCount() + resource_.slack);
+  cl::Buffer buffer(context, kFlags, resource_.byteCount() + resource_.slack);
   if (resource_.slack > 0)
     context_.queue().enqueueWriteBuffer(buffer, CL_TRUE, resource_.byteCount(), resource_.slack,
                                         guardBytes(resource_.slack).data());
