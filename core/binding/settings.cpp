@@ -184,7 +184,7 @@ std::vector<std::string> addLayer(Settings& settings, const Assignments& layer, 
 
 Assignments assignmentsOf(const Argument& argument, Diagnostics& warnings) {
   Assignments assignments;
-  for (const auto& [whole, where] : argument.annotations) {
+  for (const auto& [whole, where, field] : argument.annotations) {
     for (std::string_view text = trimmed(whole); !text.empty() && !text.starts_with("//"); text = trimmed(text)) {
       const std::size_t length = keyLength(text);
       if (length == 0) {
@@ -197,7 +197,7 @@ Assignments assignmentsOf(const Argument& argument, Diagnostics& warnings) {
       std::string value = takeValue(text, where);
       if (key == "file" && !value.starts_with(kBuiltInPrefix))
         value = std::filesystem::path(where.file).parent_path() / value;
-      assign(assignments, argument.name + "." + key, {value, where});
+      assign(assignments, argument.name + (field.empty() ? "" : "." + field) + "." + key, {value, where});
     }
   }
   return assignments;

@@ -20,6 +20,7 @@ struct Stride {
   std::int64_t constant = 1;
   std::vector<int> arguments;
   bool unknownFactor = false;
+  std::int64_t scale = 1;  // the part of `constant` that scaled the id before any argument did, as in (2 * y) * step
   bool operator==(const Stride&) const = default;
 };
 
@@ -38,11 +39,14 @@ struct Usage {
   bool boundsLoop = false;
   bool addedToId = false;
   bool divisor = false;
+  int loopDepth = 0;  // of the most deeply nested place that touches this memory
+  int counted = -1;   // the buffer that this number is the length of: "for (j = 0; j < n; ++j) … p[j]"
 };
 
 struct Annotation {
   std::string text;  // what follows "//@"
   Location where;
+  std::string field;  // where it stands in a struct's definition, the field that it describes
 };
 
 struct Argument {
@@ -68,6 +72,7 @@ struct Kernel {
   std::vector<std::size_t> requiredLocal;  // reqd_work_group_size
   std::vector<std::size_t> localArray;     // the shape of its first `local` array, innermost first
   bool blueHigh = false;                   // packed colours have blue in bits 16 to 23
+  bool serial = false;                     // it loops over its data, and every work-item would do the same
 };
 
 struct Analysis {
