@@ -4,6 +4,8 @@
 #include <clocale>
 
 #include "app/cli/check.h"
+#include "app/cli/cost.h"
+#include "app/cli/debug.h"
 #include "app/cli/devices.h"
 #include "app/cli/render.h"
 
@@ -52,6 +54,23 @@ void addRender(CLI::App& app, JobFlags& flags, Exit& exit) {
   command.callback([&, render] { exit = runRender(flags, *render); });
 }
 
+void addDebug(CLI::App& app, JobFlags& flags, Exit& exit) {
+  const auto debug = std::make_shared<DebugFlags>();
+  CLI::App& command = addJobCommand(app, "debug", "Look for memory faults, races and divergent barriers", flags);
+  addJsonFlag(command, flags);
+  command.add_flag("--uninitialized", debug->uninitialized, "Also report values that are used before they are set");
+  command.add_flag("--all", debug->all, "Simulate every work-group and repetition, however long that takes");
+  command.callback([&, debug] { exit = runDebug(flags, *debug); });
+}
+
+void addCost(CLI::App& app, JobFlags& flags, Exit& exit) {
+  const auto code = std::make_shared<bool>(false);
+  CLI::App& command = addJobCommand(app, "cost", "Show the memory, registers and instructions that it takes", flags);
+  addJsonFlag(command, flags);
+  command.add_flag("--code", *code, "Print the generated code instead");
+  command.callback([&, code] { exit = *code ? runGeneratedCode(flags) : runCost(flags); });
+}
+
 Exit run(int argc, char** argv) {
   CLI::App app("Runs OpenCL kernels with no host code.", "kiln-cli");
   app.set_version_flag("--version", "kiln-cli " KILN_VERSION);
@@ -67,6 +86,8 @@ Exit run(int argc, char** argv) {
   }),
               flags);
   addRender(app, flags, exit);
+  addDebug(app, flags, exit);
+  addCost(app, flags, exit);
 
   try {
     app.parse(argc, argv);

@@ -1,0 +1,83 @@
+#include "app/cli/cost.h"
+
+#include "app/cli/json.h"
+#include "core/debug/figures.h"
+
+namespace kiln::cli {
+namespace {
+
+nlohmann::json footprintAsJson(const Footprint& footprint) {
+  nlohmann::json json{{"pass", footprint.pass},
+                      {"kernel", footprint.kernel.name},
+                      {"local_bytes", footprint.kernel.localBytes},
+                      {"private_bytes", footprint.kernel.privateBytes},
+                      {"max_work_group", footprint.kernel.maxWorkGroup},
+                      {"preferred_multiple", footprint.kernel.preferredMultiple}};
+  if (footprint.registers) {
+    json["registers"] = footprint.registers->used;
+    json["spill_store_bytes"] = footprint.registers->spillStoreBytes;
+    json["spill_load_bytes"] = footprint.registers->spillLoadBytes;
+  }
+  return json;
+}
+
+nlohmann::json countsAsJson(const Counts& counts) {
+  nlohmann::json accesses = nlohmann::json::object();
+  for (const auto& [name, tally] : counts.accesses) accesses[name] = {{"count", tally.count}, {"bytes", tally.bytes}};
+  return {{"counted_items", counts.countedItems},
+          {"instructions", counts.instructions},
+          {"accesses", accesses},
+          {"built_ins", counts.builtIns}};
+}
+
+void printFigures(const Figures& figures) {
+  std::printf("  %s\n", figures.source.c_str());
+  for (const auto& [name, value] : figures.rows) std::printf("    %-22s %s\n", name.c_str(), value.c_str());
+}
+
+}  // namespace
+
+Exit runCost(const JobFlags& flags) {
+  const Patience patience = flags.patience();
+  Preset preset = presetOf(flags);
+  Engine engine = openEngine(flags, patience);
+  const Plan plan = preparePlan(flags, preset, engine, patience);
+  const std::vector<Footprint> footprints = generate(plan, engine, patience).footprints;
+  std::vector<Counts> counts;
+  try {
+    counts = countInstructions(plan, flags.frameInputs(0), engine.inputs(), engine.device(), patience);
+  } catch (const Error& error) {
+    if (error.fault() == Fault::Timeout) throw;
+    print({{Severity::Note, error.where(), std::string("There are no instruction counts. ") + error.what()}});
+  }
+
+  nlohmann::json passes = nlohmann::json::array();
+  for (std::size_t i = 0; i < footprints.size(); ++i) {
+    if (flags.json) {
+      passes.push_back(footprintAsJson(footprints[i]));
+      if (!counts.empty()) passes.back()["per_work_item"] = countsAsJson(counts[i]);
+    } else {
+      std::puts(footprints[i].pass.c_str());
+      printFigures(figuresOf(footprints[i]));
+      if (!counts.empty()) printFigures(figuresOf(counts[i]));
+    }
+  }
+  if (flags.json) printJson({{"passes", passes}});
+  return Exit::Done;
+}
+
+Exit runGeneratedCode(const JobFlags& flags) {
+  const Patience patience = flags.patience();
+  Preset preset = presetOf(flags);
+  Engine engine = openEngine(flags, patience);
+  const Generated generated = generate(preparePlan(flags, preset, engine, patience), engine, patience);
+  print({{Severity::Note, {}, describe(generated.form) + "."}});
+  if (flags.json) {
+    printJson({{"form", generated.form == CodeForm::Ptx ? "ptx" : "llvm"}, {"code", generated.code}});
+  } else {
+    std::fputs(generated.code.c_str(), stdout);
+  }
+  return Exit::Done;
+}
+
+}  // namespace kiln::cli

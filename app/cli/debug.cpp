@@ -1,0 +1,49 @@
+#include "app/cli/debug.h"
+
+#include "app/cli/json.h"
+#include "core/debug/check.h"
+
+namespace kiln::cli {
+namespace {
+
+nlohmann::json checkAsJson(const CheckReport& report) {
+  nlohmann::json findings = nlohmann::json::array();
+  for (const Finding& finding : report.findings) {
+    findings.push_back({{"kind", nameOf(finding.kind)},
+                        {"file", finding.where.file},
+                        {"line", finding.where.line},
+                        {"column", finding.where.column},
+                        {"message", finding.message},
+                        {"kernel", finding.kernel},
+                        {"work_item", finding.workItem},
+                        {"count", finding.count}});
+  }
+  return {{"findings", findings}, {"complete", report.complete}, {"notes", report.notes}};
+}
+
+}  // namespace
+
+Exit runDebug(const JobFlags& flags, const DebugFlags& debug) {
+  const Patience patience = flags.patience();
+  Preset preset = presetOf(flags);
+  Engine engine = openEngine(flags, patience);
+  preparePlan(flags, preset, engine, patience);
+
+  CheckOptions options{.uninitialized = debug.uninitialized};
+  if (debug.all) options.budget = kNoBudget;
+  options.frames.clear();
+  for (int frame = 0; frame < flags.frames; ++frame) options.frames.push_back(flags.frameInputs(frame));
+  options.printed = [&](std::string_view text) {
+    std::fwrite(text.data(), 1, text.size(), flags.json ? stderr : stdout);
+  };
+  const CheckReport report =
+      check(preset, engine.compile(preset, {}, patience), engine.inputs(), engine.device(), options, patience);
+
+  for (const Finding& finding : report.findings) print({finding.diagnostic()});
+  for (const std::string& note : report.notes) print({{Severity::Note, {}, note}});
+  if (flags.json) printJson(checkAsJson(report));
+  if (!flags.json && report.findings.empty()) std::puts("No faults found.");
+  return report.findings.empty() ? Exit::Done : Exit::Disagree;
+}
+
+}  // namespace kiln::cli

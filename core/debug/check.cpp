@@ -1,0 +1,213 @@
+#include "core/debug/check.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/debug/simulator.h"
+
+namespace kiln {
+namespace {
+
+// What Oclgrind spends on other things, in the time of one instruction.
+constexpr double kItemCost = 20;
+constexpr double kReportCost = 400;
+constexpr double kLaunchCost = 2000;
+constexpr double kRaceCostPerByte = 0.04;  // at each launch
+
+constexpr std::size_t kMostSampled = 4096;  // work-groups; each is a row of a table in the source
+
+// Its race detector takes 48 bytes for each byte of the buffers.
+constexpr std::size_t kComfortableRaceBytes = 12 << 20;
+constexpr std::size_t kMostRaceBytes = 64 << 20;
+
+std::size_t bytesOf(const Plan& plan) {
+  std::size_t bytes = 0;
+  for (const Resource& resource : plan.resources)
+    bytes += resource.byteCount() * (1 + resource.doubled + !resource.contents.empty());
+  return bytes;
+}
+
+// The same preset with a small picture, if that binds and takes less memory.
+std::optional<Plan> shrunk(Preset preset, const Plan& plan, const Code& code, Inputs& inputs,
+                           const DeviceInfo& device) {
+  std::array<std::size_t, 2> sides{64, 64};
+  for (const Launch& launch : plan.launches) {
+    for (std::size_t i = 0; i < std::min(launch.local.size(), sides.size()); ++i)
+      sides[i] = std::lcm(sides[i], launch.local[i]);
+  }
+  preset.size = {std::min(2 * sides[0], plan.size.width), std::min(sides[1], plan.size.height), plan.size.depth};
+  for (const Resource& resource : plan.resources) {
+    if (resource.shape.picture && resource.shape.extent == plan.size && !resource.contents.file.empty())
+      set(preset, resource.name + ".size", {"width,height"});
+  }
+  std::optional<Plan> small = bindCode(preset, code, inputs, device).plan;
+  return small && bytesOf(*small) <= bytesOf(plan) / 2 ? small : std::nullopt;
+}
+
+class Checker {
+public:
+  Checker(Inputs& inputs, const DeviceInfo& device, const CheckOptions& options, const Patience& patience)
+      : inputs_(inputs), device_(device), options_(options), patience_(patience) {}
+
+  // Runs a few work-groups, to learn what a work-item of each launch costs. False if even those did not end.
+  bool measure(const Plan& plan) {
+    const Simulation trial{
+        .samples = smallSamples(plan, device_), .mostRepeats = 1, .frames = {options_.frames.front()}, .counted = true};
+    Simulated result = simulate(plan, trial, inputs_, device_, patience_);
+    std::size_t items = 0;
+    for (const Sample& sample : trial.samples) items += sample.itemCount();
+    for (std::size_t i = 0; i < plan.launches.size(); ++i) {
+      double instructions = 0;
+      for (const auto& [name, tally] : result.histograms[i]) instructions += tally.count;
+      itemCosts_.push_back(kItemCost + instructions / trial.samples[i].itemCount() +
+                           kReportCost * result.reports / items);
+    }
+    early_ = result.findings;
+    return noteIfCutShort(result);
+  }
+
+  enum class Looking { ForAll, ForAllButRaces, ForRaces };
+
+  void run(const Plan& plan, Looking looking, double budget) {
+    const bool onlyRaces = looking == Looking::ForRaces;
+    Simulation simulation{.frames = options_.frames,
+                          .races = looking != Looking::ForAllButRaces,
+                          .uninitialized = options_.uninitialized && !onlyRaces,
+                          .printed = onlyRaces ? nullptr : options_.printed};
+    fit(plan, budget / static_cast<double>(options_.frames.size()), simulation);
+    Simulated result;
+    try {
+      result = simulate(plan, simulation, inputs_, device_, patience_);
+      // One fault that every work-item makes would keep the later passes from being looked at.
+      if (const std::vector<Sample> few = smallSamples(plan, device_); result.flooded && few != simulation.samples) {
+        simulation.samples = few;
+        simulation.mostRepeats = std::min(simulation.mostRepeats, 2);
+        simulation.printed = nullptr;
+        const Simulated again = simulate(plan, simulation, inputs_, device_, patience_);
+        merge(result.findings, again.findings);
+        result.cutShort = again.cutShort;
+      }
+    } catch (const Error& error) {
+      if (error.fault() == Fault::Cancelled || (early_.empty() && report_.findings.empty())) throw;
+      result.cutShort = error.what();
+    }
+    // A kernel with a size written into it leaves a smaller picture, through no fault of its own.
+    if (onlyRaces) std::erase_if(result.findings, [](const Finding& found) { return found.kind != FindingKind::Race; });
+    merge(report_.findings, result.findings);
+    if (noteIfCutShort(result)) describeRun(plan, simulation, onlyRaces ? "For races, simulated" : "Simulated");
+  }
+
+  void noteLeftOut(const std::string& note) {
+    report_.notes.push_back(note);
+    report_.complete = false;
+  }
+
+  CheckReport finish() {
+    merge(report_.findings, early_);
+    std::ranges::stable_sort(report_.findings, {},
+                             [](const Finding& found) { return std::pair(found.where.file, found.where.line); });
+    return report_;
+  }
+
+private:
+  bool noteIfCutShort(const Simulated& result) {
+    if (!result.cutShort.empty()) noteLeftOut("The check did not finish, so there may be more. " + result.cutShort);
+    return result.cutShort.empty();
+  }
+
+  // Repeats are cut only if even the smallest samples cannot afford them. The launches share what is left equally,
+  // and the cheap ones hand on what they do not need.
+  void fit(const Plan& plan, double budget, Simulation& simulation) const {
+    simulation.samples = smallSamples(plan, device_);
+    const double launchCost = kLaunchCost + (simulation.races ? kRaceCostPerByte * bytesOf(plan) : 0);
+    std::vector<int> order;
+    for (const int most : {INT_MAX, 64, 16, 4, 2}) {
+      order = launchOrder(plan.steps, simulation.mostRepeats = most);
+      double least = 0;
+      for (const int i : order) least += launchCost + itemCosts_[i] * simulation.samples[i].itemCount();
+      if (least <= budget / 2) break;
+    }
+    budget = std::max(budget - launchCost * order.size(), budget / 2);
+    std::map<int, double> costs;  // of one work-item in all of a launch's runs
+    for (const int i : order) costs[i] += itemCosts_[i];
+    std::vector<std::pair<int, double>> waiting(costs.begin(), costs.end());
+    std::ranges::sort(waiting, {},
+                      [&](const auto& one) { return one.second * productOf(plan.launches[one.first].global); });
+    std::size_t left = waiting.size();
+    for (const auto& [i, cost] : waiting) {
+      const Launch& launch = plan.launches[i];
+      const std::size_t all = productOf(launch.global);
+      const auto items = static_cast<std::size_t>(std::clamp<double>(budget / left-- / cost, 1, all));
+      const std::size_t wanted = items == all ? 256 : std::clamp<std::size_t>(items / 32, 4, 256);
+      const Range local =
+          launch.local.empty() ? dividingLocal(launch.global, wanted, device_.maxWorkGroup) : launch.local;
+      const std::size_t groups =
+          std::clamp<std::size_t>(items / productOf(local), 4, items == all ? SIZE_MAX : kMostSampled);
+      simulation.samples[i] = sampleOf(launch.global, local, groups);
+      budget -= cost * simulation.samples[i].itemCount();
+    }
+  }
+
+  void describeRun(const Plan& plan, const Simulation& simulation, const char* opening) {
+    const std::vector<int> order = launchOrder(plan.steps, simulation.mostRepeats);
+    bool feedsOn = false;
+    for (const int i : std::set(order.begin(), order.end())) {
+      const Sample& sample = simulation.samples[i];
+      if (plan.launches[i].kernel.empty()) continue;
+      const std::string part = sample.groups.empty()
+                                   ? "every work-group"
+                                   : fmt::format("{} of the {} work-groups", sample.groups.size(), sample.allGroups());
+      report_.notes.push_back(fmt::format("{} {} of '{}' (range {}, local size {}).", opening, part,
+                                          plan.launches[i].name, describe(sample.global), describe(sample.local)));
+      report_.complete &= sample.groups.empty();
+      feedsOn |= !sample.groups.empty() && i != order.back();
+    }
+    if (order != launchOrder(plan.steps, INT_MAX))
+      noteLeftOut(fmt::format("{} only the first {} repetitions of a pass.", opening, simulation.mostRepeats));
+    const std::string zeros = "Where a work-group was left out, later passes read zeros in place of its results.";
+    if (feedsOn && std::ranges::count(report_.notes, zeros) == 0) noteLeftOut(zeros);
+  }
+
+  Inputs& inputs_;
+  const DeviceInfo& device_;
+  const CheckOptions& options_;
+  const Patience& patience_;
+  std::vector<double> itemCosts_;  // by launch
+  std::vector<Finding> early_;     // those of `measure`
+  CheckReport report_;
+};
+
+}  // namespace
+
+CheckReport check(const Preset& preset, const Code& code, Inputs& inputs, const DeviceInfo& device,
+                  const CheckOptions& options, const Patience& patience) {
+  const Binding binding = bindCode(preset, code, inputs, device);
+  if (!binding.plan) {
+    const Diagnostic& first = *std::ranges::find(binding.diagnostics, Severity::Error, &Diagnostic::severity);
+    throw Error(first.message, first.where);
+  }
+  const Plan& plan = *binding.plan;
+  Checker checker(inputs, device, options, patience);
+  if (!checker.measure(plan)) return checker.finish();
+
+  const std::size_t bytes = bytesOf(plan);
+  std::optional<Plan> small;
+  if (bytes > (options.budget == kNoBudget ? kMostRaceBytes : kComfortableRaceBytes))
+    small = shrunk(preset, plan, code, inputs, device);
+  if (small && bytesOf(*small) <= kMostRaceBytes && small->launches.size() == plan.launches.size()) {
+    checker.run(plan, Checker::Looking::ForAllButRaces, options.budget * 2 / 3);
+    checker.noteLeftOut(
+        fmt::format("Races were looked for at the smaller size {}, to save memory.", describe(small->size)));
+    checker.run(*small, Checker::Looking::ForRaces, options.budget / 3);
+  } else if (bytes <= kMostRaceBytes) {
+    checker.run(plan, Checker::Looking::ForAll, options.budget);
+  } else {
+    checker.run(plan, Checker::Looking::ForAllButRaces, options.budget);
+    checker.noteLeftOut("Races were not looked for: the buffers are too large for that. Give them smaller sizes.");
+  }
+  return checker.finish();
+}
+
+}  // namespace kiln

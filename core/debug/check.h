@@ -1,0 +1,31 @@
+// Check: runs a preset on Oclgrind, as much of it as a few seconds allow, and lists the faults that it meets.
+#pragma once
+
+#include <limits>
+
+#include "core/debug/finding.h"
+#include "core/session/code.h"
+
+namespace kiln {
+
+constexpr double kNoBudget = std::numeric_limits<double>::infinity();
+
+struct CheckOptions {
+  std::vector<FrameInputs> frames{{}};
+  bool uninitialized = false;
+  // In simulated instructions, not seconds, so that every machine checks the same work-groups.
+  double budget = 20e6;
+  std::function<void(std::string_view)> printed;  // gets the kernels' printf
+};
+
+struct CheckReport {
+  std::vector<Finding> findings;   // in the order of their lines
+  std::vector<std::string> notes;  // what was run, and what was left out
+  bool complete = true;            // nothing was left out
+};
+
+// `code` is the preset's, read for `device`, on which nothing is run. Throws if the two make no plan.
+CheckReport check(const Preset& preset, const Code& code, Inputs& inputs, const DeviceInfo& device,
+                  const CheckOptions& options, const Patience& patience);
+
+}  // namespace kiln

@@ -1,0 +1,23 @@
+// What a work-item does on average, counted by Oclgrind in optimised code.
+#pragma once
+
+#include "core/debug/oclgrind_log.h"
+#include "core/ipc/child.h"
+#include "core/session/inputs.h"
+
+namespace kiln {
+
+struct Counts {
+  std::size_t countedItems = 0;
+  std::size_t allItems = 0;
+  // Each of these is for one work-item.
+  double instructions = 0;
+  std::map<std::string, Tally> accesses;   // "global loads", "local stores"
+  std::map<std::string, double> builtIns;  // calls, by name
+};
+
+// One for each launch of a kernel, from its first run in the frame. Throws if Oclgrind cannot run the plan.
+std::vector<Counts> countInstructions(const Plan& plan, const FrameInputs& frame, Inputs& inputs,
+                                      const DeviceInfo& device, const Patience& patience);
+
+}  // namespace kiln

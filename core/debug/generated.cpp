@@ -1,0 +1,85 @@
+#include "core/debug/generated.h"
+
+#include <algorithm>
+#include <cstdio>
+
+namespace kiln {
+namespace {
+
+struct Compiled {
+  BuildResult build;
+  std::string code;
+};
+
+Compiled compileToPtx(Program program, const DeviceInfo& device, const Patience& patience) {
+  // A build that the driver finds in its cache has nothing to say about registers.
+  Driver uncached = device.driver;
+  uncached.environment["CUDA_CACHE_DISABLE"] = "1";
+  Worker worker(uncached);
+  worker.open(device, patience);
+  program.options += " -cl-nv-verbose";
+  const BuildResult build = worker.build(program, patience);
+  if (!build.ok) throw Error(Fault::Build, "The program does not build: " + build.log);
+  const Blob binary = worker.ask(ReadBinary{program.text, program.options}, patience, "Reading the generated code");
+  const std::string_view text(binary.as<char>(), binary.size());
+  return {build, std::string(text.substr(0, text.find('\0')))};
+}
+
+Compiled compileToIr(const Program& program, Engine& engine, const Patience& patience) {
+  Compiled compiled{engine.worker(patience).build(program, patience)};
+  try {
+    compiled.code = engine.analyzer().ask(EmitIr{program, engine.device()}, patience);
+  } catch (const Error& error) {
+    // The driver may accept what Clang does not, and its figures still stand.
+    if (error.fault() != Fault::Build) throw;
+    compiled.code = "; " + describe(error.diagnostic()) + "\n";
+  }
+  return compiled;
+}
+
+}  // namespace
+
+Generated generate(const Plan& plan, Engine& engine, const Patience& patience) {
+  const bool nvidia = std::ranges::count(engine.device().extensions, "cl_nv_compiler_options") > 0;
+  Generated generated{nvidia ? CodeForm::Ptx : CodeForm::ClangIr};
+  std::map<int, Compiled> programs;
+  for (const Launch& launch : plan.launches) {
+    if (launch.kernel.empty()) continue;
+    const auto [known, fresh] = programs.try_emplace(launch.program);
+    Compiled& compiled = known->second;
+    if (fresh) {
+      const Program& program = plan.programs.at(launch.program);
+      compiled = nvidia ? compileToPtx(program, engine.device(), patience) : compileToIr(program, engine, patience);
+      generated.code += (generated.code.empty() ? "" : "\n") + compiled.code;
+    }
+    const auto kernel = std::ranges::find(compiled.build.kernels, launch.kernel, &DriverKernel::name);
+    if (kernel == compiled.build.kernels.end())
+      throw Error(Fault::Build, "The driver has no kernel '" + launch.kernel + "'.");
+    Footprint footprint{launch.name, *kernel, registersIn(compiled.build.log, launch.kernel)};
+    for (const BoundArgument& argument : launch.arguments) {
+      if (const auto* local = std::get_if<LocalArgument>(&argument)) footprint.kernel.localBytes += local->bytes;
+    }
+    generated.footprints.push_back(footprint);
+  }
+  return generated;
+}
+
+std::optional<Registers> registersIn(const std::string& log, const std::string& kernel) {
+  const std::size_t start = log.find("Function properties for " + kernel + "\n");
+  const std::size_t frame = log.find("stack frame,", start);
+  const std::size_t used = log.find("Used ", start);
+  Registers registers;
+  const bool found = frame < used && used != std::string::npos &&
+                     std::sscanf(&log[frame], "stack frame, %zu bytes spill stores, %zu", &registers.spillStoreBytes,
+                                 &registers.spillLoadBytes) == 2 &&
+                     std::sscanf(&log[used], "Used %zu", &registers.used) == 1;
+  return found ? std::optional(registers) : std::nullopt;
+}
+
+std::string describe(CodeForm form) {
+  return form == CodeForm::Ptx
+             ? "The driver's PTX"
+             : "Clang's LLVM IR. It is not the driver's code, which this driver does not give as text";
+}
+
+}  // namespace kiln
