@@ -3,11 +3,14 @@
 #include <QCoreApplication>
 #include <clocale>
 
+#include "app/cli/bench.h"
 #include "app/cli/check.h"
 #include "app/cli/cost.h"
 #include "app/cli/debug.h"
 #include "app/cli/devices.h"
+#include "app/cli/drivers.h"
 #include "app/cli/render.h"
+#include "app/cli/tune.h"
 
 namespace kiln::cli {
 namespace {
@@ -71,6 +74,41 @@ void addCost(CLI::App& app, JobFlags& flags, Exit& exit) {
   command.callback([&, code] { exit = *code ? runGeneratedCode(flags) : runCost(flags); });
 }
 
+CLI::App& addMeasureCommand(CLI::App& app, const char* name, const char* help, JobFlags& flags, MeasureFlags& measure) {
+  CLI::App& command = addJobCommand(app, name, help, flags);
+  command.add_option("--tolerance", measure.tolerance, "The largest difference at which outputs still match");
+  command.add_option("--budget", measure.budget, "Seconds of sampling for each row")->check(CLI::Range(0.001, 1e6));
+  addJsonFlag(command, flags);
+  return command;
+}
+
+void addBench(CLI::App& app, JobFlags& flags, Exit& exit) {
+  const auto bench = std::make_shared<BenchFlags>();
+  CLI::App& command = addMeasureCommand(app, "bench", "Time a file on devices, or against another", flags, *bench);
+  command.add_option("--against", bench->against, "Another version or kernel, or a reference picture")
+      ->type_name("[FILE][:KERNEL]");
+  command.add_option("--csv", bench->csv, "Also write the table to this file");
+  command.callback([&, bench] { exit = runBench(flags, *bench); });
+}
+
+void addTune(CLI::App& app, JobFlags& flags, Exit& exit) {
+  const auto tune = std::make_shared<TuneFlags>();
+  CLI::App& command = addMeasureCommand(app, "tune", "Find the fastest local size and defines", flags, *tune);
+  addRepeated(command, "--vary", tune->varied, "NAME=V1,V2,...", "Try each of these values of a macro");
+  command.add_option("--pass", tune->pass, "The pass whose local size is swept; by default the slowest");
+  command.add_option("--save-preset", tune->savePreset, "Save a .kiln file that holds the winner");
+  command.callback([&, tune] { exit = runTune(flags, *tune); });
+}
+
+void addDrivers(CLI::App& app, Exit& exit) {
+  const auto drivers = std::make_shared<DriverFlags>();
+  CLI::App& command = *app.add_subcommand("drivers", "List, add or remove drivers that the system does not register");
+  command.add_option("--add", drivers->library, "The driver's library")->type_name("LIBRARY");
+  addRepeated(command, "--env", drivers->environment, "NAME=VALUE", "A variable that the added driver needs");
+  command.add_option("--remove", drivers->remove, "The number of a listed driver")->type_name("N");
+  command.callback([&, drivers] { exit = runDrivers(*drivers); });
+}
+
 Exit run(int argc, char** argv) {
   CLI::App app("Runs OpenCL kernels with no host code.", "kiln-cli");
   app.set_version_flag("--version", "kiln-cli " KILN_VERSION);
@@ -88,6 +126,9 @@ Exit run(int argc, char** argv) {
   addRender(app, flags, exit);
   addDebug(app, flags, exit);
   addCost(app, flags, exit);
+  addBench(app, flags, exit);
+  addTune(app, flags, exit);
+  addDrivers(app, exit);
 
   try {
     app.parse(argc, argv);

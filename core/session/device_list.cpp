@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/model/text.h"
+#include "core/session/added_drivers.h"
 
 namespace kiln {
 
@@ -15,6 +16,22 @@ DeviceList listDevices(const Patience& patience) {
   } catch (const Error& error) {
     if (error.fault() != Fault::Crash) throw;
     list.warnings.push_back({Severity::Warning, {}, error.what()});
+  }
+  for (const Driver& driver : addedDrivers()) {
+    try {
+      for (const DeviceInfo& device : devicesOf(driver, patience)) {
+        // With no library of its own, an entry gives the system's devices again beside those that it brings out.
+        const auto same = [&](const DeviceInfo& other) {
+          return other.name == device.name && other.platform == device.platform &&
+                 other.computeUnits == device.computeUnits;
+        };
+        if (!driver.library.empty() || std::ranges::none_of(list.devices, same)) list.devices.push_back(device);
+      }
+    } catch (const Error& error) {
+      if (error.fault() == Fault::Cancelled) throw;
+      list.warnings.push_back(
+          {Severity::Warning, {}, "The added driver " + describe(driver) + " is left out. " + error.what()});
+    }
   }
   return list;
 }

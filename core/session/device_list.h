@@ -13,6 +13,7 @@ struct DeviceList {
   std::unique_ptr<Worker> worker;  // has loaded the system's drivers already, and may open one of their devices
 };
 
+// The system's devices, then those of the added drivers.
 DeviceList listDevices(const Patience& patience);
 
 // `wanted` is an index, or part of a platform's or a device's name in any case; empty gives the default device.

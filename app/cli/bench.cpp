@@ -1,0 +1,144 @@
+#include "app/cli/bench.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/files/files.h"
+#include "core/measure/comparison.h"
+#include "core/measure/report.h"
+#include "core/measure/wording.h"
+#include "core/media/media.h"
+#include "core/preset/preset_file.h"
+
+namespace kiln::cli {
+namespace {
+
+bool isPictureFile(const std::string& path) {
+  try {
+    checkWritable(path);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+JobFlags otherSide(JobFlags flags, const std::string& against) {
+  std::error_code ignored;
+  const std::size_t colon = std::filesystem::exists(against, ignored) ? std::string::npos : against.rfind(':');
+  if (colon != 0) flags.file = against.substr(0, colon);
+  flags.kernel = colon == std::string::npos ? "" : against.substr(colon + 1);
+  return flags;
+}
+
+// Empty where the kernel is still to be chosen.
+std::set<std::string> passesOf(const JobFlags& side) {
+  if (!side.kernel.empty()) return {side.kernel};
+  const Preset preset = loadPreset(side.file);
+  std::set<std::string> labels;
+  if (preset.passes.empty() && !preset.kernel.empty()) labels.insert(preset.kernel);
+  forEachPass(preset.passes, [&](const Pass& pass) { labels.insert(pass.label()); });
+  return labels;
+}
+
+// A flag that names a pass goes to the side that has the pass.
+void shareOutFlags(std::vector<JobFlags>& sides) {
+  const std::array passes{passesOf(sides[0]), passesOf(sides[1])};
+  for (std::size_t side = 0; side < 2; ++side) {
+    const auto isForTheOther = [&](const std::string& flag) {
+      const std::string pass = passNamedIn(flag);
+      if (pass.empty() || passes[side].contains(pass)) return false;
+      return passes[1 - side].contains(pass) || (passes[1 - side].empty() && !passes[side].empty());
+    };
+    for (auto* flags : {&sides[side].sets, &sides[side].locals, &sides[side].globals})
+      std::erase_if(*flags, isForTheOther);
+  }
+}
+
+// What the command line says of a name is an error only if no row has the name.
+void refuseStrays(const std::vector<Trial>& trials) {
+  Diagnostics told;
+  for (const Trial& trial : trials) {
+    for (const Stray& stray : trial.strays) {
+      const auto mayFit = [&](const Trial& other) {
+        if (other.result.status == Status::Build) return other.result.label != trial.result.label;
+        return (other.result.ran() || !other.strays.empty()) &&
+               std::ranges::count(other.strays, stray.target, &Stray::target) == 0;
+      };
+      if (!stray.diagnostic.where.file.empty() || std::ranges::none_of(trials, mayFit))
+        printNew({stray.diagnostic}, told);
+    }
+  }
+  if (!told.empty()) throw Reported{Exit::Usage};
+}
+
+Trial prepareSide(Rig& rig, const JobFlags& side, const Contender& contender, const std::string& preferredKernel,
+                  const Method& method) {
+  Trial trial = rig.prepare(contender, method, [&](Preset& preset, const Code& code, Engine& engine) {
+    if (preset.passes.empty() && preset.kernel.empty() &&
+        std::ranges::count(code.units.at(0).analysis.kernels, preferredKernel, &Kernel::name) > 0)
+      preset.kernel = preferredKernel;
+    assignInputs(side, preset, code, engine);
+  });
+  trial.result.file = side.file;
+  return trial;
+}
+
+void printResults(const std::vector<Result>& results) {
+  std::vector<std::vector<std::string>> rows{
+      {"device", "code", "median", "95% interval", "speed", "Mpixel/s", "GB/s", "copy GB/s", "output"}};
+  for (const Result& result : results) {
+    const auto rate = [&](double value) { return result.ranked() && value > 0 ? threeDigits(value) : ""; };
+    rows.push_back(
+        {result.device.name, result.file + (result.kernel.empty() ? "" : ":") + result.kernel, timeOf(result),
+         intervalOf(result), speedOf(result), rate(result.perSecond(static_cast<double>(result.pixels)) / 1e6),
+         rate(result.perSecond(result.bytes) / 1e9), rate(result.copyBytesPerSecond / 1e9), outputOf(result)});
+  }
+  printTable(rows);
+  fmt::print("\n");
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    if (results[i].ran()) fmt::print("row {}: {}\n", i + 1, stagesOf(results[i]));
+  }
+  if (const std::string note = clockNote(results); !note.empty()) fmt::print("{}\n", note);
+}
+
+}  // namespace
+
+Exit runBench(const JobFlags& flags, const BenchFlags& bench) {
+  Method method = methodOf(flags, bench);
+  std::vector<JobFlags> sides{flags};
+  if (isPictureFile(bench.against)) {
+    method.picture = readArray(bench.against);
+  } else if (!bench.against.empty()) {
+    sides.push_back(otherSide(flags, bench.against));
+    shareOutFlags(sides);
+  }
+  std::vector<Preset> presets;
+  std::ranges::transform(sides, std::back_inserter(presets), presetOf);
+
+  Rig rig = openRig(flags);
+  std::vector<Trial> trials;
+  for (const DeviceInfo& device : chosenDevices(flags)) {
+    for (std::size_t i = 0; i < sides.size(); ++i) {
+      const std::string label = sides[i].file + (sides[i].kernel.empty() ? "" : ":") + sides[i].kernel;
+      trials.push_back(prepareSide(rig, sides[i], {label, device, presets[i]}, flags.kernel, method));
+    }
+  }
+  refuseStrays(trials);
+  const std::vector<Result> results = compare(rig, std::move(trials), method);
+
+  Diagnostics told;
+  Exit exit = Exit::Done;
+  for (const Result& result : results) {
+    printNew(result.diagnostics, told);
+    if (result.status == Status::Wrong)
+      print({{Severity::Error, {result.file}, "The results disagree on " + result.device.name + ": " + result.reason}});
+    if (exit == Exit::Done || result.status == Status::Wrong) exit = exitFor(result.status);
+  }
+  flags.json ? fmt::print("{}", toJson(results)) : printResults(results);
+  if (!bench.csv.empty()) writeFile(bench.csv, toCsv(results));
+  return exit;
+}
+
+}  // namespace kiln::cli

@@ -1,0 +1,15 @@
+// kiln-cli bench: times a file on some devices, or against another version, and checks that the outputs agree.
+#pragma once
+
+#include "app/cli/measuring.h"
+
+namespace kiln::cli {
+
+struct BenchFlags : MeasureFlags {
+  std::string against;
+  std::string csv;
+};
+
+Exit runBench(const JobFlags& flags, const BenchFlags& bench);
+
+}  // namespace kiln::cli

@@ -1,0 +1,74 @@
+#include "app/cli/measuring.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "core/model/text.h"
+
+namespace kiln::cli {
+
+Method methodOf(const JobFlags& flags, const MeasureFlags& measure) {
+  if (measure.tolerance && !(*measure.tolerance >= 0)) throw Error("--tolerance takes a number that is 0 or more.");
+  Method method{
+      .inputs = flags.frameInputs(0), .frames = flags.frames, .fps = flags.fps, .tolerance = measure.tolerance};
+  if (flags.timeout > 0) method.limit = Seconds(flags.timeout);
+  method.budget = measure.budget ? Seconds(*measure.budget) : std::min(method.budget, method.limit / 4);
+  return method;
+}
+
+std::vector<DeviceInfo> chosenDevices(const JobFlags& flags) {
+  const DeviceList list = listDevices(flags.patience());
+  print(list.warnings);
+  std::vector<DeviceInfo> chosen;
+  for (const std::string& wanted : flags.devices.empty() ? std::vector<std::string>(1) : flags.devices) {
+    if (lowered(wanted) != "all") {
+      chosen.push_back(chooseDevice(list.devices, wanted));
+      continue;
+    }
+    if (chosen.empty()) chosen.push_back(chooseDevice(list.devices, ""));
+    for (const DeviceInfo& device : list.devices) {
+      if (std::ranges::count(chosen, device) == 0) chosen.push_back(device);
+    }
+  }
+  return chosen;
+}
+
+Rig openRig(const JobFlags& flags) {
+  Rig rig;
+  rig.setOutput([to = flags.json ? stderr : stdout](Stream stream, std::string_view text) {
+    if (stream == Stream::Out) std::fwrite(text.data(), 1, text.size(), to);
+  });
+  return rig;
+}
+
+std::string passNamedIn(const std::string& flag) {
+  const std::size_t end = flag.find_first_of(":=?");
+  return end != std::string::npos && flag[end] == ':' ? flag.substr(0, end) : "";
+}
+
+void printNew(const Diagnostics& diagnostics, Diagnostics& told) {
+  for (const Diagnostic& diagnostic : diagnostics) {
+    if (std::ranges::count(told, diagnostic) == 0) print({told.emplace_back(diagnostic)});
+  }
+}
+
+void printTable(const std::vector<std::vector<std::string>>& rows) {
+  std::vector<int> widths(rows.at(0).size());
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], characterColumn(row[i], static_cast<int>(row[i].size()) + 1) + 1);
+  }
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i + 1 < row.size(); ++i) fmt::print("{:<{}}", row[i], widths[i]);
+    fmt::print("{}\n", row.back());
+  }
+}
+
+Exit exitFor(Status status) {
+  return std::array{Exit::Done, Exit::Disagree, Exit::Build, Exit::Usage, Exit::Crash, Exit::Crash}.at(
+      static_cast<std::size_t>(status));
+}
+
+}  // namespace kiln::cli

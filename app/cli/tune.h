@@ -1,0 +1,16 @@
+// kiln-cli tune: sweeps local sizes and defines on one device.
+#pragma once
+
+#include "app/cli/measuring.h"
+
+namespace kiln::cli {
+
+struct TuneFlags : MeasureFlags {
+  std::vector<std::string> varied;
+  std::string pass;
+  std::string savePreset;
+};
+
+Exit runTune(const JobFlags& flags, const TuneFlags& tuning);
+
+}  // namespace kiln::cli

@@ -1,0 +1,144 @@
+#include "core/measure/comparison.h"
+
+#include <algorithm>
+#include <bit>
+#include <random>
+
+namespace kiln {
+namespace {
+
+// The batch that makes a sample long beside the steps of its clock, or beside the cost of waiting for the device.
+int batchFor(const Result& result, double margin) {
+  constexpr double kLargest = 256;
+  const double stepMs = std::max(static_cast<double>(result.device.timerResolutionNs), 1000.0) / 1e6;
+  const double wantedMs = result.clock == Clock::Host ? 1 : 100 * stepMs;
+  const double batch = std::clamp(margin * wantedMs / std::max(result.medianMs.value, 1e-6), 1.0, kLargest);
+  return static_cast<int>(std::bit_floor(static_cast<unsigned>(batch)));
+}
+
+// Batching keeps caches warm, so trials on one device get the same batch unless their times are far apart.
+void chooseBatches(const std::vector<Trial*>& trials) {
+  for (Trial* trial : trials) {
+    int batch = 1;
+    bool allowed = true;
+    for (const Trial* other : trials) {
+      if (other->result.device != trial->result.device) continue;
+      batch = std::max(batch, batchFor(other->result, 2));
+      allowed &= other->batchable;
+    }
+    trial->result.batch = allowed ? std::min(batch, batchFor(trial->result, 32)) : 1;
+  }
+}
+
+// Takes the warm-up samples, which tell roughly how long a frame is, and discards them.
+void calibrate(Rig& rig, std::vector<Trial*>& trials, const Method& method) {
+  constexpr double kLongFrameMs = 50;
+  const bool anyHost = std::ranges::any_of(trials, [](Trial* trial) { return trial->result.clock == Clock::Host; });
+  for (Trial* trial : trials) {
+    Result& result = trial->result;
+    if (anyHost) result.clock = Clock::Host;
+    result.batch = 1;
+    trial->forgetSamples();
+    for (int i = 0; i < 3 && result.medianMs.value < kLongFrameMs; ++i) {
+      rig.sample(*trial, method);
+      trial->summarise();
+    }
+    result.samplesMs.clear();
+    trial->passSamples.clear();
+  }
+  std::erase_if(trials, [](Trial* trial) { return !trial->result.ran(); });
+  chooseBatches(trials);
+}
+
+bool isSettled(const Trial* trial) {
+  constexpr double kPrecision = 0.01;
+  const Estimate& median = trial->result.medianMs;
+  return median.high - median.low <= 2 * kPrecision * median.value;
+}
+
+}  // namespace
+
+void race(Rig& rig, const std::vector<Trial*>& trials, const Method& method) {
+  constexpr int kFewestRounds = 8;  // below this no verdict reaches its confidence
+  constexpr int kUsualRounds = 30;
+  constexpr int kMostRounds = 1000;
+  constexpr double kOverdraft = 8;  // of the budget, to reach the fewest rounds
+  std::vector<Trial*> running;
+  for (Trial* trial : trials) {
+    if (trial->result.ranked()) {
+      running.push_back(trial);
+    } else if (trial->result.ran()) {
+      trial->result.samplesMs = {trial->result.firstFrame.count()};
+      trial->summarise();
+    }
+  }
+  calibrate(rig, running, method);
+
+  const Seconds budget = method.budget * static_cast<double>(running.size());
+  const auto start = std::chrono::steady_clock::now();
+  std::minstd_rand random(std::random_device{}());
+  for (int round = 1; round <= kMostRounds && !running.empty(); ++round) {
+    // A new order each round, so that nobody always follows the same rival or falls in step with another program.
+    std::ranges::shuffle(running, random);
+    for (Trial* trial : running) rig.sample(*trial, method);
+    for (Trial* trial : running) trial->summarise();
+    std::erase_if(running, [](Trial* trial) { return !trial->result.ran(); });
+    const double spent = (std::chrono::steady_clock::now() - start) / budget;
+    method.report(std::min(spent, 1.0), "Timing");
+    if (spent >= (round < kFewestRounds ? kOverdraft : 1)) break;
+    if (round >= kUsualRounds && std::ranges::all_of(running, isSettled)) break;
+  }
+
+  const Result* baseline = nullptr;
+  for (Trial* trial : trials) {
+    Result& result = trial->result;
+    if (!result.ranked()) continue;
+    result.baseline = baseline == nullptr;
+    if (result.baseline) {
+      baseline = &result;
+    } else {
+      result.speedup = speedupOf(baseline->samplesMs, result.samplesMs);
+    }
+  }
+}
+
+std::vector<Result> compare(Rig& rig, std::vector<Trial> trials, const Method& method) {
+  std::vector<Trial*> all;
+  for (Trial& trial : trials) {
+    method.report(0, "Checking " + trial.result.label);
+    rig.check(trial, method);
+    all.push_back(&trial);
+  }
+  race(rig, all, method);
+
+  const Result* reference = nullptr;
+  std::vector<Result> results;
+  for (Trial& trial : trials) {
+    Result& result = trial.result;
+    if (result.ran() && reference == nullptr && !method.picture) {
+      reference = &result;
+      result.reference = true;
+    }
+    const std::optional<Array>& expected = reference != nullptr ? reference->output : method.picture;
+    if (result.ran() && expected && result.output) {
+      trial.judge((method.picture ? compareWithPicture : compareOutputs)(*expected, *result.output, method.tolerance));
+    } else if (result.ran() && (expected || result.output)) {
+      result.status = Status::Wrong;
+      result.reason = "only one of the two has an output";
+    }
+    if (result.ranked()) result.copyBytesPerSecond = rig.copyBytesPerSecond(result.device, method);
+    results.push_back(result);
+  }
+  return results;
+}
+
+std::vector<Result> compare(Rig& rig, const std::vector<Contender>& contenders, const Method& method) {
+  std::vector<Trial> trials;
+  for (const Contender& contender : contenders) {
+    method.report(0, "Building " + contender.label);
+    trials.push_back(rig.prepare(contender, method));
+  }
+  return compare(rig, std::move(trials), method);
+}
+
+}  // namespace kiln

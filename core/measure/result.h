@@ -1,0 +1,84 @@
+// What is to be measured, how, and what was found.
+#pragma once
+
+#include <functional>
+#include <stop_token>
+
+#include "core/measure/agreement.h"
+#include "core/measure/statistics.h"
+#include "core/model/device.h"
+#include "core/model/error.h"
+#include "core/model/frame.h"
+#include "core/source/assemble.h"
+
+namespace kiln {
+
+using Seconds = std::chrono::duration<double>;
+
+// One version of the code on one device.
+struct Contender {
+  std::string label;
+  DeviceInfo device;
+  Preset preset;
+  OpenTexts open;
+};
+
+struct Method {
+  FrameInputs inputs;  // of the first frame
+  State state;         // before it
+  int frames = 1;      // the last of them is timed and checked
+  double fps = 60;
+  std::optional<double> tolerance;
+  std::optional<Array> picture;  // a file's values, as the reference for every output
+  Seconds budget{1.5};           // of sampling, for each contender
+  Seconds limit{60};             // for a build with its first frame, and for any later frame
+  std::stop_token stop;
+  std::function<void(double fraction, const std::string& doing)> progress;
+
+  void report(double fraction, const std::string& doing) const {
+    if (progress) progress(fraction, doing);
+  }
+};
+
+enum class Status { Ok, Wrong, Build, Launch, Crash, Timeout };
+
+struct PassTime {
+  std::string name;
+  double medianMs = 0;
+  bool once = false;  // then it is no part of the frame's time
+};
+
+struct Result {
+  std::string label;
+  DeviceInfo device;
+  std::string file;
+  std::string kernel;  // of a pipeline, all of them with "+" between
+  Status status = Status::Ok;
+  std::string reason;
+  Diagnostics diagnostics;
+
+  Clock clock = Clock::Device;
+  int batch = 1;
+  std::vector<double> samplesMs;
+  Estimate medianMs;
+  std::vector<PassTime> passes;
+  Milliseconds build{};
+  Milliseconds firstFrame{};  // by the host's clock; some drivers compile in it
+  Milliseconds upload{};
+  Milliseconds download{};
+  std::size_t pixels = 0;
+  double bytes = 0;  // that a frame moves if each launch touches each of its resources once
+  double copyBytesPerSecond = 0;
+
+  bool reference = false;  // the others' outputs are checked against this one's
+  bool baseline = false;   // and their speed against this one's
+  std::optional<Array> output;
+  std::optional<Agreement> agreement;
+  std::optional<Speedup> speedup;
+
+  bool ran() const { return status == Status::Ok || status == Status::Wrong; }
+  bool ranked() const { return ran() && device.type != DeviceType::Simulator; }
+  double perSecond(double amount) const { return medianMs.value > 0 ? amount * 1000 / medianMs.value : 0; }
+};
+
+}  // namespace kiln

@@ -1,0 +1,244 @@
+#include "core/measure/rig.h"
+
+#include <algorithm>
+
+#include "core/measure/wording.h"
+#include "core/model/text.h"
+
+namespace kiln {
+namespace {
+
+using Stopwatch = std::chrono::steady_clock;
+
+template <class Work>
+void attempt(Trial& trial, const Work& work) {
+  if (!trial.result.ran()) return;
+  try {
+    work();
+  } catch (const Error& error) {
+    if (error.fault() == Fault::Cancelled) throw;
+    trial.fail(error);
+  }
+}
+
+void note(Result& result, const Diagnostics& diagnostics) {
+  for (const Diagnostic& diagnostic : diagnostics) {
+    if (std::ranges::count(result.diagnostics, diagnostic) == 0) result.diagnostics.push_back(diagnostic);
+  }
+}
+
+Error firstErrorOf(Fault fault, const Diagnostics& diagnostics) {
+  const auto first = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
+  if (first == diagnostics.end()) return {fault, "The driver refuses the code."};
+  return {fault, first->message, first->where};
+}
+
+FrameInputs inputsAt(const Method& method, int frame) {
+  return {method.inputs.time + frame / method.fps, method.inputs.frame + frame, method.inputs.pointer};
+}
+
+// Counts the bytes that a launch moves, and finds whether making it twice gives what making it once does.
+void surveyLaunch(Trial& trial, const Launch& launch, double repeats) {
+  const std::vector<Kernel>& kernels = trial.code.units.at(launch.program).analysis.kernels;
+  const auto kernel = std::ranges::find(kernels, launch.kernel, &Kernel::name);
+  for (std::size_t i = 0; i < launch.arguments.size() && kernel != kernels.end(); ++i) {
+    const auto* memory = std::get_if<MemoryArgument>(&launch.arguments[i]);
+    if (memory == nullptr) continue;
+    const Argument& argument = kernel->arguments.at(i);
+    const bool inPlace = memory->written && !argument.writeOnly && argument.usage.read;
+    if (inPlace || memory->secondCopy || !kernel->bodyKnown) trial.batchable = false;
+    trial.result.bytes +=
+        repeats * (inPlace ? 2 : 1) * static_cast<double>(trial.plan.resources[memory->resource].byteCount());
+  }
+}
+
+void surveySteps(Trial& trial, const std::vector<Step>& steps, double repeats, bool once) {
+  for (const Step& step : steps) {
+    const bool setUp = once || step.onceFingerprint != 0;
+    surveySteps(trial, step.steps, repeats * step.repeat, setUp);
+    if (step.launch < 0) continue;
+    trial.result.passes[step.launch].once = setUp;
+    if (setUp) trial.batchable = false;
+    surveyLaunch(trial, trial.plan.launches[step.launch], setUp ? 0 : repeats * step.repeat);
+  }
+}
+
+void survey(Trial& trial) {
+  Result& result = trial.result;
+  std::vector<std::string> kernels;
+  for (const Launch& launch : trial.plan.launches) {
+    result.passes.push_back({launch.name});
+    if (!launch.kernel.empty() && std::ranges::count(kernels, launch.kernel) == 0) kernels.push_back(launch.kernel);
+  }
+  result.kernel = joined(kernels, "+");
+  trial.batchable = true;
+  surveySteps(trial, trial.plan.steps, 1, false);
+  const Resource* shown = trial.plan.find(trial.plan.show);
+  result.pixels = shown != nullptr ? shown->shape.extent.count() : 0;
+}
+
+}  // namespace
+
+void Trial::fail(const Error& error) {
+  switch (error.fault()) {
+    case Fault::Build: result.status = Status::Build; break;
+    case Fault::Crash: result.status = Status::Crash; break;
+    case Fault::Timeout: result.status = Status::Timeout; break;
+    default: result.status = Status::Launch;
+  }
+  result.reason = error.what();
+  note(result, {error.diagnostic()});
+  result.agreement.reset();
+  forgetSamples();
+}
+
+void Trial::forgetSamples() {
+  result.samplesMs.clear();
+  result.medianMs = {};
+  passSamples.clear();
+}
+
+void Trial::summarise() {
+  result.medianMs = medianOf(result.samplesMs);
+  for (std::size_t i = 0; i < passSamples.size(); ++i) result.passes[i].medianMs = medianOf(passSamples[i]).value;
+}
+
+void Trial::judge(const Agreement& agreement) {
+  result.agreement = agreement;
+  if (result.agreement->matches) return;
+  result.status = Status::Wrong;
+  result.reason = describe(*result.agreement);
+}
+
+Rig::Station& Rig::stationOf(const DeviceInfo& device) {
+  for (Station& station : stations_) {
+    if (station.engine.device() == device) return station;
+  }
+  return stations_.emplace_back(device, inputs_);
+}
+
+Trial Rig::prepare(const Contender& contender, const Method& method, const Completion& complete) {
+  const DeviceInfo& device = contender.device;
+  const bool timer = device.timerResolutionNs > 0 && device.type != DeviceType::Simulator;
+  Trial trial{.result = {.label = contender.label,
+                         .device = device,
+                         .file = contender.preset.source.path,
+                         .kernel = contender.preset.kernel,
+                         .clock = timer ? Clock::Device : Clock::Host},
+              .preset = contender.preset,
+              .id = ++trials_};
+  const Patience patience{method.stop, method.limit};
+  attempt(trial, [&] {
+    Engine& engine = stationOf(device).engine;
+    trial.code = engine.compile(trial.preset, contender.open, patience);
+    trial.result.build = trial.code.buildTime;
+    note(trial.result, trial.code.diagnostics);
+    if (!trial.code.built) throw firstErrorOf(Fault::Build, trial.code.diagnostics);
+    if (complete) complete(trial.preset, trial.code, engine);
+    Binding binding = engine.bind(trial.preset, trial.code);
+    trial.strays = binding.strays;
+    note(trial.result, binding.diagnostics);
+    if (!binding.plan) throw firstErrorOf(Fault::Input, binding.diagnostics);
+    if (trial.preset.passes.empty()) trial.preset.kernel = binding.passes.at(0).kernel;
+    trial.plan = std::move(*binding.plan);
+    survey(trial);
+  });
+  trial.preparing = Stopwatch::now() - patience.start;
+  return trial;
+}
+
+void Rig::runFrames(Station& station, Trial& trial, const Method& method) {
+  Result& result = trial.result;
+  const Patience patience{method.stop, method.limit,
+                          Stopwatch::now() - std::chrono::duration_cast<Stopwatch::duration>(trial.preparing)};
+  station.loaded = 0;
+  station.engine.setOutput(sink_);
+  Worker& worker = station.engine.worker(patience);
+  // Whatever an earlier trial did to the inputs goes with them.
+  worker.load({}, *inputs_, patience);
+  note(result, worker.load(trial.plan, *inputs_, patience));
+  trial.start = method.state;
+  worker.restore(trial.start, patience);
+  for (int frame = 0; frame < method.frames; ++frame) {
+    if (frame > 0 && frame == method.frames - 1) trial.start = worker.save(patience);
+    const auto start = Stopwatch::now();
+    const FrameReport report = worker.run(inputsAt(method, frame), patience);
+    if (frame == 0) {
+      result.firstFrame = Stopwatch::now() - start;
+      result.upload = report.timing.upload;
+    }
+    trial.overran |= !report.diagnostics.empty();
+    note(result, report.diagnostics);
+  }
+  if (!trial.plan.show.empty()) {
+    Values values = worker.read(trial.plan.show, patience);
+    result.output = std::move(values.array);
+    result.download = values.download;
+  }
+  station.loaded = trial.id;
+  trial.warmProcess = station.usedProcess = worker.process().processId();
+}
+
+void Rig::check(Trial& trial, const Method& method) {
+  attempt(trial, [&] {
+    Station& station = stationOf(trial.result.device);
+    const bool used = station.usedProcess == station.engine.worker({method.stop, method.limit}).process().processId();
+    try {
+      runFrames(station, trial, method);
+    } catch (const Error& error) {
+      // An earlier trial may have damaged the worker's memory, so only a crash in a new worker counts.
+      if (error.fault() != Fault::Crash || !used) throw;
+      runFrames(station, trial, method);
+    }
+  });
+}
+
+void Rig::sample(Trial& trial, const Method& method) {
+  attempt(trial, [&] {
+    Result& result = trial.result;
+    Station& station = stationOf(result.device);
+    const Patience patience{method.stop, method.limit};
+    const FrameInputs inputs = inputsAt(method, method.frames - 1);
+    station.engine.setOutput({});
+    Worker& worker = station.engine.worker(patience);
+    const bool cold = trial.warmProcess != worker.process().processId();
+    if (cold || station.loaded != trial.id) {
+      station.loaded = 0;
+      worker.load(trial.plan, *inputs_, patience);
+      // Only an ordinary frame brings a video's picture to the device.
+      const auto moving = [](const Resource& resource) { return resource.contents.moving; };
+      if (cold || std::ranges::any_of(trial.plan.resources, moving)) worker.run(inputs, patience);
+      station.loaded = trial.id;
+      trial.warmProcess = worker.process().processId();
+    }
+    // A short frame would otherwise show the cost of waking the device, and of what ran before it.
+    constexpr double kShortMs = 5;
+    const bool leadIn = result.medianMs.value > 0 && result.medianMs.value < kShortMs;
+    const Timing timing =
+        worker.ask(TimeFrame{inputs, trial.start, result.clock, result.batch, leadIn}, patience, "The kernel").timing;
+    const bool onlySetUp = std::ranges::all_of(result.passes, &PassTime::once);
+    double& total = result.samplesMs.emplace_back();
+    trial.passSamples.resize(result.passes.size());
+    for (std::size_t i = 0; i < result.passes.size(); ++i) {
+      const double time = trial.passSamples[i].emplace_back(timing.launches.at(i).count());
+      if (onlySetUp || !result.passes[i].once) total += time;
+    }
+  });
+}
+
+double Rig::copyBytesPerSecond(const DeviceInfo& device, const Method& method) {
+  Station& station = stationOf(device);
+  if (station.copyRate) return *station.copyRate;
+  // Larger than the device's caches.
+  const std::size_t wanted = std::size_t{device.type == DeviceType::Gpu ? 256U : 64U} << 20;
+  const TimeCopy request{std::min({wanted, device.maxAllocationBytes, device.memoryBytes / 8})};
+  try {
+    const Patience patience{method.stop, method.limit};
+    station.copyRate = station.engine.worker(patience).ask(request, patience, "Copying").bytesPerSecond;
+  } catch (const Error& error) {
+    if (error.fault() == Fault::Cancelled) throw;
+  }
+  return station.copyRate.value_or(0);
+}
+
+}  // namespace kiln

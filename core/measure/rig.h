@@ -1,0 +1,72 @@
+// Builds, checks and samples contenders, as blocking calls. Those on one device share a worker and its memory, so
+// that they differ in nothing but their code. A failure becomes the trial's status; only a cancellation is thrown.
+#pragma once
+
+#include <list>
+
+#include "core/measure/result.h"
+#include "core/session/engine.h"
+
+namespace kiln {
+
+// A contender on its way to a result.
+struct Trial {
+  Result result;
+  Preset preset;
+  Code code;
+  std::vector<Stray> strays;
+  Plan plan;
+  bool batchable = false;
+  bool overran = false;  // it wrote past the end of a buffer
+
+  int id = 0;
+  Seconds preparing{};
+  State start;          // of the frame that is timed
+  int warmProcess = 0;  // the worker in which it has already run
+  std::vector<std::vector<double>> passSamples;
+
+  void fail(const Error& error);
+  void forgetSamples();
+  // Fills in the medians.
+  void summarise();
+  // Sets the agreement, and the status that follows from it.
+  void judge(const Agreement& agreement);
+};
+
+class Rig {
+public:
+  explicit Rig(std::shared_ptr<Inputs> inputs = std::make_shared<Inputs>()) : inputs_(std::move(inputs)) {}
+
+  // Gets what kernels print in their checked frames. Samples print nothing.
+  void setOutput(OutputSink sink) { sink_ = std::move(sink); }
+
+  // May change the preset once its code is known, before it is bound.
+  using Completion = std::function<void(Preset&, const Code&, Engine&)>;
+  Trial prepare(const Contender& contender, const Method& method, const Completion& complete = {});
+  // Runs the frames on fresh memory, and reads the output. This is also the warm-up.
+  void check(Trial& trial, const Method& method);
+  // Adds one sample, by the result's clock and batch.
+  void sample(Trial& trial, const Method& method);
+  // 0 if it cannot be measured.
+  double copyBytesPerSecond(const DeviceInfo& device, const Method& method);
+
+private:
+  struct Station {
+    explicit Station(const DeviceInfo& device, std::shared_ptr<Inputs> inputs)
+        : engine(device, nullptr, std::move(inputs)) {}
+    Engine engine;
+    int loaded = 0;       // the trial's id
+    int usedProcess = 0;  // the worker in which a trial last ran
+    std::optional<double> copyRate;
+  };
+
+  Station& stationOf(const DeviceInfo& device);
+  void runFrames(Station& station, Trial& trial, const Method& method);
+
+  std::shared_ptr<Inputs> inputs_;
+  std::list<Station> stations_;
+  OutputSink sink_;
+  int trials_ = 0;
+};
+
+}  // namespace kiln

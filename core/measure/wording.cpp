@@ -1,0 +1,110 @@
+#include "core/measure/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/model/text.h"
+
+namespace kiln {
+
+std::string nameOf(Status status) {
+  return std::array{"ok", "wrong", "build", "launch", "crash", "timeout"}.at(static_cast<std::size_t>(status));
+}
+
+std::string nameOf(Clock clock) { return clock == Clock::Host ? "host" : "device"; }
+
+std::string threeDigits(double value) {
+  return value >= 99.5 ? fmt::format("{:.0f}", value) : fmt::format("{:.3g}", value);
+}
+
+std::string describeTime(double milliseconds) {
+  return milliseconds < 0.1    ? threeDigits(milliseconds * 1000) + " µs"
+         : milliseconds < 1000 ? threeDigits(milliseconds) + " ms"
+                               : threeDigits(milliseconds / 1000) + " s";
+}
+
+std::string describe(const Speedup& speedup) {
+  switch (speedup.verdict) {
+    case Verdict::Faster: return threeDigits(speedup.ratio.value) + "× faster";
+    case Verdict::Slower: return threeDigits(1 / speedup.ratio.value) + "× slower";
+    case Verdict::Same: return "no difference";
+    case Verdict::Unknown: break;
+  }
+  return "too few samples to tell";
+}
+
+std::string describe(const Agreement& agreement) {
+  if (!agreement.problem.empty()) return agreement.problem;
+  if (agreement.maxError == 0) return "same output";
+  const std::string errors = std::isinf(agreement.maxError) ? "NaN or infinity against another value"
+                                                            : fmt::format("largest error {:.3g}, PSNR {:.1f} dB",
+                                                                          agreement.maxError, agreement.psnr);
+  if (agreement.matches) return fmt::format("same output within {:.3g} ({})", agreement.tolerance, errors);
+  return fmt::format("different output at {} of {} ({})", agreement.differing, agreement.count, errors);
+}
+
+std::string describe(const Defines& defines) {
+  std::vector<std::string> items;
+  for (const auto& [name, value] : defines) items.push_back(fmt::format("{}={}", name, value));
+  return joined(items, " ");
+}
+
+std::string describe(const Variant& variant) {
+  return "local " + (variant.local.empty() ? "auto" : describe(variant.local)) + (variant.defines.empty() ? "" : ", ") +
+         describe(variant.defines);
+}
+
+std::string timeOf(const Result& result) {
+  if (result.samplesMs.empty()) return "";
+  return describeTime(result.medianMs.value) + (result.clock == Clock::Host ? " (host)" : "");
+}
+
+std::string intervalOf(const Result& result) {
+  const Estimate& median = result.medianMs;
+  if (!median.confident) return result.samplesMs.empty() ? "" : "too few samples";
+  return describeTime(median.low) + " – " + describeTime(median.high);
+}
+
+std::string speedOf(const Result& result) {
+  if (!result.ranked()) return result.ran() ? "simulator, not ranked" : "";
+  return result.baseline ? "baseline" : result.speedup ? describe(*result.speedup) : "";
+}
+
+std::string outputOf(const Result& result) {
+  if (!result.ran()) return nameOf(result.status) + ": " + result.reason;
+  if (result.status == Status::Wrong) return result.reason;
+  if (!result.agreement) return "no output to check";
+  return result.reference ? "reference" : describe(*result.agreement);
+}
+
+std::string stagesOf(const Result& result) {
+  std::string text = fmt::format("build {}, first frame {}, upload {}", describeTime(result.build.count()),
+                                 describeTime(result.firstFrame.count()), describeTime(result.upload.count()));
+  for (const PassTime& pass : result.ranked() ? result.passes : std::vector<PassTime>())
+    text += fmt::format(", '{}' {}{}", pass.name, describeTime(pass.medianMs), pass.once ? " (once)" : "");
+  text += fmt::format(", download {}; {} samples", describeTime(result.download.count()), result.samplesMs.size());
+  return result.batch > 1 ? fmt::format("{} of {} launches each", text, result.batch) : text;
+}
+
+std::string clockNote(const std::vector<Result>& results) {
+  if (std::ranges::none_of(results, [](const Result& row) { return row.ranked() && row.clock == Clock::Host; }))
+    return "";
+  const auto timerless = std::ranges::find_if(results, [](const Result& row) {
+    return row.device.timerResolutionNs == 0 && row.device.type != DeviceType::Simulator;
+  });
+  return (timerless == results.end() ? "A device" : timerless->device.name) +
+         " has no usable timer, so every time is by the host's clock and includes the cost of launching.";
+}
+
+std::string conclusionOf(const TuneReport& report) {
+  if (!report.untuned.ran()) return "The untuned code is the reference, and it failed. " + report.untuned.reason;
+  if (!report.best) return "No variant gave the untuned code's output.";
+  const Variant& best = report.variants[*report.best];
+  return fmt::format("Best for '{}': {}, at {}. Against the untuned {}: {}, {}.{}", report.pass, describe(best),
+                     timeOf(best.result), timeOf(report.untuned), speedOf(best.result), outputOf(best.result),
+                     report.tuning ? "" : " The present settings are better, and are kept.");
+}
+
+}  // namespace kiln

@@ -1,0 +1,31 @@
+// Results in the words that the window and the command line share.
+#pragma once
+
+#include "core/measure/tuner.h"
+
+namespace kiln {
+
+std::string nameOf(Status status);
+std::string nameOf(Clock clock);
+
+std::string threeDigits(double value);
+std::string describeTime(double milliseconds);     // "12.3 µs"
+std::string describe(const Speedup& speedup);      // "1.8× faster", "no difference"
+std::string describe(const Agreement& agreement);  // "same output"
+std::string describe(const Defines& defines);      // "A=1 B=2"
+std::string describe(const Variant& variant);      // "local 16×4, TILE=8"
+
+// The cells of a result's row.
+std::string timeOf(const Result& result);
+std::string intervalOf(const Result& result);
+std::string speedOf(const Result& result);
+std::string outputOf(const Result& result);
+// Build, upload, each pass and download.
+std::string stagesOf(const Result& result);
+
+// Which clock was used and why, if that was not the devices' own.
+std::string clockNote(const std::vector<Result>& results);
+// The tuner's conclusion.
+std::string conclusionOf(const TuneReport& report);
+
+}  // namespace kiln

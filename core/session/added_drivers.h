@@ -1,0 +1,20 @@
+// The drivers that the user added to the system's. They live in the settings, for the window and the command line
+// alike.
+#pragma once
+
+#include "core/session/worker.h"
+
+namespace kiln {
+
+// Each of `variables` is "NAME=VALUE" or blank. Throws for any other form.
+Driver driverFrom(const std::string& library, const std::vector<std::string>& variables);
+std::vector<std::string> variablesOf(const Driver& driver);
+std::string describe(const Driver& driver);
+
+std::vector<Driver> addedDrivers();
+void setAddedDrivers(const std::vector<Driver>& drivers);
+
+// Throws, saying why, if the driver crashes, hangs or gives no device.
+std::vector<DeviceInfo> devicesOf(const Driver& driver, const Patience& patience);
+
+}  // namespace kiln

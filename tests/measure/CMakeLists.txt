@@ -1,0 +1,2 @@
+kiln_test(measure USES measure LIBRARIES Qt6::Core)
+add_dependencies(test_measure kiln-cli)
