@@ -1,6 +1,9 @@
 // kiln-analyzer: the only process that loads Clang's front end.
 #include "core/analysis/analyze.h"
+#include "core/analysis/editing.h"
 #include "core/analysis/ir.h"
+#include "core/analysis/parse.h"
+#include "core/analysis/program_mapping.h"
 #include "core/ipc/analyzer_protocol.h"
 
 namespace kiln {
@@ -11,6 +14,21 @@ struct AnalyzerService {
 
   Analysis operator()(const AnalyzeProgram& request) const { return analyze(request.program, request.device, headers); }
   std::string operator()(const EmitIr& request) const { return emitIr(request.program, request.device, headers); }
+  ProgramMap operator()(const MapProgram& request) const {
+    return mapProgram(request.program, argumentsFor(request), request.withVariables);
+  }
+  std::vector<Symbol> operator()(const ListSymbols& request) const {
+    return symbolsAt(request.program, argumentsFor(request), request.offset);
+  }
+  std::vector<Fix> operator()(const ListFixes& request) const {
+    return fixesOf(request.program, argumentsFor(request));
+  }
+  std::vector<TextEdit> operator()(const FormatText& request) const { return formatEdits(request.text, request.path); }
+
+  template <class Request>
+  std::vector<std::string> argumentsFor(const Request& request) const {
+    return clangArguments(request.program, request.device, headers);
+  }
 };
 
 }  // namespace

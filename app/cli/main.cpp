@@ -11,6 +11,7 @@
 #include "app/cli/drivers.h"
 #include "app/cli/render.h"
 #include "app/cli/tune.h"
+#include "app/cli/watch.h"
 
 namespace kiln::cli {
 namespace {
@@ -51,6 +52,11 @@ void addRender(CLI::App& app, JobFlags& flags, Exit& exit) {
   command.add_option("-o,--output", render->output, "A picture, .npy, video or name with %04d; - prints the values")
       ->required();
   command.add_option("--show", render->show, "The resource to write");
+  CLI::Option* watch = command.add_option("--watch", render->watch, "Write a variable's value for every work-item")
+                           ->type_name("[FILE:]LINE:NAME");
+  command.add_option("--pass", render->watchPass, "The pass to watch; by default the last that can be")->needs(watch);
+  command.add_option("--visit", render->visit, "In a loop, which value to keep, from 1; by default the last")
+      ->needs(watch);
   command.add_flag("--16-bit", render->sixteenBits, "Write floats to a PNG with 16 bits");
   CLI::Option* save = command.add_option("--save-preset", render->savePreset, "Also save everything as a .kiln file");
   command.add_flag("--embed", render->embed, "Put the code in the saved preset")->needs(save);
@@ -109,6 +115,14 @@ void addDrivers(CLI::App& app, Exit& exit) {
   command.callback([&, drivers] { exit = runDrivers(*drivers); });
 }
 
+void addFollow(CLI::App& app, JobFlags& flags, Exit& exit) {
+  const auto follow = std::make_shared<FollowFlags>();
+  CLI::App& command = addJobCommand(app, "follow", "Print the values that one work-item sets, line by line", flags);
+  command.add_option("--item", follow->item, "Its global id")->type_name("X[,Y[,Z]]")->required();
+  command.add_option("--pass", follow->pass, "Its pass; by default the last that writes the shown resource");
+  command.callback([&, follow] { exit = runFollow(flags, *follow); });
+}
+
 Exit run(int argc, char** argv) {
   CLI::App app("Runs OpenCL kernels with no host code.", "kiln-cli");
   app.set_version_flag("--version", "kiln-cli " KILN_VERSION);
@@ -129,6 +143,7 @@ Exit run(int argc, char** argv) {
   addBench(app, flags, exit);
   addTune(app, flags, exit);
   addDrivers(app, exit);
+  addFollow(app, flags, exit);
 
   try {
     app.parse(argc, argv);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "app/cli/watch.h"
 #include "core/media/media.h"
 #include "core/media/video.h"
 #include "core/session/embed.h"
@@ -33,7 +34,15 @@ Exit runRender(const JobFlags& flags, const RenderFlags& render) {
   Preset preset = presetOf(flags);
   if (!render.show.empty()) preset.show = render.show;
   Engine engine = openEngine(flags, patience);
-  const Plan plan = preparePlan(flags, preset, engine, patience);
+  Plan plan = preparePlan(flags, preset, engine, patience);
+  std::optional<WatchPlan> watch;
+  if (!render.watch.empty()) {
+    WatchTarget target = watchTargetOf(render.watch, preset);
+    target.pass = render.watchPass;
+    target.visit = render.visit;
+    watch = planWatch(plan, target, engine, patience);
+    plan = watch->plan;
+  }
   const std::unique_ptr<FrameWriter> video = moving ? FrameWriter::open(render.output, flags.fps) : nullptr;
 
   print(engine.start(plan, patience));
@@ -45,6 +54,7 @@ Exit runRender(const JobFlags& flags, const RenderFlags& render) {
     }
     if (video && !plan.show.empty()) video->add(worker.read(plan.show, patience).array);
   }
+  if (watch) print({{Severity::Note, {}, describe(readWatch(*watch, worker, patience))}});
   if (plan.show.empty()) {
     if (render.output != "-")
       throw Error("The kernel ran, but has no image or buffer to write. Use -o - to see only what it prints.");

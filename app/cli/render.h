@@ -8,6 +8,9 @@ namespace kiln::cli {
 struct RenderFlags {
   std::string output;
   std::string show;
+  std::string watch;
+  std::string watchPass;
+  std::uint32_t visit = 0;
   std::string savePreset;
   bool embed = false;
   bool sixteenBits = false;

@@ -25,25 +25,6 @@ std::optional<Storage> storageOfImage(llvm::StringRef type) {
   return std::nullopt;
 }
 
-std::string spellingOf(clang::QualType type, const clang::ASTContext& context) {
-  std::string text = type.getAsString(context.getPrintingPolicy());
-  for (const auto& [from, to] : {std::pair{"__private ", ""},
-                                 {"__private", ""},
-                                 {"__global", "global"},
-                                 {"__local", "local"},
-                                 {"__constant", "constant"},
-                                 {"__read", "read"},
-                                 {"__write", "write"},
-                                 {" *", "*"},
-                                 {"*restrict", "* restrict"},
-                                 {"*const", "* const"}}) {
-    for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from)) {
-      text.replace(at, std::strlen(from), to);
-    }
-  }
-  return std::string(trimmed(text));
-}
-
 Argument argumentOf(const clang::ParmVarDecl& parameter, const Program& program) {
   const clang::ASTContext& context = parameter.getASTContext();
   clang::QualType type = parameter.getType().getCanonicalType();

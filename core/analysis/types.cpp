@@ -1,5 +1,7 @@
 #include "core/analysis/types.h"
 
+#include "core/model/text.h"
+
 namespace kiln {
 namespace {
 
@@ -61,6 +63,25 @@ std::optional<Element> elementOf(clang::QualType type, const clang::ASTContext& 
   const std::size_t size = context.getTypeSize(type) / 8;
   if (type->isRecordType()) return Element{Scalar::UChar, 1, size, fields};
   return Element{fields[0].scalar, fields[0].lanes, size};
+}
+
+std::string spellingOf(clang::QualType type, const clang::ASTContext& context) {
+  std::string text = type.getAsString(context.getPrintingPolicy());
+  for (const auto& [from, to] : {std::pair{"__private ", ""},
+                                 {"__private", ""},
+                                 {"__global", "global"},
+                                 {"__local", "local"},
+                                 {"__constant", "constant"},
+                                 {"__read", "read"},
+                                 {"__write", "write"},
+                                 {" *", "*"},
+                                 {"*restrict", "* restrict"},
+                                 {"*const", "* const"}}) {
+    for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from)) {
+      text.replace(at, std::strlen(from), to);
+    }
+  }
+  return std::string(trimmed(text));
 }
 
 }  // namespace kiln

@@ -12,4 +12,7 @@ namespace kiln {
 // Typedefs are resolved, and structs get the device's layout. Nothing for void, and for what holds a pointer.
 std::optional<Element> elementOf(clang::QualType type, const clang::ASTContext& context);
 
+// As the user would write it.
+std::string spellingOf(clang::QualType type, const clang::ASTContext& context);
+
 }  // namespace kiln

@@ -13,7 +13,24 @@ KILN_MESSAGE(Argument, name, type, kind, element, storage, readOnly, writeOnly, 
 KILN_MESSAGE(Kernel, name, where, arguments, bodyKnown, dimensions, requiredLocal, localArray, blueHigh, serial)
 KILN_MESSAGE(Analysis, diagnostics, kernels, macros, missingDefines)
 
+KILN_MESSAGE(TextRange, begin, end)
+KILN_MESSAGE(TextEdit, range, text)
+KILN_MESSAGE(ProgramMap::Function, name, kernel)
+KILN_MESSAGE(ProgramMap::Brackets, function, caller, tail, empty)
+KILN_MESSAGE(ProgramMap::Number, digits, sign, function)
+KILN_MESSAGE(ProgramMap::Spot, range, hook, function)
+KILN_MESSAGE(ProgramMap::Variable, name, type, element, scope)
+KILN_MESSAGE(ProgramMap::Mention, variable, offset, sets, spot)
+KILN_MESSAGE(ProgramMap, error, functions, brackets, numbers, variables, mentions, starts)
+KILN_MESSAGE(Symbol, name, kind, declaration, help, where)
+KILN_MESSAGE(Replacement, from, to, text)
+KILN_MESSAGE(Fix, diagnostic, replacements)
+
 KILN_MESSAGE(AnalyzeProgram, program, device)
+KILN_MESSAGE(MapProgram, program, device, withVariables)
+KILN_MESSAGE(ListSymbols, program, device, offset)
+KILN_MESSAGE(ListFixes, program, device)
+KILN_MESSAGE(FormatText, text, path)
 KILN_MESSAGE(EmitIr, program, device)
 
 template Packet encode(const AnalyzerRequest&);

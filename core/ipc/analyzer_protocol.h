@@ -2,8 +2,10 @@
 #pragma once
 
 #include "core/ipc/protocol.h"
+#include "core/model/assistance.h"
 #include "core/model/device.h"
 #include "core/model/program.h"
+#include "core/model/program_map.h"
 #include "core/model/signature.h"
 
 namespace kiln {
@@ -21,7 +23,34 @@ struct EmitIr {
   DeviceInfo device;
 };
 
-using AnalyzerRequest = std::variant<AnalyzeProgram, EmitIr>;
-using AnalyzerReply = std::variant<Failure, Analysis, std::string>;
+struct MapProgram {
+  using Reply = ProgramMap;
+  Program program;
+  DeviceInfo device;
+  bool withVariables = false;
+};
+
+struct ListSymbols {
+  using Reply = std::vector<Symbol>;
+  Program program;
+  DeviceInfo device;
+  std::size_t offset = 0;
+};
+
+struct ListFixes {
+  using Reply = std::vector<Fix>;
+  Program program;
+  DeviceInfo device;
+};
+
+struct FormatText {
+  using Reply = std::vector<TextEdit>;
+  std::string text;
+  std::string path;
+};
+
+using AnalyzerRequest = std::variant<AnalyzeProgram, EmitIr, MapProgram, ListSymbols, ListFixes, FormatText>;
+using AnalyzerReply = std::variant<Failure, Analysis, std::string, ProgramMap, std::vector<Symbol>, std::vector<Fix>,
+                                   std::vector<TextEdit>>;
 
 }  // namespace kiln

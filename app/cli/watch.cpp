@@ -1,0 +1,60 @@
+#include "app/cli/watch.h"
+
+#include <cmath>
+#include <cstdio>
+
+#include "core/instrument/work_item.h"
+#include "core/model/text.h"
+
+namespace kiln::cli {
+namespace {
+
+std::optional<int> indexOf(std::string_view text) {
+  const double number = parseNumber(text).value_or(-1);
+  return number >= 0 && number <= INT32_MAX && number == std::floor(number) ? std::optional(static_cast<int>(number))
+                                                                            : std::nullopt;
+}
+
+WorkItem workItemOf(const FollowFlags& follow) {
+  WorkItem item{follow.pass};
+  const std::vector<std::string> ids = splitList(follow.item);
+  for (std::size_t i = 0; i < std::max<std::size_t>(ids.size(), 1); ++i) {
+    if (ids.empty() || i >= item.id.size() || !indexOf(ids[i]))
+      throw Error("--item takes a work-item's global id, as in 12 or 40,25, not '" + follow.item + "'.");
+    item.id[i] = *indexOf(ids[i]);
+  }
+  return item;
+}
+
+}  // namespace
+
+WatchTarget watchTargetOf(const std::string& flag, const Preset& preset) {
+  const std::size_t last = flag.rfind(':');
+  const std::string place = flag.substr(0, last);
+  const std::size_t colon = place.rfind(':');
+  const int line = indexOf(place.substr(colon + 1)).value_or(0);
+  if (last == std::string::npos || last + 1 == flag.size() || line == 0)
+    throw Error("--watch takes [FILE:]LINE:NAME, as in 12:sum, not '" + flag + "'.");
+  return {{colon == std::string::npos ? sourcesOf(preset).at(0).path : place.substr(0, colon), line},
+          flag.substr(last + 1)};
+}
+
+Exit runFollow(const JobFlags& flags, const FollowFlags& follow) {
+  const Patience patience = flags.patience();
+  const WorkItem item = workItemOf(follow);
+  Preset preset = presetOf(flags);
+  Engine engine = openEngine(flags, patience);
+  const Plan plan = preparePlan(flags, preset, engine, patience);
+  print(engine.start(plan, patience));
+  for (int frame = 0; frame + 1 < flags.frames; ++frame)
+    engine.worker(patience).run(flags.frameInputs(frame), patience);
+  const State state = engine.worker(patience).save(patience);
+  for (const VariableHistory& history :
+       followWorkItem(engine, plan, state, flags.frameInputs(flags.frames - 1), item, patience)) {
+    std::printf("%s:%d: %s = %s\n", history.where.file.c_str(), history.where.line, history.name.c_str(),
+                describe(history).c_str());
+  }
+  return Exit::Done;
+}
+
+}  // namespace kiln::cli

@@ -1,0 +1,19 @@
+// What Clang can do for someone who is typing: names to complete, repairs, and layout.
+#pragma once
+
+#include "core/model/assistance.h"
+#include "core/model/program.h"
+#include "core/model/text_edit.h"
+
+namespace kiln {
+
+// The names that may be typed at `offset`; after a dot, fields or swizzles. Clang declares a built-in function only
+// once it is used, so those are left out. `arguments` are those of clangArguments.
+std::vector<Symbol> symbolsAt(const Program& program, const std::vector<std::string>& arguments, std::size_t offset);
+
+std::vector<Fix> fixesOf(const Program& program, const std::vector<std::string>& arguments);
+
+// What clang-format would change in `text`, in the style of the .clang-format above `path`, else in the gallery's.
+std::vector<TextEdit> formatEdits(const std::string& text, const std::string& path);
+
+}  // namespace kiln

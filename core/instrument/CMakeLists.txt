@@ -1,0 +1,1 @@
+kiln_library(instrument USES model source session LIBRARIES fmt::fmt)

@@ -1,0 +1,163 @@
+#include "core/instrument/work_item.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/instrument/extra_arguments.h"
+#include "core/instrument/recording.h"
+#include "core/model/text.h"
+#include "core/source/places.h"
+
+namespace kiln {
+namespace {
+
+// `choice` holds the work-item's id, and last whether this pass records.
+const std::string kRecordOneItem = fmt::format(R"(
+  if (!choice.w || get_global_id(0) != choice.x || get_global_id(1) != choice.y || get_global_id(2) != choice.z) return;
+  uint visit = counts[record]++;
+  STORE(visit < {0} ? visit : {0}, start);)",
+                                               kListedVisits);
+
+struct Record {
+  const ProgramMap::Variable* variable;
+  std::size_t offset;  // in the text
+  std::size_t start;   // in the buffer of values
+};
+
+// Whether `items` are one for each of `pixels`, rounded up to whole work-groups.
+bool covers(std::size_t items, std::size_t pixels, const Launch& launch, std::size_t dimension) {
+  return items >= pixels && items - pixels < (dimension < launch.local.size() ? launch.local[dimension] : 1);
+}
+
+bool writesShown(const Plan& plan, const Launch& launch) {
+  return std::ranges::any_of(launch.arguments, [&](const BoundArgument& argument) {
+    const auto* memory = std::get_if<MemoryArgument>(&argument);
+    return memory != nullptr && memory->written && plan.resources[memory->resource].name == plan.show;
+  });
+}
+
+// Adds a probe wherever the kernel can set a variable. Those of one variable on one line share a record.
+std::vector<Record> probeEverySetting(const Program& program, const ProgramMap& map, int kernel, ProbeSet& recording) {
+  std::map<int, bool> reachable;
+  std::set<std::pair<ProgramMap::Spot, int>> probed;
+  std::map<std::pair<std::size_t, int>, std::size_t> indices;
+  std::vector<Record> records;
+  std::size_t bytes = 0;
+  for (const ProgramMap::Mention& mention : map.mentions) {
+    const ProgramMap::Variable& variable = map.variables[mention.variable];
+    if (!mention.sets || !mention.spot || !variable.element) continue;
+    const int function = mention.spot->function;
+    if (!reachable.contains(function)) reachable[function] = withCallers(map, {function}).contains(kernel);
+    if (!reachable[function] || !probed.emplace(*mention.spot, mention.variable).second) continue;
+    const auto [index, isNew] =
+        indices.try_emplace({program.text.rfind('\n', mention.offset), mention.variable}, records.size());
+    if (isNew) {
+      records.push_back({&variable, mention.offset, bytes});
+      bytes += ((kListedVisits + 1) * recordedElement(variable).size + 7) / 8 * 8;
+    }
+    recording.probes.push_back(
+        {*mention.spot, &variable, fmt::format(", {}, {}", index->second, records[index->second].start)});
+  }
+  recording.counts = {Element::tight(Scalar::UInt), {records.size()}, false};
+  recording.values = {Element::tight(Scalar::UChar), {bytes}, false};
+  return records;
+}
+
+}  // namespace
+
+const Launch& launchNamed(const Plan& plan, const std::string& name) {
+  const Launch* found = nullptr;
+  std::vector<std::string> names;
+  for (const Launch& launch : plan.launches) {
+    if (launch.kernel.empty()) continue;
+    names.push_back(launch.name);
+    const bool better = found == nullptr || writesShown(plan, launch) || !writesShown(plan, *found);
+    if (name.empty() ? better : launch.name == name) found = &launch;
+  }
+  if (found == nullptr)
+    throw Error(name.empty() ? "No pass runs." : "There is no pass '" + name + "'." + suggestion(name, names));
+  return *found;
+}
+
+ArrayShape gridOf(const Plan& plan, const Launch& launch, const Element& element) {
+  Range range = launch.global;
+  range.resize(3, 1);
+  if (launch.global.size() > 1) return {element, {range[0], range[1], range[2]}};
+  const Resource* shown = plan.find(plan.show);
+  if (shown != nullptr && shown->shape.picture && covers(range[0], shown->shape.extent.count(), launch, 0))
+    return {element, shown->shape.extent};
+  return {element, {range[0]}, false};
+}
+
+WorkItem workItemAt(const Plan& plan, const std::string& pass, std::size_t x, std::size_t y, const Extent& size) {
+  const Launch& launch = launchNamed(plan, pass);
+  const auto along = [&](std::size_t dimension, std::size_t place, std::size_t pixels) {
+    const std::size_t items = launch.global[dimension];
+    return covers(items, pixels, launch, dimension) ? place : place * items / pixels;
+  };
+  if (launch.global.size() == 1) return {launch.name, {along(0, y * size.width + x, size.width * size.height)}};
+  const auto fits = [&](std::size_t first, std::size_t second) {
+    return covers(launch.global[0], first, launch, 0) && covers(launch.global[1], second, launch, 1);
+  };
+  if (!fits(size.width, size.height) && fits(size.height, size.width)) return {launch.name, {y, x}};
+  return {launch.name, {along(0, x, size.width), along(1, y, size.height)}};
+}
+
+std::vector<VariableHistory> followWorkItem(Engine& engine, const Plan& plan, const State& state,
+                                            const FrameInputs& inputs, const WorkItem& item, const Patience& patience) {
+  const Launch& launch = launchNamed(plan, item.pass);
+  ProbeSet recording{.launch = static_cast<int>(&launch - plan.launches.data()),
+                     .body = kRecordOneItem,
+                     .extraParameters = ", uint record, uint start",
+                     .choice = {0, 0, 0, 1}};
+  for (std::size_t i = 0; i < item.id.size(); ++i) {
+    if (item.id[i] >= (i < launch.global.size() ? launch.global[i] : 1)) {
+      throw Error(fmt::format("'{}' runs over {}, so it has no work-item ({}, {}, {}).", launch.name,
+                              describe(launch.global), item.id[0], item.id[1], item.id[2]));
+    }
+    recording.choice[i] = static_cast<std::uint32_t>(item.id[i]);
+  }
+  const Program& program = plan.programs.at(launch.program);
+  const ProgramMap map = mapVariables(program, engine, patience);
+  const std::vector<Record> records = probeEverySetting(program, map, kernelOf(map, launch), recording);
+  if (records.empty()) return {};
+  runFrom(withRecording(plan, map, recording, engine, patience), state, inputs, engine, patience);
+  const Array counts = engine.worker(patience).read(kRecordedCounts, patience).array;
+  const Array values = engine.worker(patience).read(kRecordedValues, patience).array;
+
+  std::multimap<std::size_t, VariableHistory> byPlace;
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    const Record& record = records[i];
+    const std::size_t visits = counts.bytes.as<std::uint32_t>()[i];
+    if (visits == 0) continue;
+    const ArrayShape shape{recordedElement(*record.variable), {std::min(visits, kListedVisits + 1)}, false};
+    byPlace.emplace(record.offset,
+                    VariableHistory{record.variable->name,
+                                    locationOf(program, record.offset),
+                                    visits,
+                                    {shape, Blob::copyOf(values.bytes.data() + record.start, shape.byteCount())}});
+  }
+  std::vector<VariableHistory> histories;
+  histories.reserve(byPlace.size());
+  for (auto& [offset, history] : byPlace) histories.push_back(std::move(history));
+  return histories;
+}
+
+std::string describe(const VariableHistory& history, std::size_t most) {
+  const Element& element = history.values.shape.element;
+  const auto valueAt = [&](std::size_t index) {
+    std::vector<std::string> lanes;
+    for (const Field& lane : componentsOf(element))
+      lanes.push_back(formatScalar(history.values.bytes.data() + index * element.size + lane.offset, lane.scalar));
+    return element.lanes > 1 ? "(" + joined(lanes, ", ") + ")" : lanes[0];
+  };
+  const std::size_t last = history.values.shape.extent.width - 1;
+  std::string text;
+  for (std::size_t i = 0; i < std::min(most, last); ++i) text += valueAt(i) + ", ";
+  if (history.visits <= std::min(most, last) + 1) return text + valueAt(last);
+  return fmt::format("{}… {} ({} times)", text, valueAt(last), history.visits);
+}
+
+}  // namespace kiln

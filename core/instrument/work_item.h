@@ -1,0 +1,44 @@
+// Which work-item made a pixel, and every value that it gave its variables on the way.
+#pragma once
+
+#include <array>
+
+#include "core/session/engine.h"
+
+namespace kiln {
+
+// Of a line that is passed more often, this many values are listed, and then the last.
+constexpr std::size_t kListedVisits = 32;
+
+struct WorkItem {
+  std::string pass;
+  std::array<std::size_t, 3> id{};
+  bool operator==(const WorkItem&) const = default;
+};
+
+// What one line set one variable to.
+struct VariableHistory {
+  std::string name;
+  Location where;
+  std::size_t visits = 0;
+  Array values;  // a list
+};
+
+// The pass called `name`; with no name, the last that writes the shown resource. Throws if there is none.
+const Launch& launchNamed(const Plan& plan, const std::string& name);
+
+// One `element` for each work-item. A 1-D range with an item for each pixel of the shown picture has its shape.
+ArrayShape gridOf(const Plan& plan, const Launch& launch, const Element& element);
+
+// The work-item of `pass` that lies under a pixel of a picture of that `size`.
+WorkItem workItemAt(const Plan& plan, const std::string& pass, std::size_t x, std::size_t y, const Extent& size);
+
+// In the order of the text, without the lines that the work-item did not reach. Runs one frame from a copy of `state`,
+// and replaces what `engine` had loaded. Another work-item of the same pass needs no new build.
+std::vector<VariableHistory> followWorkItem(Engine& engine, const Plan& plan, const State& state,
+                                            const FrameInputs& inputs, const WorkItem& item, const Patience& patience);
+
+// "3", "(0.5, 1)" or "0, 1, 2, … 99 (100 times)", with at most `most` values before the last.
+std::string describe(const VariableHistory& history, std::size_t most = kListedVisits);
+
+}  // namespace kiln

@@ -1,0 +1,1 @@
+kiln_test(instrument USES instrument preset files)
