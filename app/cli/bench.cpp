@@ -91,7 +91,7 @@ void printResults(const std::vector<Result>& results) {
   for (const Result& result : results) {
     const auto rate = [&](double value) { return result.ranked() && value > 0 ? threeDigits(value) : ""; };
     rows.push_back(
-        {result.device.name, result.file + (result.kernel.empty() ? "" : ":") + result.kernel, timeOf(result),
+        {labelOf(result.device), result.file + (result.kernel.empty() ? "" : ":") + result.kernel, timeOf(result),
          intervalOf(result), speedOf(result), rate(result.perSecond(static_cast<double>(result.pixels)) / 1e6),
          rate(result.perSecond(result.bytes) / 1e9), rate(result.copyBytesPerSecond / 1e9), outputOf(result)});
   }

@@ -66,7 +66,9 @@ Exit runTune(const JobFlags& flags, const TuneFlags& tuning) {
   }
   if (!tuning.savePreset.empty()) {
     Preset preset = untuned.preset;
-    if (report.tuning) preset.devices[devices[0].name] = *report.tuning;
+    Tuning& stored = preset.devices[devices[0].name];
+    stored.medianMs = report.untuned.medianMs.value;
+    stored = report.tuning.value_or(stored);
     savePreset(flags, preset, tuning.savePreset);
   }
   return Exit::Done;

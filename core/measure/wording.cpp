@@ -15,6 +15,10 @@ std::string nameOf(Status status) {
 
 std::string nameOf(Clock clock) { return clock == Clock::Host ? "host" : "device"; }
 
+std::string labelOf(const DeviceInfo& device) {
+  return device.driver.library.empty() ? device.name : device.name + " (" + device.platform + ")";
+}
+
 std::string threeDigits(double value) {
   return value >= 99.5 ? fmt::format("{:.0f}", value) : fmt::format("{:.3g}", value);
 }
@@ -52,8 +56,8 @@ std::string describe(const Defines& defines) {
 }
 
 std::string describe(const Variant& variant) {
-  return "local " + (variant.local.empty() ? "auto" : describe(variant.local)) + (variant.defines.empty() ? "" : ", ") +
-         describe(variant.defines);
+  if (variant.local.empty()) return variant.defines.empty() ? "as it is" : describe(variant.defines);
+  return "local " + describe(variant.local) + (variant.defines.empty() ? "" : ", ") + describe(variant.defines);
 }
 
 std::string timeOf(const Result& result) {

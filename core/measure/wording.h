@@ -8,6 +8,9 @@ namespace kiln {
 std::string nameOf(Status status);
 std::string nameOf(Clock clock);
 
+// With the platform for an added driver's device, whose name may be that of another.
+std::string labelOf(const DeviceInfo& device);
+
 std::string threeDigits(double value);
 std::string describeTime(double milliseconds);     // "12.3 µs"
 std::string describe(const Speedup& speedup);      // "1.8× faster", "no difference"
