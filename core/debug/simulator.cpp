@@ -8,21 +8,13 @@
 #include "core/debug/wording.h"
 #include "core/model/limits.h"
 #include "core/source/build_log.h"
+#include "core/source/places.h"
 
 namespace kiln {
 namespace {
 
 // A loop that has run off its buffer may never end.
 constexpr std::size_t kMostReports = 20000;
-
-Program withPrelude(Program program, const std::string& prelude) {
-  if (prelude.empty()) return program;
-  const auto lines = static_cast<int>(std::ranges::count(prelude, '\n'));
-  for (LineSpan& span : program.spans) span.firstLine += lines;
-  program.spans.insert(program.spans.begin(), {1, program.locate(0, 0).file, 0});
-  program.text.insert(0, prelude);
-  return program;
-}
 
 std::string oclgrindLibrary() {
   const std::filesystem::path ours = std::filesystem::path(programFolder()).parent_path();

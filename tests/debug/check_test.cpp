@@ -2,6 +2,10 @@
 
 #include <gmock/gmock.h>
 
+#include <filesystem>
+
+#include "core/debug/printing.h"
+#include "core/preset/preset_file.h"
 #include "tests/debug/specimen.h"
 
 namespace kiln {
@@ -145,6 +149,28 @@ TEST(Check, SaysWhenOclgrindCannotBuildTheCode) {
   const Preset preset = specimen(
       "kernel void k(global float* out) {\n#ifndef POCL_DEVICE_ADDRESS_BITS\n vendor_only();\n#endif\n *out = 1; }");
   EXPECT_THAT([&] { checked(preset); }, testing::ThrowsMessage<Error>(HasSubstr("Oclgrind cannot build")));
+}
+
+TEST(Check, PassesEveryGalleryPreset) {
+  int presets = 0;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(KILN_SOURCE_FOLDER "/kernels")) {
+    if (entry.path().extension() != ".kiln") continue;
+    ++presets;
+    const CheckReport report = checked(loadPreset(entry.path()), {.budget = 1e5});
+    for (const Finding& finding : report.findings) ADD_FAILURE() << describe(finding.diagnostic());
+  }
+  EXPECT_GT(presets, 20);
+}
+
+TEST(Printing, KeepsOnlyTheChosenPixelsLines) {
+  const Plan plan = planOf(specimen(R"(void tell(int x, int y) { printf("at %d,%d\n", x, y); }
+kernel void k(global float* out, int width) {
+  int x = get_global_id(0), y = get_global_id(1);
+  out[y * width + x] = 1;
+  if (x > 0) tell(x, y); else (void)printf("edge\n");
+})",
+                                    {64, 32}));
+  EXPECT_EQ(printedAt(poclEngine(), plan, {}, {}, 40, 7, {64, 32}, {}), "at 40,7\n");
 }
 
 }  // namespace

@@ -1,0 +1,34 @@
+#include "core/debug/printing.h"
+
+#include <fmt/format.h>
+
+#include "core/instrument/work_item.h"
+#include "core/source/places.h"
+
+namespace kiln {
+
+std::string printedAt(Engine& engine, Plan plan, const State& state, const FrameInputs& inputs, std::size_t x,
+                      std::size_t y, const Extent& size, const Patience& patience) {
+  constexpr std::size_t kMostBytes = 1 << 20;
+  for (Launch& launch : plan.launches) {
+    if (launch.kernel.empty() || plan.programs.at(launch.program).text.find("printf") == std::string::npos) continue;
+    const WorkItem item = workItemAt(plan, launch.name, x, y, size);
+    plan.programs.push_back(withPrelude(
+        plan.programs[launch.program],
+        fmt::format("#define printf(...) (get_global_id(0) == {} && get_global_id(1) == {} && get_global_id(2) == {} "
+                    "? printf(__VA_ARGS__) : 0)\n",
+                    item.id[0], item.id[1], item.id[2])));
+    launch.program = static_cast<int>(plan.programs.size()) - 1;
+  }
+  const auto printed = std::make_shared<std::string>();
+  Worker& worker = engine.worker(patience);
+  worker.load(plan, engine.inputs(), patience);
+  worker.restore(state, patience);
+  worker.process().setOutput([printed](Stream stream, std::string_view text) {
+    if (stream == Stream::Out && printed->size() < kMostBytes) *printed += text;
+  });
+  worker.run(inputs, patience);
+  return *printed;
+}
+
+}  // namespace kiln
