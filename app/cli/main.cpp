@@ -9,6 +9,7 @@
 #include "app/cli/debug.h"
 #include "app/cli/devices.h"
 #include "app/cli/drivers.h"
+#include "app/cli/export.h"
 #include "app/cli/render.h"
 #include "app/cli/tune.h"
 #include "app/cli/watch.h"
@@ -123,6 +124,17 @@ void addFollow(CLI::App& app, JobFlags& flags, Exit& exit) {
   command.callback([&, follow] { exit = runFollow(flags, *follow); });
 }
 
+void addExport(CLI::App& app, JobFlags& flags, Exit& exit) {
+  const auto wanted = std::make_shared<ExportFlags>();
+  CLI::App& command = addJobCommand(app, "export", "Write a standalone program, or a portable preset", flags);
+  command.add_option("--to", wanted->to, "The program's language, or portable for the preset with all its files")
+      ->required()
+      ->check(CLI::IsMember({"c", "cpp", "python", "portable"}));
+  command.add_option("-o,--output", wanted->folder, "The folder to write")->required()->type_name("DIR");
+  command.add_option("--show", wanted->show, "The resource that is the result");
+  command.callback([&, wanted] { exit = runExport(flags, *wanted); });
+}
+
 Exit run(int argc, char** argv) {
   CLI::App app("Runs OpenCL kernels with no host code.", "kiln-cli");
   app.set_version_flag("--version", "kiln-cli " KILN_VERSION);
@@ -144,6 +156,7 @@ Exit run(int argc, char** argv) {
   addTune(app, flags, exit);
   addDrivers(app, exit);
   addFollow(app, flags, exit);
+  addExport(app, flags, exit);
 
   try {
     app.parse(argc, argv);

@@ -1,7 +1,5 @@
 #include "core/layout/layout.h"
 
-#include <array>
-
 namespace kiln {
 namespace {
 
@@ -16,26 +14,15 @@ bool isPlain(const Resource& resource) {
 
 // Calls `move(host, device)` with the two indices of every scalar.
 template <class Move>
-void forEachScalar(const Resource& resource, const Move& move) {
-  const auto [width, height, depth] = resource.shape.extent;
-  const std::size_t lanes = resource.shape.element.lanes;
-  const bool planar = resource.layout == Layout::Planar;
-  const std::size_t pixelStep = planar ? 1 : resource.stored.size / sizeOf(resource.stored.scalar);
-  std::array<std::size_t, 16> laneOffset{};
-  for (std::size_t lane = 0; lane < lanes; ++lane) {
-    const bool blueFirst = (resource.layout == Layout::Bgr || resource.layout == Layout::Bgra) && lanes >= 3;
-    laneOffset.at(lane) = planar                                          ? lane * width * height * depth
-                          : blueFirst && lane < 3                         ? 2 - lane
-                          : resource.layout == Layout::Argb && lanes == 4 ? (lane + 1) % 4
-                                                                          : lane;
-  }
-  const std::size_t xStep = (resource.transposed ? height : 1) * pixelStep;
+void forEachScalar(const ArrayShape& shape, const Strides strides, const Move& move) {
+  const auto [width, height, depth] = shape.extent;
+  const std::size_t lanes = shape.element.lanes;
   std::size_t host = 0;
   for (std::size_t z = 0; z < depth; ++z) {
     for (std::size_t y = 0; y < height; ++y) {
-      const std::size_t row = (z * width * height + y * (resource.transposed ? 1 : width)) * pixelStep;
+      const std::size_t row = z * strides.z + y * strides.y;
       for (std::size_t x = 0; x < width; ++x) {
-        for (std::size_t lane = 0; lane < lanes; ++lane) move(host++, row + x * xStep + laneOffset[lane]);
+        for (std::size_t lane = 0; lane < lanes; ++lane) move(host++, row + x * strides.x + strides.lanes[lane]);
       }
     }
   }
@@ -43,24 +30,44 @@ void forEachScalar(const Resource& resource, const Move& move) {
 
 }  // namespace
 
+std::optional<Strides> stridesOf(const Resource& resource) {
+  if (resource.stored.isStruct() || isPlain(resource)) return std::nullopt;
+  const auto [width, height, depth] = resource.shape.extent;
+  const std::size_t lanes = resource.shape.element.lanes;
+  const bool planar = resource.layout == Layout::Planar;
+  const bool blueFirst = (resource.layout == Layout::Bgr || resource.layout == Layout::Bgra) && lanes >= 3;
+  const std::size_t pixel = planar ? 1 : resource.stored.size / sizeOf(resource.stored.scalar);
+  Strides strides{(resource.transposed ? height : 1) * pixel, (resource.transposed ? 1 : width) * pixel,
+                  width * height * pixel};
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    strides.lanes.at(lane) = planar                                          ? lane * width * height * depth
+                             : blueFirst && lane < 3                         ? 2 - lane
+                             : resource.layout == Layout::Argb && lanes == 4 ? (lane + 1) % 4
+                                                                             : lane;
+  }
+  return strides;
+}
+
 Blob toDevice(const Resource& resource, const Array& array) {
-  if (resource.stored.isStruct() || isPlain(resource)) return array.bytes;
+  const std::optional<Strides> strides = stridesOf(resource);
+  if (!strides) return array.bytes;
   Blob bytes = Blob::zeros(resource.byteCount());
   withScalarType(resource.stored.scalar, [&]<class T>(T) {
     const T* from = array.bytes.as<T>();
     T* to = bytes.writableAs<T>();
-    forEachScalar(resource, [=](std::size_t host, std::size_t device) { to[device] = from[host]; });
+    forEachScalar(resource.shape, *strides, [=](std::size_t host, std::size_t device) { to[device] = from[host]; });
   });
   return bytes;
 }
 
 Array fromDevice(const Resource& resource, const Blob& bytes) {
-  if (resource.stored.isStruct() || isPlain(resource)) return {resource.shape, bytes};
+  const std::optional<Strides> strides = stridesOf(resource);
+  if (!strides) return {resource.shape, bytes};
   Array array = Array::zeros(resource.shape);
   withScalarType(resource.stored.scalar, [&]<class T>(T) {
     const T* from = bytes.as<T>();
     T* to = array.bytes.writableAs<T>();
-    forEachScalar(resource, [=](std::size_t host, std::size_t device) { to[host] = from[device]; });
+    forEachScalar(resource.shape, *strides, [=](std::size_t host, std::size_t device) { to[host] = from[device]; });
   });
   return array;
 }

@@ -17,7 +17,6 @@ namespace kiln::formats {
 using Notes = std::vector<std::string>;
 
 Array readNpy(QIODevice& file);
-std::string npyBytes(const Array& array);
 
 Array readExr(const std::string& path);
 std::string exrBytes(const Array& picture, Notes& notes);

@@ -10,6 +10,7 @@
 #include "core/files/files.h"
 #include "core/media/built_in.h"
 #include "core/media/formats.h"
+#include "core/media/npy.h"
 #include "core/model/preset.h"
 #include "core/model/text.h"
 
@@ -55,7 +56,7 @@ Array decode(const std::string& path) {
 
 std::string encode(const Array& array, const std::string& format, bool sixteenBits, formats::Notes& notes) {
   if (array.bytes.size() < array.shape.byteCount()) throw Error("the data is shorter than its size says");
-  if (format == "npy") return formats::npyBytes(array);
+  if (format == "npy") return npyBytes(array);
   if (!array.shape.picture || array.shape.element.isStruct()) {
     throw Error(std::string("the data is a list of ") + (array.shape.element.isStruct() ? "structs" : "numbers") +
                 ", not a picture. Save it as .npy");

@@ -1,3 +1,5 @@
+#include "core/media/npy.h"
+
 #include <QIODevice>
 #include <QtEndian>
 #include <algorithm>
@@ -201,23 +203,35 @@ Array readNpy(QIODevice& file) {
   return array;
 }
 
-std::string npyBytes(const Array& array) {
-  const auto& [element, extent, picture, packing] = array.shape;
+}  // namespace kiln::formats
+
+namespace kiln {
+
+std::string npyTypeOf(const Element& element) {
+  return element.isStruct() ? formats::structText(element) : formats::typeText(element.scalar);
+}
+
+std::string npyShapeOf(const ArrayShape& shape) {
+  const auto& [element, extent, picture, packing] = shape;
   std::vector<std::string> sides;
   if (picture && extent.depth > 1) sides.push_back(std::to_string(extent.depth));
   if (picture) sides.push_back(std::to_string(extent.height));
   sides.push_back(std::to_string(picture ? extent.width : extent.count()));
   if (!element.isStruct() && element.lanes > 1) sides.push_back(std::to_string(element.lanes));
-  std::string header = "{'descr': " + (element.isStruct() ? structText(element) : typeText(element.scalar)) +
-                       ", 'fortran_order': False, 'shape': (" + joined(sides, ", ") + (sides.size() == 1 ? "," : "") +
-                       "), }";
+  return "(" + joined(sides, ", ") + (sides.size() == 1 ? ",)" : ")");
+}
+
+std::string npyBytes(const Array& array) {
+  const Element& element = array.shape.element;
+  std::string header =
+      "{'descr': " + npyTypeOf(element) + ", 'fortran_order': False, 'shape': " + npyShapeOf(array.shape) + ", }";
   const bool classic = header.size() < 65000 && std::ranges::all_of(header, [](unsigned char c) { return c < 128; });
   const std::size_t lengthBytes = classic ? 2 : 4;
   header.append(63 - (8 + lengthBytes + header.size()) % 64, ' ').push_back('\n');
   std::string bytes = std::string("\x93NUMPY") + (classic ? '\1' : '\3') + '\0';
   for (std::size_t i = 0; i < lengthBytes; ++i) bytes += static_cast<char>(header.size() >> (8 * i));
-  const Array values = element.isStruct() ? array : firstLanes(array, element.lanes);
+  const Array values = element.isStruct() ? array : formats::firstLanes(array, element.lanes);
   return bytes.append(header).append(values.bytes.as<char>(), values.shape.byteCount());
 }
 
-}  // namespace kiln::formats
+}  // namespace kiln

@@ -40,17 +40,11 @@ std::optional<Numbering> numberingOf(const std::string& path) {
 
 class SequenceReader : public FrameReader {
 public:
-  explicit SequenceReader(Numbering names) : names_(std::move(names)), first_(isFile(names_.at(0)) ? 0 : 1) {
-    while (isFile(names_.at(first_ + count_))) ++count_;
-    if (count_ == 0)
-      throw Error("Cannot read numbered images: there is no " + names_.at(0) + " or " + names_.at(1) + ".");
-  }
-  Array frame(int index) override { return readArray(names_.at(first_ + std::max(index, 0) % count_)); }
+  explicit SequenceReader(std::vector<std::string> files) : files_(std::move(files)) {}
+  Array frame(int index) override { return readArray(files_[std::max(index, 0) % files_.size()]); }
 
 private:
-  Numbering names_;
-  int first_;
-  int count_ = 0;
+  std::vector<std::string> files_;
 };
 
 class SequenceWriter : public FrameWriter {
@@ -68,9 +62,22 @@ private:
 
 bool isMoving(const std::string& path) { return isVideo(path) || numberingOf(path); }
 
+std::vector<std::string> numberedImages(const std::string& path) {
+  std::vector<std::string> files;
+  if (const auto names = numberingOf(path)) {
+    for (int number = isFile(names->at(0)) ? 0 : 1; isFile(names->at(number)); ++number)
+      files.push_back(names->at(number));
+  }
+  return files;
+}
+
 std::unique_ptr<FrameReader> FrameReader::open(const std::string& path) {
-  if (const auto names = numberingOf(path)) return std::make_unique<SequenceReader>(*names);
-  return readVideo(path);
+  const auto names = numberingOf(path);
+  if (!names) return readVideo(path);
+  std::vector<std::string> files = numberedImages(path);
+  if (files.empty())
+    throw Error("Cannot read numbered images: there is no " + names->at(0) + " or " + names->at(1) + ".");
+  return std::make_unique<SequenceReader>(std::move(files));
 }
 
 std::unique_ptr<FrameWriter> FrameWriter::open(const std::string& path, double fps) {

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "core/model/array.h"
 
@@ -10,6 +11,8 @@ namespace kiln {
 
 // Whether `path` names a video file or numbered images.
 bool isMoving(const std::string& path);
+// The files that a name with a number's place stands for, in order; none for any other name.
+std::vector<std::string> numberedImages(const std::string& path);
 
 // Neither class needs an event loop, but each must stay on the thread that made it. Both throw Error; without ffmpeg
 // it says what to install.

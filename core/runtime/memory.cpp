@@ -38,6 +38,12 @@ cl::Buffer asBuffer(const cl::Memory& memory) { return cl::Buffer(memory(), true
 // The queue's image calls take any kind of image, under the name of one.
 cl::Image2D asImage(const cl::Memory& memory) { return cl::Image2D(memory(), true); }
 
+cl::Buffer bufferUnder(const cl::Memory& image) {
+  cl_mem buffer = nullptr;
+  asImage(image).getImageInfo(CL_IMAGE_BUFFER, &buffer);
+  return cl::Buffer(buffer, true);
+}
+
 }  // namespace
 
 Memory::Memory(Context& context, Resource resource, const Blob& initial)
@@ -89,7 +95,10 @@ void Memory::write(const cl::Memory& to, const Blob& bytes) {
 }
 
 void Memory::copy(const cl::Memory& from, const cl::Memory& to) {
-  if (isImage()) {
+  if (resource_.storage == Storage::Image1dBuffer) {
+    // PoCL cannot copy such an image, only the buffer that it lies in.
+    context_.queue().enqueueCopyBuffer(bufferUnder(from), bufferUnder(to), 0, 0, resource_.byteCount());
+  } else if (isImage()) {
     context_.queue().enqueueCopyImage(asImage(from), asImage(to), kOrigin, kOrigin, region());
   } else {
     context_.queue().enqueueCopyBuffer(asBuffer(from), asBuffer(to), 0, 0, resource_.byteCount());

@@ -133,7 +133,8 @@ private:
 
   void include(std::string_view operand, const Location& where, bool conditional) {
     const auto fail = [&](const std::string& message) { addLine("#error " + message, where.file, where.line); };
-    const auto macro = macros_.find(std::string(operand));
+    const std::string written(operand);
+    const auto macro = macros_.find(written);
     if (macro != macros_.end()) operand = macro->second;
     const std::size_t end = operand.find_first_of("\">", 1);
     if (end == std::string_view::npos) return fail("#include needs a file name in quotes");
@@ -142,6 +143,7 @@ private:
     const std::optional<std::string> path = find(name, where.file);
     if (!path)
       return fail("The header \"" + name + "\" was not found beside this file. Add its folder to the includes (-I).");
+    result_.includes.push_back({where, written, *path});
     const std::string identity = identityOf(*path);
     if (settled_.contains(identity)) return;
     if (std::ranges::count(stack_, identity) > 1)

@@ -1,0 +1,77 @@
+#include "core/export/export.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/export/draft.h"
+
+namespace kiln {
+namespace {
+
+// The files that are the same in every project.
+void addFixedFiles(host::Draft& draft) {
+  const auto copy = [&](const std::string& from, const std::string& to) {
+    draft.folder.put(to, host::templateFile(from));
+  };
+  if (draft.settings.language == HostLanguage::Python) return;
+  const bool c = draft.settings.language == HostLanguage::C;
+  copy(c ? "c/CMakeLists.txt" : "cpp/CMakeLists.txt", "CMakeLists.txt");
+  copy(c ? "c/device.h" : "cpp/device.h", "device.h");
+  if (c) copy("c/device.c", "device.c");
+  copy("c_family/support.h", "support.h");
+  copy("c_family/support.c", c ? "support.c" : "support.cpp");
+  if (draft.usesFormulas) copy("c_family/formulas.h", "formulas.h");
+}
+
+std::string mainText(host::Draft& draft, const std::string& title) {
+  const host::Parts& part = draft.part;
+  const ExportSettings& settings = draft.settings;
+  host::Lines includes;
+  if (draft.usesFormulas) includes += part("formulas");
+  if (draft.usesHalf) includes += part("half");
+  const auto isLine = [](const Resource& r) { return r.storage >= Storage::Image1d && r.storage < Storage::Image2d; };
+  if (std::ranges::any_of(draft.plan.resources, isLine)) includes += part("one_dimensional");
+  if (draft.usesMoment) {
+    draft.types += part("moment", {{"time", host::literalOf(settings.time, settings.language)},
+                                   {"fps", host::literalOf(settings.fps, settings.language)}});
+  }
+  const auto body = [&](const host::Lines& lines) { return lines.text.empty() ? part("nothing") : lines.text; };
+  return part("main", {{"title", title},
+                       {"frames", std::to_string(settings.frames)},
+                       {"includes", includes.text},
+                       {"types", draft.types.text},
+                       {"members", draft.members.text},
+                       {"set_up", draft.setUp.text},
+                       {"passes", draft.passes.text},
+                       {"frame", body(draft.frame)},
+                       {"report", body(draft.report)},
+                       {"result", body(draft.result)},
+                       {"release", draft.release.text}}) +
+         "\n";
+}
+
+}  // namespace
+
+Diagnostics exportProject(const Preset& preset, const OpenTexts& open, const ExportSettings& settings,
+                          const std::string& folder, Engine& engine, const Patience& patience) {
+  const Plan plan = engine.plan(preset, open, patience);
+  const Code code = engine.compile(preset, open, patience);  // for the arguments' names; nothing is built again
+  host::Draft draft{plan, settings};
+  Diagnostics warnings = writeMemories(draft, engine.inputs());
+  writePasses(draft, code);
+  if (plan.usesPointer)
+    warnings.push_back({Severity::Note, {}, "The program has no window, so its pointer rests at the top left."});
+
+  const host::Parts& part = draft.part;
+  const std::string title = host::literalOf(
+      preset.title.empty() ? std::filesystem::path(code.units.at(0).path).filename().string() : preset.title);
+  const std::string commands = part("commands", {{"needs", part("needs")}, {"main", part("main_file")}});
+  draft.folder.put(part("main_file"), mainText(draft, title));
+  draft.folder.put("README.md",
+                   host::filled(host::templateFile("README.md"), {{"title", title}, {"commands", commands}}));
+  addFixedFiles(draft);
+  draft.folder.writeTo(folder);
+  return warnings;
+}
+
+}  // namespace kiln

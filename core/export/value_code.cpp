@@ -1,0 +1,132 @@
+// Numbers, vectors and structs that are passed to a kernel.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/export/draft.h"
+#include "core/export/formula_code.h"
+#include "core/expression/formula.h"
+#include "core/model/text.h"
+
+namespace kiln::host {
+namespace {
+
+class ValueWriter {
+public:
+  ValueWriter(Draft& draft, Names& scope, const std::string& name, const ValueArgument& value)
+      : draft_(draft), scope_(scope), name_(name), value_(value), language_(draft.settings.language) {}
+
+  ValueCode write(const Element& element) {
+    const std::string text = element.isStruct() ? structValue(element) : plainValue(element);
+    return {text, usesMoment_};
+  }
+
+private:
+  std::string plainValue(const Element& element) {
+    const int lanes = static_cast<int>(element.size / sizeOf(element.scalar));
+    return draft_.part(lanes == 1 ? "scalar_value" : "vector_value",
+                       {{"name", name_},
+                        {"type", typeOf(element.scalar, language_)},
+                        {"lanes", std::to_string(element.lanes)},
+                        {"values", numbers({"", element.scalar, lanes})}});
+  }
+
+  std::string structValue(const Element& element) {
+    Names memberNames;
+    Lines members;
+    Lines fields;
+    std::size_t end = 0;
+    bool packed = false;
+    const auto padTo = [&](std::size_t offset) {
+      if (offset <= end) return;
+      members +=
+          draft_.part("padding", {{"member", memberNames.take("padding")}, {"size", std::to_string(offset - end)}});
+    };
+    for (const Field& field : element.fields) {
+      if (field.offset < end || field.lanes == 0) continue;
+      padTo(field.offset);
+      const Blanks blanks{{"name", name_},
+                          {"member", memberNames.take(field.name)},
+                          {"type", typeOf(field.scalar, language_)},
+                          {"lanes", std::to_string(field.lanes)},
+                          {"values", numbers(field)}};
+      members += draft_.part(field.lanes == 1 ? "member" : "array_member", blanks);
+      fields += draft_.part(field.lanes == 1 ? "field_value" : "array_field_value", blanks);
+      end = field.offset + field.lanes * sizeOf(field.scalar);
+      packed |= field.offset % sizeOf(field.scalar) != 0 || element.size % sizeOf(field.scalar) != 0;
+    }
+    padTo(element.size);
+
+    auto known = std::ranges::find_if(draft_.structs, [&](const auto& entry) { return entry.first == element; });
+    if (known == draft_.structs.end()) {
+      known = draft_.structs.insert(known, {element, global(name_ + "_struct")});
+      const std::string type = draft_.part(
+          "struct", {{"name", known->second}, {"members", members.text}, {"size", std::to_string(element.size)}});
+      draft_.types += draft_.part(packed ? "packed_struct" : "plain_struct", {{"struct", type}});
+    }
+    return draft_.part("struct_value", {{"name", name_}, {"type", known->second}, {"fields", fields.text}});
+  }
+
+  std::string global(const std::string& wanted) { return draft_.names.take(scope_.take(wanted)); }
+
+  std::string numbers(const Field& field) {
+    draft_.usesHalf |= field.scalar == Scalar::Half;
+    std::vector<std::string> texts;
+    for (int lane = 0; lane < field.lanes; ++lane) {
+      const std::size_t offset = field.offset + lane * sizeOf(field.scalar);
+      const auto live = std::ranges::find(value_.live, offset, &LiveValue::offset);
+      texts.push_back(live == value_.live.end() ? literalOf(value_.bytes.data() + offset, field.scalar, language_)
+                                                : computed(*live));
+    }
+    return joined(texts, ", ");
+  }
+
+  std::string computed(LiveValue live) {
+    // There is no window, so the pointer rests at the top left, as it does on the command line.
+    for (const std::string_view name : kLiveNames) {
+      if (name.starts_with("pointer.")) live.constants.emplace(name, 0);
+    }
+    constexpr const char* kStandIn = "@";
+    std::string code = formulaCode(live, language_, kStandIn);
+    const bool random = code.find(kStandIn) != std::string::npos;
+    const bool timed = code.find("now.") != std::string::npos;
+    if (!random && !timed) {
+      const double number = evaluate(live.expression, [&](const std::string& name) { return live.constants.at(name); });
+      std::array<std::byte, sizeof(double)> bytes{};
+      writeScalar(bytes.data(), live.scalar, isFloat(live.scalar) ? number : std::floor(number + 1e-9));
+      return literalOf(bytes.data(), live.scalar, language_);
+    }
+    if (random) {
+      const Blanks state{{"name", global(name_ + "_random")}};
+      draft_.members += draft_.part("declare_random", state);
+      draft_.setUp += draft_.part("start_random", state);
+      code = formulaCode(live, language_, draft_.part("random_call", state));
+    }
+    usesMoment_ |= timed;
+    const bool bare = code.find_first_of(" (") == std::string::npos;
+    draft_.usesFormulas |= !bare || !isFloat(live.scalar);
+    if (!isFloat(live.scalar))
+      code =
+          fmt::format("to_{}({}, {})", isUnsigned(live.scalar) ? "unsigned" : "signed", code, 8 * sizeOf(live.scalar));
+    if (language_ == HostLanguage::Python) return code;
+    if (live.scalar == Scalar::Half) return "cl_half_from_double(" + code + ", CL_HALF_RTE)";
+    return "(" + typeOf(live.scalar, language_) + ")" + (bare || !isFloat(live.scalar) ? code : "(" + code + ")");
+  }
+
+  Draft& draft_;
+  Names& scope_;
+  const std::string& name_;
+  const ValueArgument& value_;
+  HostLanguage language_;
+  bool usesMoment_ = false;
+};
+
+}  // namespace
+
+ValueCode valueCode(Draft& draft, Names& scope, const std::string& name, const Element& element,
+                    const ValueArgument& value) {
+  return ValueWriter(draft, scope, name, value).write(element);
+}
+
+}  // namespace kiln::host

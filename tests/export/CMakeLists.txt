@@ -1,0 +1,2 @@
+kiln_test(export USES export display)
+add_dependencies(test_export kiln-cli)

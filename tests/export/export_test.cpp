@@ -1,0 +1,115 @@
+#include "core/export/export.h"
+
+#include "core/display/display.h"
+#include "core/export/folder.h"
+#include "core/media/media.h"
+#include "tests/export/desk.h"
+
+namespace kiln {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using Words = std::vector<std::string>;
+
+Words operator+(Words words, const Words& more) {
+  words.insert(words.end(), more.begin(), more.end());
+  return words;
+}
+
+std::string fixture(const std::string& name) { return KILN_SOURCE_FOLDER "/tests/export/fixtures/" + name + ".kiln"; }
+
+// Exports `job`, moves the project, builds it with warnings as errors, and gives the command that runs it.
+Words exported(const Desk& desk, const Words& job, const std::string& language) {
+  desk.kiln(Words{"export", "--to", language, "-o", "first place"} + job);
+  const std::string project = desk / ("é's " + language);
+  std::filesystem::rename(desk / "first place", project);
+  if (language == "python") return {"/usr/bin/python3", project + "/main.py"};
+  const std::string flags = language == "c" ? "-DCMAKE_C_FLAGS=" : "-DCMAKE_CXX_FLAGS=";
+  desk.run("cmake", {"-S", project, "-B", project + "/build", "-G", "Ninja", flags + "-Wall -Wpedantic -Werror"});
+  desk.run("cmake", {"--build", project + "/build"});
+  return {"env", project + "/build/main"};
+}
+
+std::string run(const Desk& desk, const Words& command, int exit = 0) {
+  return desk.run(command[0], {command.begin() + 1, command.end()}, exit);
+}
+
+void expectKilnsResult(const Desk& desk, const Words& job, const Words& languages = {"c", "cpp", "python"}) {
+  desk.kiln(Words{"render", "-o", "kiln.npy"} + job);
+  const Array expected = readArray(desk / "kiln.npy");
+  ASSERT_NE(expected.bytes, Blob::zeros(expected.bytes.size()));
+  if (expected.shape.picture) desk.kiln(Words{"render", "-o", "kiln.png"} + job);
+  for (const std::string& language : languages) {
+    SCOPED_TRACE(language);
+    EXPECT_THAT(run(desk, exported(desk, job, language)), AllOf(HasSubstr("Device: "), HasSubstr(" ms")));
+    const Array result = readArray(desk / "out.npy");
+    EXPECT_TRUE(result.shape == expected.shape);
+    EXPECT_TRUE(result.bytes == expected.bytes);
+    if (expected.shape.picture) {
+      EXPECT_TRUE(toPicture(readArray(desk / "out.png")).pixels == toPicture(readArray(desk / "kiln.png")).pixels);
+    }
+    std::filesystem::remove(desk / "out.npy");
+    EXPECT_EQ(std::filesystem::remove(desk / "out.png"), expected.shape.picture);
+  }
+}
+
+TEST(Export, AFilterGivesKilnsResultInEveryLanguage) { expectKilnsResult({}, {fixture("filter")}); }
+
+TEST(Export, StructsAndComputedValuesGiveKilnsResultInEveryLanguage) {
+  expectKilnsResult({}, {fixture("structs"), "--time", "1.25", "--frames", "3", "--fps", "8"});
+}
+
+TEST(Export, AFeedbackPipelineGivesKilnsResultInEveryLanguage) {
+  expectKilnsResult({}, {fixture("feedback"), "--frames", "3"});
+}
+
+TEST(Export, EveryKindOfImageAndAMovingInputGiveKilnsResult) {
+  const Desk desk;
+  writeArray(desk / "f0.png", builtInPicture("kiln:bars", {4, 3}));
+  writeArray(desk / "f1.png", builtInPicture("kiln:noise", {4, 3}));
+  const Words job{fixture("images"), "-i", "film=f%d.png", "--frames", "2"};
+  expectKilnsResult(desk, job, {"c", "cpp"});
+  EXPECT_THAT(desk.kiln(Words{"export", "--to", "python", "-o", "p"} + job, 2), HasSubstr("PyOpenCL cannot"));
+  expectKilnsResult(desk, job + Words{"--set", "lines.size=4,1"}, {"python"});
+}
+
+TEST(Export, TheProgramExplainsABadDeviceAMissingInputAndABrokenKernel) {
+  const Desk desk;
+  for (const std::string language : {"c", "python"}) {
+    const Words program = exported(desk, {fixture("filter")}, language);
+    EXPECT_THAT(run(desk, program + Words{"--list"}), HasSubstr("Portable Computing Language"));
+    EXPECT_THAT(run(desk, program + Words{"--device", "abacus"}, 1), HasSubstr("No device matches 'abacus'"));
+    desk.write("é's " + language + "/filter.cl", "kernel void filter() { misspelt; }");
+    EXPECT_THAT(run(desk, program + Words{"--device", "PORTABLE"}, 1), HasSubstr("undeclared identifier 'misspelt'"));
+    std::filesystem::remove(desk / ("é's " + language + "/data/src.npy"));
+    EXPECT_THAT(run(desk, program, 1), HasSubstr("data/src.npy"));
+  }
+}
+
+TEST(Export, ReplacesItsOwnFilesButNeverAPersons) {
+  const Desk desk;
+  const auto save = [&](const std::string& text) {
+    Folder folder;
+    folder.put("a.txt", text);
+    folder.put("data/b.txt", text);
+    folder.writeTo(desk / "out");
+  };
+  save("first");
+  save("second");
+  desk.write("out/data/b.txt", "mine");
+  EXPECT_THAT([&] { save("third"); }, testing::ThrowsMessage<Error>(HasSubstr("your own data/b.txt")));
+  EXPECT_EQ(readFile(desk / "out/a.txt"), "second");
+  EXPECT_EQ(readFile(desk / "out/data/b.txt"), "mine");
+}
+
+TEST(Export, FileNamesStayInsideTheFolderAndDifferInMoreThanCase) {
+  Folder folder;
+  EXPECT_EQ(folder.reserve("../../a \"b\".npy", "data/"), "data/a_b_.npy");
+  EXPECT_EQ(folder.reserve("Größe.h"), "Größe.h");
+  EXPECT_EQ(folder.reserve("größe.H"), "größe_2.H");
+  EXPECT_EQ(folder.reserve(".cl"), "file.cl");
+}
+
+}  // namespace
+}  // namespace kiln
