@@ -34,7 +34,8 @@ int channelsOf(Layout layout) {
 
 Element baseOf(const Slot& slot) {
   const auto& cast = slot.usage().accessedAs;
-  return cast && !slot.element.isStruct() && !cast->isStruct() ? *cast : slot.element;
+  // A declared vector is the element. Casts of it only fetch several at once, or a part of one.
+  return cast && !slot.element.isStruct() && slot.element.lanes == 1 && !cast->isStruct() ? *cast : slot.element;
 }
 
 Layout layoutOfStruct(const Element& pixel) {

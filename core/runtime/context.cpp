@@ -24,6 +24,11 @@ DriverKernel describeKernel(const cl::Kernel& kernel, const cl::Device& device) 
                          kernel.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(device),
                          kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device),
                          kernel.getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device)};
+  // Mesa 22 gives its vector width as every kernel's limit, yet runs groups of the device's full size.
+  if (described.maxWorkGroup == described.preferredMultiple &&
+      cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>() == "rusticl") {
+    described.maxWorkGroup = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>();
+  }
   described.arguments.resize(kernel.getInfo<CL_KERNEL_NUM_ARGS>());
   for (cl_uint i = 0; i < described.arguments.size(); ++i) {
     try {
