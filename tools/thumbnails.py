@@ -23,8 +23,8 @@ CLOSE_UPS = {"dither", "unsharp", "bilateral"}
 
 
 def render(preset: Path, output: Path, *flags: str) -> Path:
-    frames = str(FRAMES.get(preset.stem, 1))
-    subprocess.run([ROOT / "build/bin/kiln-cli", "render", preset, "-o", output, "--frames", frames, *flags], check=True)
+    flags += ("--frames", str(FRAMES.get(preset.stem, 1)), "--timeout", "300")
+    subprocess.run([ROOT / "build/bin/kiln-cli", "render", preset, "-o", output, *flags], check=True)
     return output
 
 

@@ -4,8 +4,9 @@
 // One work-item keeps the view's offset, in a buffer that lasts from frame to frame.
 kernel void pan(global float2* offset,  //@ count=1
                 float2 drag,            //@ role=mouse_delta
-                int mouse_buttons, int height, float zoom) {
-  if (mouse_buttons & 1) offset[0] -= drag * 2.5f / (zoom * height);
+                float lines,            //@ value=height
+                int mouse_buttons, float zoom) {
+  if (mouse_buttons & 1) offset[0] -= drag * 2.5f / (zoom * lines);
 }
 
 // Each work-item follows eight points as one vector, and stops when the last of them has escaped.

@@ -9,8 +9,8 @@ kernel void advance(global const uchar* src, global uchar* dst, int width, int h
   int x = get_global_id(0), y = get_global_id(1);
   int self = src[y * width + x], others = -(self == 255);
   for (int dy = -1; dy <= 1; dy++) {
-    // The world wraps around at its edges.
-    for (int dx = -1; dx <= 1; dx++) others += src[(y + dy + height) % height * width + (x + dx + width) % width] == 255;
+    int row = (y + dy + height) % height;  // the world wraps around at its edges
+    for (int dx = -1; dx <= 1; dx++) others += src[row * width + (x + dx + width) % width] == 255;
   }
   bool sown = (mouse_buttons & 1) && distance((float2)(x, y), mouse) < 3.0f;
   dst[y * width + x] = sown || others == 3 || (others == 2 && self == 255) ? 255 : max(self - fade, 0);

@@ -33,6 +33,7 @@ kernel void refract(global const float2* water, global const float4* photo,  //@
   int x = get_global_id(0), y = get_global_id(1), i = y * width + x;
   float across = water[i + (x < width - 1)].x - water[i].x;
   float down = water[y < height - 1 ? i + width : i].x - water[i].x;
-  int u = clamp((int)(x + depth * across + 0.5f), 0, width - 1), v = clamp((int)(y + depth * down + 0.5f), 0, height - 1);
+  int u = clamp((int)(x + depth * across + 0.5f), 0, width - 1);
+  int v = clamp((int)(y + depth * down + 0.5f), 0, height - 1);
   out[i] = (float4)(photo[v * width + u].xyz + 0.9f * (across + down), 1.0f);
 }

@@ -1,0 +1,93 @@
+// The median of 5x5 pixels, in four steps. Each is a pass of its own, so their times stand side by side.
+#include "pixels.h"
+
+// 1. The definition: sort each channel's 25 values. Every comparison is a branch that nothing can predict.
+kernel void naive(global const uchar* src, global uchar* dst, int width, int height) {
+  int x = get_global_id(0), y = get_global_id(1);
+  for (int channel = 0; channel < 4; channel++) {
+    uchar values[25];
+    for (int i = 0; i < 25; i++) {
+      int pixel = clamp(y + i / 5 - 2, 0, height - 1) * width + clamp(x + i % 5 - 2, 0, width - 1), place = i;
+      uchar value = src[pixel * 4 + channel];
+      for (; place > 0 && values[place - 1] > value; place--) values[place] = values[place - 1];
+      values[place] = value;
+    }
+    dst[(y * width + x) * 4 + channel] = values[12];
+  }
+}
+
+// 2. A fixed network of min and max, on all four channels at once: about 190 operations and no branch.
+#define INLINE static inline __attribute__((always_inline))
+#define T ushort4
+#define NAMED(name) name##1
+#include "median-network.h"
+
+// Each channel goes into the high byte of a 16-bit lane. Whatever lands in the low byte cannot change the median's.
+INLINE ushort4 lanes_of(uchar4 pixel) { return as_ushort4((uint2)(as_uint(pixel) << 8, as_uint(pixel))); }
+INLINE uchar4 pixel_of(ushort4 lanes) { return as_uchar8(lanes).s1537; }
+
+INLINE Five1 row1(global const uchar4* src, int x, int y, int width, int height) {
+#define AT(dx) lanes_of(pixel_at(src, x + dx, y, width, height))
+  return sorted1(AT(-2), AT(-1), AT(0), AT(1), AT(2));
+}
+
+kernel void network(global const uchar4* src, global uchar4* dst, int width, int height) {
+  int x = get_global_id(0), y = get_global_id(1);
+  Five1 rows[5];
+#pragma unroll
+  for (int i = 0; i < 5; i++) rows[i] = row1(src, x, y + i - 2, width, height);
+  dst[y * width + x] = pixel_of(median1(merged1(rows[0].v, rows[1].v, 1), merged1(rows[2].v, rows[3].v, 1), rows[4]));
+}
+
+// 3. For a CPU: sixteen bytes at a time. A work-item walks down BAND rows, two at a step. A row is sorted once, not
+// five times, and the two medians share four rows: 60 operations each.
+#define T uchar16
+#define NAMED(name) name##4
+#include "median-network.h"
+
+INLINE Five4 row4(global const uchar4* src, int x, int y, int width, int height) {
+  int i = clamp(y, 0, height - 1) * width + x;
+  uchar16 before = four_at(src, i - 2), after = four_at(src, i + 2);
+  return sorted4(before, four_at(src, i - 1), four_at(src, i), four_at(src, i + 1), after);
+}
+
+// The few columns at the edges go one by one.
+static void column(global const uchar4* src, global uchar4* dst, int x, int top, int end, int width, int height) {
+  Five1 above = row1(src, x, top - 2, width, height), first = row1(src, x, top - 1, width, height);
+  Five1 here = row1(src, x, top, width, height), next = row1(src, x, top + 1, width, height);
+  Ten1 upper = merged1(first.v, here.v, 1);
+  for (int y = top; y < end; y += 2) {
+    Five1 below = row1(src, x, y + 2, width, height), last = row1(src, x, y + 3, width, height);
+    Ten1 lower = merged1(next.v, below.v, 1);
+    dst[y * width + x] = pixel_of(median1(upper, lower, above));
+    if (y + 1 < end) dst[(y + 1) * width + x] = pixel_of(median1(upper, lower, last));
+    above = here, here = below, next = last, upper = lower;
+  }
+}
+
+kernel void cpu(global const uchar4* src, global uchar4* dst, int width, int height) {
+  int top = get_global_id(0) * BAND, end = min(top + BAND, height);
+  for (int x = 0; x < width; x++) {
+    if (x < 2 || x + 6 > width) {
+      column(src, dst, x, top, end, width, height);
+      continue;
+    }
+    Five4 above = row4(src, x, top - 2, width, height), first = row4(src, x, top - 1, width, height);
+    Five4 here = row4(src, x, top, width, height), next = row4(src, x, top + 1, width, height);
+    Ten4 upper = merged4(first.v, here.v, 1);
+    for (int y = top; y < end; y += 2) {
+      Five4 below = row4(src, x, y + 2, width, height), last = row4(src, x, y + 3, width, height);
+      Ten4 lower = merged4(next.v, below.v, 1);
+      put_four(dst, y * width + x, median4(upper, lower, above));
+      if (y + 1 < end) put_four(dst, (y + 1) * width + x, median4(upper, lower, last));
+      above = here, here = below, next = last, upper = lower;
+    }
+    x += 3;
+  }
+}
+
+// 4. For a GPU: the same walk, with one column for each work-item, so that the reads of neighbours merge into one.
+kernel void gpu(global const uchar4* restrict src, global uchar4* restrict dst, int width, int height) {
+  int x = get_global_id(0), top = get_global_id(1) * ROWS;
+  if (x < width) column(src, dst, x, top, min(top + ROWS, height), width, height);
+}
