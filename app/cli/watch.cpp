@@ -7,41 +7,21 @@
 #include "core/model/text.h"
 
 namespace kiln::cli {
-namespace {
-
-std::optional<int> indexOf(std::string_view text) {
-  const double number = parseNumber(text).value_or(-1);
-  return number >= 0 && number <= INT32_MAX && number == std::floor(number) ? std::optional(static_cast<int>(number))
-                                                                            : std::nullopt;
-}
-
-WorkItem workItemOf(const FollowFlags& follow) {
-  WorkItem item{follow.pass};
-  const std::vector<std::string> ids = splitList(follow.item);
-  for (std::size_t i = 0; i < std::max<std::size_t>(ids.size(), 1); ++i) {
-    if (ids.empty() || i >= item.id.size() || !indexOf(ids[i]))
-      throw Error("--item takes a work-item's global id, as in 12 or 40,25, not '" + follow.item + "'.");
-    item.id[i] = *indexOf(ids[i]);
-  }
-  return item;
-}
-
-}  // namespace
 
 WatchTarget watchTargetOf(const std::string& flag, const Preset& preset) {
   const std::size_t last = flag.rfind(':');
   const std::string place = flag.substr(0, last);
   const std::size_t colon = place.rfind(':');
-  const int line = indexOf(place.substr(colon + 1)).value_or(0);
-  if (last == std::string::npos || last + 1 == flag.size() || line == 0)
+  const double line = parseNumber(place.substr(colon + 1)).value_or(0);
+  if (last == std::string::npos || last + 1 == flag.size() || !(line >= 1 && line <= 1e9) || line != std::floor(line))
     throw Error("--watch takes [FILE:]LINE:NAME, as in 12:sum, not '" + flag + "'.");
-  return {{colon == std::string::npos ? sourcesOf(preset).at(0).path : place.substr(0, colon), line},
+  return {{colon == std::string::npos ? sourcesOf(preset).at(0).path : place.substr(0, colon), static_cast<int>(line)},
           flag.substr(last + 1)};
 }
 
 Exit runFollow(const JobFlags& flags, const FollowFlags& follow) {
   const Patience patience = flags.patience();
-  const WorkItem item = workItemOf(follow);
+  const WorkItem item{follow.pass, parseId(follow.item)};
   Preset preset = presetOf(flags);
   Engine engine = openEngine(flags, patience);
   const Plan plan = preparePlan(flags, preset, engine, patience);

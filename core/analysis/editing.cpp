@@ -107,6 +107,8 @@ public:
         symbol = symbolOf(result.Declaration, program_);
       } else if (result.Kind == Result::RK_Keyword) {
         symbol = {result.Keyword, SymbolKind::Keyword};
+      } else if (result.Kind == Result::RK_Pattern && result.Pattern->getTypedText() != nullptr) {
+        symbol = {result.Pattern->getTypedText(), SymbolKind::Keyword};
       } else if (result.Kind == Result::RK_Macro && preprocessor.getMacroInfo(result.Macro) != nullptr) {
         symbol =
             symbolOf(result.Macro->getName().str(), *preprocessor.getMacroInfo(result.Macro), preprocessor, program_);

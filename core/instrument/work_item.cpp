@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <map>
 
 #include "core/instrument/extra_arguments.h"
@@ -66,6 +67,19 @@ std::vector<Record> probeEverySetting(const Program& program, const ProgramMap& 
 }
 
 }  // namespace
+
+std::array<std::size_t, 3> parseId(const std::string& text) {
+  std::array<std::size_t, 3> id{};
+  const std::vector<std::string> parts = splitList(text);
+  bool valid = !parts.empty() && parts.size() <= id.size();
+  for (std::size_t i = 0; valid && i < parts.size(); ++i) {
+    const char* end = parts[i].data() + parts[i].size();
+    const std::from_chars_result read = std::from_chars(parts[i].data(), end, id[i]);
+    valid = read.ec == std::errc() && read.ptr == end;
+  }
+  if (!valid) throw Error("A work-item is named by its global id, as in 12 or 40,25, not '" + text + "'.");
+  return id;
+}
 
 const Launch& launchNamed(const Plan& plan, const std::string& name) {
   const Launch* found = nullptr;
@@ -145,12 +159,16 @@ std::vector<VariableHistory> followWorkItem(Engine& engine, const Plan& plan, co
   return histories;
 }
 
-std::string describe(const VariableHistory& history, std::size_t most) {
+std::string describe(const VariableHistory& history, std::size_t most, int digits) {
   const Element& element = history.values.shape.element;
   const auto valueAt = [&](std::size_t index) {
     std::vector<std::string> lanes;
-    for (const Field& lane : componentsOf(element))
-      lanes.push_back(formatScalar(history.values.bytes.data() + index * element.size + lane.offset, lane.scalar));
+    for (const Field& lane : componentsOf(element)) {
+      const std::byte* value = history.values.bytes.data() + index * element.size + lane.offset;
+      lanes.push_back(digits > 0 && isFloat(lane.scalar)
+                          ? fmt::format("{:.{}g}", readScalar(value, lane.scalar), digits)
+                          : formatScalar(value, lane.scalar));
+    }
     return element.lanes > 1 ? "(" + joined(lanes, ", ") + ")" : lanes[0];
   };
   const std::size_t last = history.values.shape.extent.width - 1;

@@ -24,6 +24,9 @@ struct VariableHistory {
   Array values;  // a list
 };
 
+// From "12" or "40, 25". Throws for anything else.
+std::array<std::size_t, 3> parseId(const std::string& text);
+
 // The pass called `name`; with no name, the last that writes the shown resource. Throws if there is none.
 const Launch& launchNamed(const Plan& plan, const std::string& name);
 
@@ -38,7 +41,8 @@ WorkItem workItemAt(const Plan& plan, const std::string& pass, std::size_t x, st
 std::vector<VariableHistory> followWorkItem(Engine& engine, const Plan& plan, const State& state,
                                             const FrameInputs& inputs, const WorkItem& item, const Patience& patience);
 
-// "3", "(0.5, 1)" or "0, 1, 2, … 99 (100 times)", with at most `most` values before the last.
-std::string describe(const VariableHistory& history, std::size_t most = kListedVisits);
+// "3", "(0.5, 1)" or "0, 1, 2, … 99 (100 times)", with at most `most` values before the last. Floats are
+// rounded to so many `digits`; with 0 they are exact.
+std::string describe(const VariableHistory& history, std::size_t most = kListedVisits, int digits = 0);
 
 }  // namespace kiln

@@ -179,6 +179,8 @@ TEST(Watch, FindsTheWorkItemUnderAPixel) {
   EXPECT_THAT(under({10, 10}), ElementsAre(9, 7, 0));
   EXPECT_THAT(under({300}), ElementsAre(239, 0, 0));
   EXPECT_THAT(under({10}), ElementsAre(7, 0, 0));
+  EXPECT_THAT(parseId("40, 25"), ElementsAre(40, 25, 0));
+  for (const char* text : {"", "-1", "1.5", "1,2,3,4", "1,,2"}) EXPECT_THROW(parseId(text), Error) << text;
 }
 
 }  // namespace
