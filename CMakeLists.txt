@@ -18,8 +18,10 @@ kiln_add_folders(app)
 
 # Programs find their data at ../share/kiln, in the build tree and when installed.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/kiln)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_BINARY_DIR}/share/kiln/kernels SYMBOLIC)
-install(DIRECTORY kernels DESTINATION share/kiln)
+foreach(folder kernels docs)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/kiln/${folder} SYMBOLIC)
+  install(DIRECTORY ${folder} DESTINATION share/kiln)
+endforeach()
 
 if(KILN_TESTS)
   enable_testing()

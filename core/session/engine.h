@@ -17,6 +17,7 @@ public:
   Inputs& inputs() { return *inputs_; }
   // Replaces one that has died, whose plan and state are then gone.
   Worker& worker(const Patience& patience);
+  void dismiss() { worker_.reset(); }
   // Gets what kernels and the driver print.
   void setOutput(OutputSink sink) { sink_ = std::move(sink); }
 

@@ -1,0 +1,183 @@
+#include "app/gui/controls/argument_row.h"
+
+#include <QGridLayout>
+
+#include "app/gui/widgets/words.h"
+#include "core/model/text.h"
+
+namespace kiln::gui {
+
+std::string BoundRow::form() const {
+  const Settings& said = argument.settings;
+  const std::size_t cells = said.values ? splitList(said.values->text).size() : argument.values.size();
+  return joined({target, argument.type, roleWordOf(argument), wordFor(argument.control), joined(said.choices, ","),
+                 argument.need, std::to_string(cells), joined(outputs, ","), said.fill ? "fill" : "",
+                 said.file ? "file" : "", argument.table ? "table" : ""},
+                "|");
+}
+
+ArgumentRow::ArgumentRow(Workbench& workbench, BoundRow bound)
+    : workbench_(workbench), bound_(std::move(bound)), lines_(column({}, 2)) {
+  setLayout(lines_);
+  addHeader();
+  switch (argument().kind) {
+    case ArgumentKind::Value: addNumberEditor(); break;
+    case ArgumentKind::Buffer:
+    case ArgumentKind::Image: addMemoryEditor(); break;
+    case ArgumentKind::Local: lines_->addWidget(keyField("count", &Settings::count, "Elements, such as local_x * local_y")); break;
+    case ArgumentKind::Sampler: addSamplerEditor(); break;
+    case ArgumentKind::Unsupported: break;
+  }
+  auto* problem = new Label({}, Tone::Warning);
+  problem->setWordWrap(true);
+  lines_->addWidget(problem);
+  followers_.emplace_back([this, problem] {
+    problem->setText(qt(argument().problem));
+    problem->setVisible(!argument().problem.empty());
+  });
+  follow(bound_);
+}
+
+void ArgumentRow::follow(BoundRow bound) {
+  bound_ = std::move(bound);
+  for (const auto& follower : followers_) follower();
+}
+
+void ArgumentRow::setKey(const std::string& key, const std::string& text) const {
+  workbench_.setValue(key == "value" ? bound_.target : bound_.target + "." + key, text);
+}
+
+// In a pipeline an image's value is its wire, which is the Pipeline panel's to change.
+void ArgumentRow::reset() const {
+  workbench_.edit("Reset " + qt(argument().name), [&](Preset& preset) {
+    if (!isMemory()) unset(preset, bound_.target);
+    for (const char* key : {"role", "control", "min", "max", "step", "file", "size", "count", "format", "layout",
+                            "transposed", "keep", "from", "filter", "address", "normalized"})
+      unset(preset, bound_.target + "." + key);
+  });
+}
+
+void ArgumentRow::addHeader() {
+  auto* name = new Label(qt(argument().name));
+  name->setToolTip(asTip(qt(argument().type + " " + argument().name)));
+  name->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
+  name->setMaximumWidth(140);
+  auto* reason = new Label({}, Tone::Muted);
+  reason->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  reason->setObjectName(qt(bound_.target) + " reason");
+  auto* chip = new QToolButton;
+  chip->setProperty("chip", true);
+  chip->setObjectName(qt(bound_.target) + " role");
+  chip->setText(qt(roleWordOf(argument())) + " ▾");
+  chip->setToolTip("Change what this argument is bound to");
+  chip->setPopupMode(QToolButton::InstantPopup);
+  auto* menu = new QMenu(chip);
+  chip->setMenu(menu);
+  connect(menu, &QMenu::aboutToShow, this, [this, menu] { fillMenu(*menu); });
+  QHBoxLayout* header = row({name, reason, chip});
+  header->setStretch(1, 1);
+  lines_->addLayout(header);
+  followers_.emplace_back([this, reason] {
+    QString fact;
+    if (const auto& resource = bound_.resource) {
+      const ArrayShape& shape = resource->shape;
+      fact = qt((shape.picture ? describe(shape.extent) : std::to_string(shape.extent.count())) + " " + nameOf(shape.element));
+    } else if (argument().role != Role::Control) {
+      for (const double value : argument().values) fact += (fact.isEmpty() ? "" : ", ") + qt(formatNumber(value));
+    }
+    reason->setText(fact + (fact.isEmpty() ? "" : " · ") + qt(argument().reason));
+  });
+}
+
+void ArgumentRow::addChoices(QMenu& menu, const QString& title, const std::string& key,
+                             const std::vector<std::string>& words, const std::string& current) {
+  QMenu* list = title.isEmpty() ? &menu : menu.addMenu(title);
+  for (const std::string& word : words) {
+    QAction* action = list->addAction(qt(word), this, [this, key, word] { setKey(key, word); });
+    action->setCheckable(true);
+    action->setChecked(word == current);
+  }
+}
+
+void ArgumentRow::fillMenu(QMenu& menu) {
+  const Settings& said = argument().settings;
+  const std::optional<Resource>& resource = bound_.resource;
+  const auto addSwitch = [&](const QString& text, const std::string& key, bool on) {
+    QAction* action = menu.addAction(text, this, [this, key, on] { setKey(key, on ? "false" : "true"); });
+    action->setCheckable(true);
+    action->setChecked(on);
+  };
+  menu.clear();
+  std::vector<std::string> roles = wordsFor(Role());
+  std::erase_if(roles, [&](const std::string& role) { return role.ends_with("put") != isMemory(); });
+  if (isMemory() || argument().kind == ArgumentKind::Value) addChoices(menu, {}, "role", roles, wordFor(argument().role));
+  menu.addSeparator();
+  if (argument().kind == ArgumentKind::Value && argument().role == Role::Control)
+    addChoices(menu, "Control", "control", wordsFor(Control()), wordFor(argument().control));
+  if (argument().kind == ArgumentKind::Buffer) {
+    addChoices(menu, "Layout", "layout", wordsFor(Layout()), resource ? wordFor(resource->layout) : "");
+    addSwitch("Transposed", "transposed", said.transposed.value_or(resource && resource->transposed));
+  }
+  if (argument().kind == ArgumentKind::Image) {
+    addChoices(menu, "Format", "format",
+               {"uchar4", "ushort4", "half4", "float4", "int4", "uint4", "float2", "uchar", "ushort", "float"},
+               resource ? nameOf(resource->stored) : "");
+  }
+  if (isMemory()) {
+    addSwitch("Keep from Frame to Frame", "keep", said.keep.value_or(false));
+    fillSourceMenu(*menu.addMenu("Starts As"));
+    menu.addAction("Show in the Viewer", this, [this] { workbench_.show(argument().resource); });
+  }
+  if (isMemory() || (argument().kind == ArgumentKind::Value && argument().role == Role::Control))
+    menu.addAction(isMemory() ? "Size and Contents…" : "Range…", this, [this] { addKeyFields(); });
+  menu.addAction("Reset", this, [this] { reset(); });
+}
+
+TextField* ArgumentRow::keyField(const std::string& key, Key member, const QString& placeholder) {
+  auto* field = new TextField(qt(bound_.target + "." + key), placeholder, [this, key](const std::string& text) { setKey(key, text); });
+  followers_.emplace_back([this, field, key, member] {
+    const std::optional<Said>& said = argument().settings.*member;
+    field->follow(said ? qt(said->text) : QString());
+    field->setWanted(argument().need == key);
+  });
+  followers_.back()();
+  return field;
+}
+
+void ArgumentRow::addKeyFields() {
+  if (keys_ != nullptr) return keys_->setVisible(keys_->isHidden());
+  keys_ = new QWidget;
+  auto* form = new QFormLayout(keys_);
+  form->setContentsMargins(8, 2, 0, 2);
+  form->setVerticalSpacing(3);
+  if (isMemory()) {
+    form->addRow("size", keyField("size", &Settings::size, "A picture's: width / 2, height / 2"));
+    form->addRow("count", keyField("count", &Settings::count, "A list's: 1024"));
+    form->addRow("fill", keyField("fill", &Settings::fill, "Over i, x, y, c and random()"));
+    form->addRow("values", keyField("values", &Settings::values, "1, 2, 1"));
+  } else {
+    form->addRow("min", keyField("min", &Settings::min, qt(formatNumber(argument().min))));
+    form->addRow("max", keyField("max", &Settings::max, qt(formatNumber(argument().max))));
+    form->addRow("step", keyField("step", &Settings::step, "Any"));
+  }
+  lines_->addWidget(keys_);
+}
+
+// A small table of fields, which together are the comma-separated text of `key`.
+void ArgumentRow::addGrid(int cells, int columns, const std::function<QStringList()>& texts, const std::string& key) {
+  auto* grid = new QGridLayout;
+  grid->setSpacing(2);
+  for (int i = 0; i < cells; ++i) {
+    auto* field = new TextField(QString("%1[%2]").arg(qt(bound_.target)).arg(i), {}, [=, this](const std::string& text) {
+      QStringList all = texts();
+      all[i] = text.empty() ? "0" : qt(text);
+      setKey(key, all.join(',').toStdString());
+    });
+    field->setAlignment(Qt::AlignRight);
+    grid->addWidget(field, i / columns, i % columns);
+    followers_.emplace_back([=] { field->follow(texts().value(i)); });
+  }
+  lines_->addLayout(grid);
+}
+
+}  // namespace kiln::gui

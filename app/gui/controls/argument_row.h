@@ -1,0 +1,65 @@
+// One argument in the Controls panel: what it was bound to and why, and the means to change that.
+#pragma once
+
+#include <QFormLayout>
+#include <QMenu>
+
+#include "app/gui/widgets/label.h"
+#include "app/gui/widgets/parts.h"
+#include "app/gui/widgets/text_field.h"
+#include "app/gui/workbench/workbench.h"
+
+namespace kiln::gui {
+
+struct BoundRow {
+  std::string target;
+  ArgumentBinding argument;
+  std::optional<Resource> resource;
+  std::vector<std::string> outputs;  // the arguments that it could be fed back from
+
+  // Rows of the same form differ only in the values that they show.
+  std::string form() const;
+};
+
+class ArgumentRow : public QWidget {
+public:
+  ArgumentRow(Workbench& workbench, BoundRow bound);
+  void follow(BoundRow bound);
+
+private:
+  using Key = std::optional<Said> Settings::*;
+
+  const ArgumentBinding& argument() const { return bound_.argument; }
+  bool isMemory() const { return argument().kind == ArgumentKind::Buffer || argument().kind == ArgumentKind::Image; }
+  void setKey(const std::string& key, const std::string& text) const;
+  void reset() const;
+  void addHeader();
+  void fillMenu(QMenu& menu);
+  void addChoices(QMenu& menu, const QString& title, const std::string& key, const std::vector<std::string>& words,
+                  const std::string& current);
+  TextField* keyField(const std::string& key, Key member, const QString& placeholder);
+  void addKeyFields();
+  void addGrid(int cells, int columns, const std::function<QStringList()>& texts, const std::string& key);
+
+  void addNumberEditor();
+  void setLane(std::size_t lane, const std::string& text) const;
+  TextField* laneField(std::size_t lane);
+  void addSlider(std::size_t lane);
+  void addToggle();
+  void addChoiceList();
+  void addColor();
+
+  void addMemoryEditor();
+  void addSourceButton();
+  void fillSourceMenu(QMenu& menu);
+  void addFeedback();
+  void addSamplerEditor();
+
+  Workbench& workbench_;
+  BoundRow bound_;
+  QVBoxLayout* lines_;
+  QWidget* keys_ = nullptr;
+  std::vector<std::function<void()>> followers_;
+};
+
+}  // namespace kiln::gui

@@ -1,0 +1,80 @@
+#include "app/gui/controls/build_form.h"
+
+#include <QFileDialog>
+
+#include "app/gui/widgets/label.h"
+#include "app/gui/widgets/parts.h"
+#include "app/gui/widgets/words.h"
+#include "core/files/files.h"
+#include "core/model/text.h"
+
+namespace kiln::gui {
+
+BuildForm::BuildForm(Workbench& workbench) : workbench_(workbench), form_(new QFormLayout(this)) {
+  auto* adding = new TextField("New define", "NAME=VALUE", [this](const std::string& text) {
+    if (!text.empty()) workbench_.edit("Add a define", [&](Preset& preset) { addDefine(preset.defines, text); });
+  });
+  connect(adding, &QLineEdit::editingFinished, adding, &QLineEdit::clear);
+  includes_ = new TextField("Include folders", "Folders, with ; between", [this](const std::string& text) {
+    workbench_.edit("Change the include folders", [&](Preset& preset) {
+      preset.includes.clear();
+      for (const QString& folder : qt(text).split(';', Qt::SkipEmptyParts))
+        preset.includes.push_back(besideFile(sourcesOf(preset)[0].path, folder.trimmed().toStdString()));
+    });
+  });
+  options_ = new TextField("Build options", "-cl-fast-relaxed-math", [this](const std::string& text) {
+    workbench_.edit("Change the build options", [&](Preset& preset) { preset.options = text; });
+  });
+  form_->setContentsMargins({});
+  form_->setVerticalSpacing(3);
+  form_->addRow("Define", adding);
+  form_->addRow("Includes", row({includes_, toolButton("plus", "Add an include folder", [this] { addIncludeFolder(); })}, 0));
+  form_->addRow("Options", options_);
+  connect(&workbench.session(), &LiveSession::read, this, &BuildForm::follow);
+}
+
+void BuildForm::addIncludeFolder() {
+  const std::string folder = QFileDialog::getExistingDirectory(window(), "Add an Include Folder").toStdString();
+  if (!folder.empty()) workbench_.edit("Add an include folder", [&](Preset& preset) { preset.includes.push_back(folder); });
+}
+
+void BuildForm::setDefine(const std::string& name, const std::string& value) {
+  workbench_.edit("Define " + qt(name), [&](Preset& preset) {
+    preset.defines.erase(name);
+    if (!value.empty()) preset.defines[name] = value;
+    for (auto& [device, tuning] : preset.devices) tuning.defines.erase(name);
+  });
+}
+
+void BuildForm::follow() {
+  const Reading& reading = *workbench_.session().reading();
+  const Preset& preset = workbench_.document().preset();
+  includes_->follow(qt(joined(preset.includes, "; ")));
+  options_->follow(qt(preset.options));
+  if (!reading.judged) return;
+  Defines shown = preset.defines;
+  for (const Unit& unit : reading.code.units) {
+    for (const std::string& name : unit.analysis.missingDefines) {
+      if (!reading.code.built) shown.try_emplace(name);
+    }
+  }
+  std::erase_if(defines_, [&](const auto& entry) {
+    if (!shown.contains(entry.first)) form_->removeRow(entry.second);
+    return !shown.contains(entry.first);
+  });
+  for (const auto& [name, value] : shown) {
+    TextField*& field = defines_[name];
+    if (field == nullptr) {
+      field = new TextField("Define " + qt(name), "Its value", [this, key = name](const std::string& text) { setDefine(key, text); });
+      field->setToolTip("Empty it to remove the define");
+      form_->insertRow(static_cast<int>(std::distance(defines_.begin(), defines_.find(name))), new Label(qt(name)), field);
+    }
+    field->follow(qt(value));
+    field->setWanted(!preset.defines.contains(name));
+  }
+  const bool lacksHeader = !reading.code.built && !reading.code.missing.empty();
+  includes_->setWanted(lacksHeader);
+  if (lacksHeader || shown.size() > preset.defines.size()) Q_EMIT wantsAttention();
+}
+
+}  // namespace kiln::gui

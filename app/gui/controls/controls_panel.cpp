@@ -1,0 +1,164 @@
+#include "app/gui/controls/controls_panel.h"
+
+#include <QApplication>
+
+#include "app/gui/controls/build_form.h"
+#include "app/gui/controls/launch_form.h"
+#include "app/gui/controls/snapshot_bar.h"
+#include "app/gui/style/icons.h"
+#include "app/gui/widgets/words.h"
+#include "app/gui/workbench/arguments.h"
+
+namespace kiln::gui {
+namespace {
+
+// A heading that shows and hides `body`.
+QToolButton* fold(const QString& title, QWidget* body, bool open) {
+  auto* heading = new QToolButton;
+  heading->setObjectName(title);
+  heading->setText(asCaption(title));
+  heading->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  heading->setIconSize({12, 12});
+  const auto show = [=](bool shown) {
+    heading->setIcon(icon(shown ? "down" : "right", &Colors::muted));
+    if (!shown || body->parentWidget() != nullptr) body->setVisible(shown);
+  };
+  show(open);
+  QObject::connect(heading, &QToolButton::clicked, body, [=] { show(body->isHidden()); });
+  return heading;
+}
+
+bool isMemory(const ArgumentBinding& argument) {
+  return argument.kind == ArgumentKind::Buffer || argument.kind == ArgumentKind::Image;
+}
+
+// What needs the user comes first, then what they are likely to change, then what Kiln supplies.
+int rankOf(const BoundRow& row) {
+  const ArgumentBinding& argument = row.argument;
+  if (!argument.need.empty()) return 0;
+  if (isMemory(argument)) return argument.settings.hasContents() || !row.outputs.empty() ? 1 : 3;
+  return argument.kind == ArgumentKind::Value && argument.role != Role::Control ? 4 : 2;
+}
+
+std::vector<BoundRow> rowsOf(const Reading& reading, const PassBinding& pass, std::set<std::string>& listed) {
+  const Preset& preset = reading.request.preset;
+  std::vector<BoundRow> rows;
+  for (const ArgumentBinding& argument : pass.arguments) {
+    BoundRow row{targetOf(preset, pass, argument), argument};
+    if (!listed.insert(row.target).second) continue;
+    if (const Resource* resource = reading.binding.plan ? reading.binding.plan->find(argument.resource) : nullptr)
+      row.resource = *resource;
+    for (const ArgumentBinding& other : pass.arguments) {
+      const bool feeds = argument.role == Role::Input && !argument.table && other.role == Role::Output && other.kind == argument.kind;
+      if (feeds && preset.passes.empty()) row.outputs.push_back(other.name);
+    }
+    rows.push_back(std::move(row));
+  }
+  std::ranges::stable_sort(rows, {}, rankOf);
+  return rows;
+}
+
+}  // namespace
+
+ControlsPanel::ControlsPanel(Workbench& workbench)
+    : workbench_(workbench), about_(new Label({}, Tone::Muted)), kernels_(new Dropdown("Kernel")), arguments_(new QWidget) {
+  auto* build = new BuildForm(workbench);
+  QToolButton* buildHeading = fold("Defines and build options", build, false);
+  about_->setWordWrap(true);
+  kernels_->setToolTip("The kernel that runs");
+  lines_ = column({about_, kernels_, new SnapshotBar(workbench), arguments_, buildHeading, build, nullptr}, 6);
+  lines_->setContentsMargins(10, 6, 10, 8);
+  auto* body = new QWidget;
+  body->setLayout(lines_);
+  setWidget(body);
+  setWidgetResizable(true);
+  setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  setMinimumWidth(240);
+  about_->hide();
+  kernels_->hide();
+
+  connect(&workbench.session(), &LiveSession::read, this, &ControlsPanel::follow);
+  connect(&workbench.document(), &Document::opened, this, [this] {
+    unfolded_.clear();
+    form_.clear();
+    kernels_->hide();
+    rebuild({}, false);
+  });
+  connect(build, &BuildForm::wantsAttention, this, [=] {
+    if (build->isHidden()) buildHeading->click();
+  });
+  connect(kernels_, &QComboBox::textActivated, this, [this](const QString& kernel) {
+    workbench_.edit("Run " + kernel, [&](Preset& preset) {
+      preset.kernel = kernel.toStdString();
+      preset.show.clear();
+    });
+  });
+}
+
+void ControlsPanel::followKernels(const Reading& reading) {
+  if (!reading.code.built) return;
+  QStringList names;
+  for (const Kernel& kernel : reading.code.units[0].analysis.kernels) names << qt(kernel.name);
+  const std::vector<PassBinding>& passes = reading.binding.passes;
+  kernels_->setItems(names, passes.empty() ? -1 : names.indexOf(qt(passes[0].kernel)));
+  kernels_->setVisible(names.size() > 1 && reading.request.preset.passes.empty());
+}
+
+void ControlsPanel::follow(const Reading& reading) {
+  // An answer to an older value would pull a control back.
+  const Preset& preset = workbench_.document().preset();
+  if (reading.request.revision != workbench_.revision()) return;
+  about_->setText(qt(preset.description));
+  about_->setVisible(!preset.description.empty());
+  followKernels(reading);
+  if (reading.binding.passes.empty()) return;
+  std::vector<Group> groups;
+  std::set<std::string> listed;
+  std::string form = preset.passes.empty() ? "lone" : "passes";
+  for (const PassBinding& pass : reading.binding.passes) {
+    groups.push_back({pass.name, rowsOf(reading, pass, listed)});
+    form += "\n" + pass.name;
+    for (const BoundRow& row : groups.back().rows) form += "\n" + row.form();
+  }
+  if (std::exchange(form_, form) != form) return rebuild(groups, !preset.passes.empty());
+  std::size_t next = 0;
+  for (const Group& group : groups) {
+    for (const BoundRow& row : group.rows) rows_[next++]->follow(row);
+  }
+}
+
+// A pipeline has many arguments that only carry wires and sizes; those are folded away with each pass's launch.
+void ControlsPanel::rebuild(const std::vector<Group>& groups, bool pipeline) {
+  const QWidget* focused = QApplication::focusWidget();
+  const QString focusName = arguments_->isAncestorOf(focused) ? focused->objectName() : QString();
+  auto* fresh = new QWidget;
+  QVBoxLayout* lines = column({}, 7);
+  fresh->setLayout(lines);
+  rows_.clear();
+  for (const Group& group : groups) {
+    auto* details = new QWidget;
+    details->setLayout(column({}, 7));
+    const QString title = pipeline ? qt(group.pass) : "Launch";
+    QToolButton* heading = fold(title, details, unfolded_.contains(title));
+    connect(heading, &QToolButton::clicked, this, [=, this] { details->isHidden() ? void(unfolded_.erase(title)) : void(unfolded_.insert(title)); });
+    if (pipeline) {
+      heading->setStyleSheet("font-weight: 600");
+      heading->setToolTip("Show this pass's other arguments, and its launch");
+      lines->addWidget(heading);
+    }
+    for (const BoundRow& bound : group.rows) {
+      const bool folded = pipeline && rankOf(bound) > 2 && bound.argument.problem.empty();
+      (folded ? details->layout() : lines)->addWidget(rows_.emplace_back(new ArgumentRow(workbench_, bound)));
+    }
+    details->layout()->addWidget(new LaunchForm(workbench_, group.pass));
+    if (!pipeline) lines->addWidget(heading);
+    lines->addWidget(details);
+  }
+  delete lines_->replaceWidget(arguments_, fresh);
+  fresh->show();
+  if (auto* successor = focusName.isEmpty() ? nullptr : fresh->findChild<QWidget*>(focusName)) successor->setFocus();
+  arguments_->hide();
+  std::exchange(arguments_, fresh)->deleteLater();
+}
+
+}  // namespace kiln::gui

@@ -1,0 +1,68 @@
+#include "app/gui/controls/launch_form.h"
+
+#include <QFormLayout>
+
+#include "app/gui/widgets/words.h"
+#include "core/model/text.h"
+
+namespace kiln::gui {
+
+// `apply` takes a Preset or a Pass, whose launch fields have the same names.
+template <class Change>
+void LaunchForm::change(const QString& label, const Change& apply) {
+  workbench_.edit(label, [&](Preset& preset) {
+    if (preset.passes.empty()) apply(preset, preset);
+    forEachPass(preset.passes, [&](Pass& pass) {
+      if (pass.label() == pass_) apply(pass, preset);
+    });
+  });
+}
+
+LaunchForm::LaunchForm(Workbench& workbench, std::string pass)
+    : workbench_(workbench), pass_(std::move(pass)), roundUp_(new QCheckBox("Round up to whole groups")) {
+  global_ = new TextField("Global size", {}, [this](const std::string& text) {
+    change("Change the global size", [&](auto& launch, Preset&) { launch.global = splitRange(text); });
+  });
+  local_ = new TextField("Local size", {}, [this](const std::string& text) {
+    change("Change the local size", [&](auto& launch, Preset& preset) {
+      launch.local = lowered(text) == "auto" ? RangeText() : splitRange(text);
+      for (auto& [device, tuning] : preset.devices) tuning.local.erase(pass_);
+    });
+  });
+  global_->setToolTip("How many work-items: 1024, 640x480, or expressions such as width / 4, height");
+  local_->setToolTip("The size of a work-group: 64, 16x16 or TILE, TILE. Empty is Auto.");
+  roundUp_->setToolTip("Pads the global size. The kernel must then check its bounds.");
+  connect(roundUp_, &QCheckBox::clicked, this,
+          [this](bool on) { change("Round up", [&](auto& launch, Preset&) { launch.roundUp = on; }); });
+  auto* form = new QFormLayout(this);
+  form->setContentsMargins({});
+  form->setVerticalSpacing(3);
+  form->addRow("Global size", global_);
+  form->addRow("Local size", local_);
+  form->addRow(roundUp_);
+  connect(&workbench.session(), &LiveSession::read, this, &LaunchForm::follow);
+  follow();
+}
+
+void LaunchForm::follow() {
+  const Preset& preset = workbench_.document().preset();
+  const auto show = [this](const auto& launch) {
+    global_->follow(qt(joined(launch.global, ", ")));
+    local_->follow(qt(joined(launch.local, ", ")));
+    roundUp_->setChecked(launch.roundUp);
+  };
+  if (preset.passes.empty()) show(preset);
+  forEachPass(preset.passes, [&](const Pass& pass) {
+    if (pass.label() == pass_) show(pass);
+  });
+  const auto& reading = workbench_.session().reading();
+  if (!reading) return;
+  for (const PassBinding& bound : reading->binding.passes) {
+    if (bound.name != pass_) continue;
+    const auto automatic = [](const Range& range) { return range.empty() ? "Auto" : "Auto: " + qt(describe(range)); };
+    global_->setPlaceholderText(automatic(bound.global));
+    local_->setPlaceholderText(automatic(bound.local));
+  }
+}
+
+}  // namespace kiln::gui

@@ -1,0 +1,112 @@
+// Where an image's or a buffer's contents come from, and how a sampler reads them.
+#include <QCheckBox>
+#include <QPushButton>
+#include <cmath>
+
+#include "app/gui/controls/argument_row.h"
+#include "app/gui/style/icons.h"
+#include "app/gui/widgets/words.h"
+#include "app/gui/workbench/arguments.h"
+#include "core/media/media.h"
+#include "core/model/text.h"
+
+namespace kiln::gui {
+
+void ArgumentRow::addMemoryEditor() {
+  constexpr int kMostCells = 49;
+  const Settings& said = argument().settings;
+  const bool wanted = !argument().need.empty() && argument().need != "file";
+  if (said.values || (wanted && !said.fill)) {
+    lines_->addWidget(keyField("values", &Settings::values, "Its numbers, such as 1, 2, 1"));
+    const auto texts = [this] {
+      QStringList all;
+      for (const std::string& item : splitList(argument().settings.values->text)) all << qt(item);
+      return all;
+    };
+    const int cells = said.values ? static_cast<int>(texts().size()) : 0;
+    const int side = qRound(std::sqrt(cells));
+    if (cells > 1 && cells <= kMostCells) addGrid(cells, side * side == cells ? side : 5, texts, "values");
+  } else if (said.fill) {
+    lines_->addWidget(keyField("fill", &Settings::fill, "An expression over i, x, y, c and random()"));
+    if (said.count) lines_->addLayout(row({new Label("count", Tone::Muted), keyField("count", &Settings::count, {})}));
+  }
+  if (said.file || wanted || (!said.hasContents() && argument().role == Role::Input && !said.value && !said.from)) addSourceButton();
+  if (!bound_.outputs.empty()) addFeedback();
+}
+
+void ArgumentRow::addSourceButton() {
+  auto* file = new QPushButton(icon("open"), {});
+  file->setObjectName(qt(bound_.target) + " file");
+  file->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  connect(file, &QPushButton::clicked, &workbench_, [&workbench = workbench_, file, target = bound_.target] { askForInput(workbench, file, target); });
+  QToolButton* more = toolButton("down", "Built-in pictures, the clipboard and more");
+  auto* menu = new QMenu(more);
+  more->setMenu(menu);
+  more->setPopupMode(QToolButton::InstantPopup);
+  fillSourceMenu(*menu);
+  followers_.emplace_back([this, file] {
+    const std::optional<Said>& said = argument().settings.file;
+    QString title = said ? fileNameOf(said->text) : "Choose a file…";
+    for (const BuiltInPicture& picture : builtInPictures()) {
+      if (said && said->text == picture.path) title = qt(picture.title);
+    }
+    file->setText(asCaption(title));
+    file->setToolTip(asTip("Choose a file" + (said ? " in place of " + qt(said->text) : QString())));
+  });
+  QHBoxLayout* line = row({file, more}, 2);
+  line->setStretch(0, 1);
+  lines_->addLayout(line);
+}
+
+void ArgumentRow::fillSourceMenu(QMenu& menu) {
+  Workbench* workbench = &workbench_;
+  const std::string target = bound_.target;
+  menu.addAction("A File…", workbench, [=, this] { askForInput(*workbench, this, target); });
+  menu.addAction("The Clipboard", this, [=] { pasteInput(*workbench, target); });
+  menu.addAction("An Expression", this, [this] { setKey("fill", "random()"); });
+  menu.addSeparator();
+  for (const BuiltInPicture& picture : builtInPictures())
+    menu.addAction(qt(picture.title), this, [=] { giveInput(*workbench, picture.path, target); });
+}
+
+// The output takes over the input's picture, so that the first frame still starts from it.
+void ArgumentRow::addFeedback() {
+  for (const std::string& output : bound_.outputs) {
+    auto* box = new QCheckBox(bound_.outputs.size() > 1 ? "Feed " + asCaption(qt(output)) + " back" : "Feed the output back");
+    box->setObjectName(qt(bound_.target + " from " + output));
+    box->setToolTip("Each frame reads what the one before it wrote");
+    connect(box, &QCheckBox::clicked, this, [this, output](bool on) {
+      workbench_.edit("Feed the output back", [&](Preset& preset) {
+        const Settings& said = argument().settings;
+        if (on && said.file) set(preset, bound_.target + ".file", {said.file->text});
+        on ? set(preset, bound_.target + ".from", {output}) : unset(preset, bound_.target + ".from");
+        // Naming its own resource overrules a `from` in the kernel's comment.
+        if (!on && said.from && !said.from->where.file.empty()) set(preset, bound_.target, {argument().name});
+        if (on) unset(preset, bound_.target);
+      });
+    });
+    followers_.emplace_back([this, box, output] { box->setChecked(argument().settings.from == Said{output}); });
+    lines_->addWidget(box);
+  }
+}
+
+void ArgumentRow::addSamplerEditor() {
+  QHBoxLayout* line = row({}, 2);
+  const auto addList = [&](const std::string& key, const std::vector<std::string>& words, const std::function<int()>& current) {
+    auto* list = new Dropdown(qt(bound_.target + "." + key), 5);
+    for (const std::string& word : words) list->addItem(qt(word));
+    connect(list, &QComboBox::textActivated, this, [this, key](const QString& word) { setKey(key, word.toStdString()); });
+    followers_.emplace_back([=] { list->setCurrentIndex(current()); });
+    line->addWidget(list);
+  };
+  addList("filter", wordsFor(Filter()), [this] { return static_cast<int>(argument().settings.filter.value_or(Filter::Nearest)); });
+  addList("address", wordsFor(Address()), [this] { return static_cast<int>(argument().settings.address.value_or(Address::Edge)); });
+  auto* normalized = new QCheckBox("0 to 1");
+  normalized->setToolTip("Coordinates are normalised");
+  connect(normalized, &QCheckBox::clicked, this, [this](bool on) { setKey("normalized", on ? "true" : "false"); });
+  followers_.emplace_back([this, normalized] { normalized->setChecked(argument().settings.normalized.value_or(false)); });
+  line->addWidget(normalized);
+  lines_->addLayout(line);
+}
+
+}  // namespace kiln::gui

@@ -1,0 +1,81 @@
+#include "app/gui/devices/device_box.h"
+
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QTextBrowser>
+
+#include "app/gui/widgets/words.h"
+#include "core/model/text.h"
+
+namespace kiln::gui {
+namespace {
+
+QString detailsOf(const DeviceInfo& device) {
+  const auto& items = device.maxWorkItems;
+  const std::pair<const char*, std::string> facts[] = {
+      {"Platform", device.platform},
+      {"Vendor", device.vendor},
+      {"Type", nameOf(device.type)},
+      {"Version", device.version},
+      {"Language", device.languageVersion},
+      {"Driver", device.driverVersion + " " + device.driver.library},
+      {"Compute units", std::to_string(device.computeUnits) + " at " + std::to_string(device.clockMhz) + " MHz"},
+      {"Global memory", formatBytes(device.memoryBytes) + ", at most " + formatBytes(device.maxAllocationBytes) + " in one piece"},
+      {"Local memory", formatBytes(device.localMemoryBytes)},
+      {"Constant memory", formatBytes(device.constantBytes)},
+      {"Largest work-group", std::to_string(device.maxWorkGroup) + " items, within " + describe(Range(items.begin(), items.end()))},
+      {"Images", device.images ? describe(device.maxImage2d) + " and " + describe(device.maxImage3d) : "none"},
+      {"Timer", device.timerResolutionNs > 0 ? std::to_string(device.timerResolutionNs) + " ns" : "none: the host's clock is used"},
+      {"Extensions", joined(device.extensions, " ")}};
+  QString html = "<h3>" + qt(device.name).toHtmlEscaped() + "</h3><table cellpadding=3>";
+  for (const auto& [name, fact] : facts)
+    html += QString("<tr><td style='white-space:nowrap'><b>%1</b></td><td>%2</td></tr>").arg(name, qt(fact).toHtmlEscaped());
+  return html + "</table>";
+}
+
+}  // namespace
+
+DeviceBox::DeviceBox(Devices& devices) : Dropdown("Device", 40), devices_(devices) {
+  setToolTip("The device that runs the kernel");
+  calm_.setSingleShot(true);
+  connect(&calm_, &QTimer::timeout, this, &DeviceBox::follow);
+  connect(this, &QComboBox::activated, &devices, &Devices::choose);
+  connect(&devices, &Devices::chosen, this, &DeviceBox::follow);
+  connect(&devices, &Devices::timesChanged, this, [this] {
+    if (!calm_.isActive()) calm_.start(400);
+  });
+  follow();
+}
+
+void DeviceBox::follow() {
+  constexpr int kLongestName = 34;
+  QStringList items;
+  for (const DeviceInfo& device : devices_.all()) {
+    const QString name = qt(device.name);
+    const std::optional<DeviceTime> time = devices_.timeOf(static_cast<int>(items.size()));
+    items << qt(nameOf(device.type)).toUpper() + "  " + (name.size() > kLongestName ? name.left(kLongestName - 1) + "…" : name) +
+                 (time ? "  ·  " + timeText(time->time) + (time->clock == Clock::Host ? " (host)" : "") : "");
+  }
+  setPlaceholderText(devices_.searched() ? "No OpenCL device" : "Looking for devices…");
+  setItems(items, devices_.index());
+  for (int i = 0; i < count(); ++i)
+    setItemData(i, asTip(qt(devices_.all()[i].name + "\n" + devices_.all()[i].platform)), Qt::ToolTipRole);
+}
+
+void DeviceBox::showDetails() {
+  if (devices_.current() == nullptr) return;
+  auto* dialog = new QDialog(window());
+  auto* text = new QTextBrowser;
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+  text->setObjectName("Device details text");
+  text->setHtml(detailsOf(*devices_.current()));
+  connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setWindowTitle("Device Details");
+  dialog->setLayout(column({text, buttons}, 8));
+  dialog->layout()->setContentsMargins(10, 10, 10, 10);
+  dialog->resize(620, 540);
+  dialog->show();
+}
+
+}  // namespace kiln::gui

@@ -1,0 +1,189 @@
+#include "app/gui/document/document.h"
+
+#include <QDir>
+
+#include "app/gui/widgets/words.h"
+#include "core/files/files.h"
+#include "core/ipc/child.h"
+#include "core/model/error.h"
+#include "core/preset/preset_file.h"
+
+namespace kiln::gui {
+namespace {
+
+// Gives each source a text, and embedded code the contents of its text. A source file that cannot be read gets an
+// empty one, so that its preset can still be mended.
+void joinTexts(Work& work) {
+  forEachSource(work.preset, [&](Source& source) {
+    const auto [entry, added] = work.texts.try_emplace(source.path);
+    Text& text = entry->second;
+    if (source.code) {
+      if (added) text = {*source.code, source.code, true};
+      source.code = text.bytes;
+      source.firstLine = 1;
+    } else if (added) {
+      try {
+        text.saved = text.bytes = readFile(source.path);
+      } catch (const Error&) {
+        text.saved.reset();
+      }
+    }
+  });
+}
+
+}  // namespace
+
+void forEachSource(Preset& preset, const std::function<void(Source&)>& visit) {
+  if (!preset.source.empty()) visit(preset.source);
+  forEachPass(preset.passes, [&](Pass& pass) {
+    if (!pass.source.empty()) visit(pass.source);
+  });
+}
+
+bool isShipped(const std::string& path) {
+  static const QString kFolder = QDir(qt(dataFolder() + "/kernels")).canonicalPath();
+  return !kFolder.isEmpty() && QFileInfo(qt(path)).canonicalFilePath().startsWith(kFolder + '/');
+}
+
+Work loadWork(const std::string& path) {
+  Work work{absolutePath(path)};
+  const std::string bytes = readFile(work.path);
+  const bool isPreset = extensionOf(path) == ".kiln";
+  work.preset = isPreset ? parsePreset(bytes, work.path) : loadPreset(work.path);
+  if (isPreset) work.savedBytes = bytes;
+  // Messages about the preset's settings carry its path, and are not to be taken for messages about its code.
+  if (work.preset.source.code) work.preset.source.path += '#';
+  joinTexts(work);
+  work.savedPreset = work.preset;
+  return work;
+}
+
+Work untitledWork(const std::string& code) {
+  Work work{.preset = {.source = {absolutePath("Untitled#"), code}}};
+  joinTexts(work);
+  work.savedPreset = work.preset;
+  return work;
+}
+
+class Document::Edit : public QUndoCommand {
+public:
+  Edit(Document& document, const QString& label, Preset after, QString merge)
+      : QUndoCommand(label),
+        document_(document),
+        before_(document.preset()),
+        after_(std::move(after)),
+        merge_(std::move(merge)) {}
+
+  void undo() override { document_.apply(before_); }
+  void redo() override { document_.apply(after_); }
+  int id() const override { return merge_.isEmpty() ? -1 : 1; }
+  bool mergeWith(const QUndoCommand* command) override {
+    const auto& next = static_cast<const Edit&>(*command);
+    if (next.merge_ != merge_) return false;
+    after_ = next.after_;
+    setObsolete(after_ == before_);
+    return true;
+  }
+
+private:
+  Document& document_;
+  Preset before_, after_;
+  QString merge_;
+};
+
+void Document::open(Work work) {
+  history_.clear();
+  work_ = std::move(work);
+  joinTexts(work_);
+  Q_EMIT opened();
+  Q_EMIT changed();
+}
+
+void Document::update(Work work) {
+  const Work before = std::exchange(work_, std::move(work));
+  joinTexts(work_);
+  const bool sameSources = std::ranges::equal(sourcesOf(before.preset), sourcesOf(work_.preset), {}, &Source::path,
+                                              &Source::path);
+  if (!sameSources) history_.clear();
+  if (!sameSources || before.preset != work_.preset) Q_EMIT presetChanged(before.preset);
+  Q_EMIT changed();
+}
+
+bool Document::isPreset() const { return extensionOf(work_.path) == ".kiln"; }
+
+QString Document::title() const { return work_.path.empty() ? "Untitled" : fileNameOf(work_.path); }
+
+bool Document::textsModified() const {
+  return std::ranges::any_of(work_.texts, [&](const auto& entry) {
+    return entry.second.modified() && (!entry.second.embedded || isSource(entry.first));
+  });
+}
+
+void Document::edit(const QString& label, const std::function<void(Preset&)>& change, const QString& merge) {
+  Preset preset = work_.preset;
+  change(preset);
+  if (preset != work_.preset) history_.push(new Edit(*this, label, std::move(preset), merge));
+}
+
+void Document::apply(Preset preset) {
+  const Preset before = std::exchange(work_.preset, std::move(preset));
+  joinTexts(work_);
+  Q_EMIT presetChanged(before);
+  Q_EMIT changed();
+}
+
+QString Document::titleOf(const std::string& key) const {
+  const auto text = work_.texts.find(key);
+  if (text == work_.texts.end() || !text->second.embedded) return fileNameOf(key);
+  return key.ends_with('#') ? title() : qt(key.substr(key.rfind('#') + 1));
+}
+
+bool Document::isSource(const std::string& key) const {
+  bool found = work_.preset.source.path == key;
+  forEachPass(work_.preset.passes, [&](const Pass& pass) { found |= pass.source.path == key; });
+  return found;
+}
+
+void Document::openText(const std::string& path) {
+  if (work_.texts.contains(path)) return;
+  const std::string bytes = readFile(path);
+  work_.texts[path] = {bytes, bytes};
+  Q_EMIT changed();
+}
+
+void Document::closeText(const std::string& key) {
+  if (isSource(key) || work_.texts.erase(key) == 0) return;
+  Q_EMIT textEdited(key);
+  Q_EMIT changed();
+}
+
+void Document::setText(const std::string& key, std::string bytes) {
+  Text& text = work_.texts.at(key);
+  if (text.bytes == bytes) return;
+  text.bytes = std::move(bytes);
+  if (text.embedded) joinTexts(work_);
+  Q_EMIT textEdited(key);
+  Q_EMIT changed();
+}
+
+void Document::setSaved(const std::string& key, std::optional<std::string> saved) {
+  work_.texts.at(key).saved = std::move(saved);
+  Q_EMIT changed();
+}
+
+void Document::setSavedPreset(std::string bytes, Preset preset) {
+  work_.savedBytes = std::move(bytes);
+  work_.savedPreset = std::move(preset);
+  Q_EMIT changed();
+}
+
+// A file that could never be read is left out, so that the build says why.
+OpenTexts openTextsOf(const Work& work) {
+  OpenTexts open;
+  for (const auto& [key, text] : work.texts) {
+    if (!text.embedded && (text.saved || text.modified())) open[absolutePath(key)] = text.bytes;
+  }
+  return open;
+}
+
+}  // namespace kiln::gui

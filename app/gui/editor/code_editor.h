@@ -1,0 +1,75 @@
+// The editor of one text. It holds the file's own bytes, so that saving changes nothing that was not edited.
+#pragma once
+
+#include <Qsci/qsciscintilla.h>
+
+#include <string>
+
+#include "app/gui/editor/lexer.h"
+#include "core/model/diagnostic.h"
+
+namespace kiln::gui {
+
+// Positions are Scintilla's: byte offsets, not counting a byte-order mark.
+class CodeEditor : public QsciScintilla {
+  Q_OBJECT
+public:
+  // Indicators and markers from this number on are free for other features.
+  static constexpr int kFirstFreeMark = 12;
+
+  CodeEditor(std::string key, const std::string& bytes);
+
+  // The text's name in the document and in diagnostics.
+  const std::string& key() const { return key_; }
+  std::string bytes() const;
+  // One undoable edit that touches only what differs.
+  void setBytes(const std::string& bytes);
+  std::string bytesBetween(int start, int end) const;
+  void replaceBetween(int start, int end, const std::string& bytes);
+
+  int caret() const { return ask(SCI_GETCURRENTPOS); }
+  int positionOf(const Location& where) const;
+  Location locationOf(int position) const;
+  // The character under a point of the viewport, or -1.
+  int positionAt(const QPoint& point) const { return ask(SCI_CHARPOSITIONFROMPOINTCLOSE, point.x(), point.y()); }
+  void goTo(const Location& where);
+
+  // Takes those that are about this text.
+  void setDiagnostics(const Diagnostics& diagnostics);
+  const Diagnostics& diagnostics() const { return diagnostics_; }
+  std::optional<Severity> underlineAt(int position) const;
+  void toggleComment();
+
+  // Scintilla's own messages, with plain integers.
+  int ask(unsigned message, long first = 0, long second = 0) const {
+    return static_cast<int>(SendScintilla(message, static_cast<unsigned long>(first), second));
+  }
+
+Q_SIGNALS:
+  void edited();
+  // The pointer rests on a character that has no diagnostic.
+  void hovered(int position, const QPoint& onScreen);
+  // Before the context menu opens at `position`, for more entries.
+  void menuOpening(QMenu& menu, int position);
+
+protected:
+  void changeEvent(QEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+  void contextMenuEvent(QContextMenuEvent* event) override;
+  bool viewportEvent(QEvent* event) override;
+
+private:
+  void restyle();
+  void fitMargin();
+  void indentAfter(int character);
+  void announceEdit();
+
+  std::string key_;
+  bool byteOrderMark_ = false;
+  bool batching_ = false;  // several changes are one edit
+  bool changed_ = false;
+  Lexer* lexer_;
+  Diagnostics diagnostics_;
+};
+
+}  // namespace kiln::gui

@@ -1,0 +1,208 @@
+#include "app/gui/editor/editor_area.h"
+
+#include <QApplication>
+#include <QInputDialog>
+#include <QSettings>
+#include <QTabBar>
+
+#include "app/gui/widgets/parts.h"
+#include "app/gui/widgets/words.h"
+
+namespace kiln::gui {
+
+EditorArea::EditorArea(Workbench& workbench)
+    : workbench_(workbench), tabs_(new QTabWidget), find_(new FindBar([this] { return current(); })) {
+  tabs_->setDocumentMode(true);
+  tabs_->setElideMode(Qt::ElideMiddle);
+  QToolButton* headers = toolButton("code", "Open an included file");
+  auto* menu = new QMenu(headers);
+  headers->setMenu(menu);
+  headers->setPopupMode(QToolButton::InstantPopup);
+  tabs_->setCornerWidget(headers);
+  setLayout(column({tabs_, find_}));
+  connect(menu, &QMenu::aboutToShow, this, [this, menu] { listHeaders(*menu); });
+  connect(&workbench.document(), &Document::opened, this, [this] {
+    for (CodeEditor* editor : editors()) delete editor;
+    findings_.clear();
+    followDocument();
+    current()->setFocus();
+  });
+  connect(&workbench.document(), &Document::changed, this, &EditorArea::followDocument);
+  connect(&workbench.document(), &Document::textEdited, this, [this] { findings_.clear(); });
+  connect(&workbench.session(), &LiveSession::read, this, &EditorArea::underline);
+  connect(&workbench, &Workbench::reveal, this, &EditorArea::reveal);
+}
+
+std::vector<CodeEditor*> EditorArea::editors() const {
+  std::vector<CodeEditor*> all(tabs_->count());
+  for (int i = 0; i < tabs_->count(); ++i) all[i] = static_cast<CodeEditor*>(tabs_->widget(i));
+  return all;
+}
+
+CodeEditor* EditorArea::editorOf(const std::string& key) const {
+  const std::vector<CodeEditor*> all = editors();
+  const auto found = std::ranges::find(all, key, &CodeEditor::key);
+  return found == all.end() ? nullptr : *found;
+}
+
+void EditorArea::addEditor(const std::string& key, const Text& text) {
+  auto* editor = new CodeEditor(key, text.bytes);
+  editor->zoomTo(QSettings().value("editor/zoom").toInt());
+  editor->setWrapIndentMode(CodeEditor::WrapIndentIndented);
+  editor->setWrapMode(QSettings().value("editor/wrap").toBool() ? CodeEditor::WrapWord : CodeEditor::WrapNone);
+  const int index = tabs_->addTab(editor, {});
+  if (!workbench_.document().isSource(key)) {
+    QToolButton* close = toolButton("close", "Close this tab", [this, editor] { closeTab(tabs_->indexOf(editor)); });
+    close->setIconSize({10, 10});
+    tabs_->tabBar()->setTabButton(index, QTabBar::RightSide, close);
+  }
+  connect(editor, &CodeEditor::edited, this, [this, editor] { workbench_.document().setText(editor->key(), editor->bytes()); });
+  connect(editor, &CodeEditor::cursorPositionChanged, this,
+          [this, editor] { Q_EMIT caretMoved(editor->locationOf(editor->caret())); });
+  Q_EMIT editorOpened(editor);
+}
+
+void EditorArea::followDocument() {
+  const Document& document = workbench_.document();
+  const Texts& texts = document.texts();
+  // The embedded code of a deleted pass stays in the document, for undo, but has no tab.
+  const auto hasTab = [&](const std::string& key) {
+    return texts.contains(key) && (!texts.at(key).embedded || document.isSource(key));
+  };
+  const Location caret = current() != nullptr ? current()->locationOf(current()->caret()) : Location();
+  const bool focused = current() != nullptr && current()->hasFocus();
+  if (const std::string& own = document.preset().source.path; hasTab(own) && editorOf(own) == nullptr)
+    addEditor(own, texts.at(own));
+  for (const auto& [key, text] : texts) {
+    if (hasTab(key) && editorOf(key) == nullptr) addEditor(key, text);
+  }
+  for (CodeEditor* editor : editors()) {
+    const int index = tabs_->indexOf(editor);
+    if (!hasTab(editor->key())) {
+      tabs_->removeTab(index);
+      editor->disconnect(this);
+      editor->deleteLater();
+      continue;
+    }
+    const Text& text = texts.at(editor->key());
+    editor->setBytes(text.bytes);
+    const QString title = asCaption(document.titleOf(editor->key())) + (text.modified() ? " •" : "");
+    if (tabs_->tabText(index) != title) tabs_->setTabText(index, title);
+    tabs_->setTabToolTip(index, text.embedded ? "Code that is kept inside the preset" : asTip(qt(editor->key())));
+  }
+  // After Save As, the same code has another name.
+  if (tabs_->count() == 1 && !caret.file.empty() && !texts.contains(caret.file) && focused) {
+    current()->goTo(caret);
+    current()->setFocus();
+  }
+}
+
+void EditorArea::underline() {
+  Diagnostics all = findings_;
+  if (const auto& reading = workbench_.session().reading()) std::ranges::copy(problemsOf(*reading), std::back_inserter(all));
+  for (CodeEditor* editor : editors()) editor->setDiagnostics(all);
+}
+
+void EditorArea::setFindings(Diagnostics findings) {
+  findings_ = std::move(findings);
+  underline();
+}
+
+void EditorArea::reveal(const Location& where) {
+  if (where.file.empty() || where.file.ends_with(".kiln")) return;
+  if (!workbench_.attempt([&] { workbench_.document().openText(where.file); })) return;
+  CodeEditor* editor = editorOf(where.file);
+  if (editor == nullptr) return;
+  underline();
+  tabs_->setCurrentWidget(editor);
+  editor->goTo(where);
+  editor->setFocus();
+}
+
+void EditorArea::closeTab(int index) {
+  const std::string key = editors().at(index)->key();
+  Document& document = workbench_.document();
+  if (document.isSource(key)) return;
+  if (!document.texts().at(key).modified()) return document.closeText(key);
+  Q_EMIT workbench_.notify({"close", Severity::Warning, fileNameOf(key) + " has unsaved edits. Save first, or drop them.",
+                            {{"Drop the edits", [&document, key] { document.closeText(key); }}}});
+}
+
+void EditorArea::listHeaders(QMenu& menu) {
+  menu.clear();
+  if (const auto& reading = workbench_.session().reading()) {
+    for (const std::string& file : reading->code.files) {
+      if (!workbench_.document().isSource(file)) menu.addAction(asCaption(fileNameOf(file)), [this, file] { reveal({file}); });
+    }
+  }
+  if (menu.isEmpty()) menu.addAction("The code includes no files")->setEnabled(false);
+}
+
+void EditorArea::goToLine() {
+  bool accepted = false;
+  const int line = QInputDialog::getInt(this, "Go to Line", "Line:", current()->locationOf(current()->caret()).line, 1,
+                                        current()->lines(), 1, &accepted);
+  if (accepted) reveal({current()->key(), line});
+}
+
+void EditorArea::goToNextProblem() {
+  const auto& reading = workbench_.session().reading();
+  Diagnostics problems = reading ? problemsOf(*reading) : Diagnostics();
+  std::erase_if(problems, [](const Diagnostic& d) { return d.where.line <= 0 || d.severity == Severity::Note; });
+  if (problems.empty()) return;
+  const auto next = std::ranges::find_if(problems, [&](const Diagnostic& problem) {
+    return problem.where.file == current()->key() && current()->positionOf(problem.where) > current()->caret();
+  });
+  const Diagnostic& problem = next == problems.end() ? problems.front() : *next;
+  reveal(problem.where);
+  Q_EMIT workbench_.say(qt(problem.message));
+}
+
+void EditorArea::setZoom(int zoom) {
+  QSettings().setValue("editor/zoom", zoom = std::clamp(zoom, -5, 20));
+  for (CodeEditor* editor : editors()) editor->zoomTo(zoom);
+}
+
+void EditorArea::addCommands(QMenu& edit, QMenu& view) {
+  const auto add = [this](QMenu& menu, const QString& text, const QString& glyph, const QKeySequence& keys,
+                          const std::function<void()>& act) {
+    QAction* action = command(this, text, glyph, keys, act);
+    menu.addAction(action);
+    return action;
+  };
+  // Code and settings each have a history; the keyboard's focus says which is meant.
+  QUndoStack& history = workbench_.document().history();
+  add(edit, "&Undo", "undo", QKeySequence::Undo, [this, &history] { current()->hasFocus() ? current()->undo() : history.undo(); });
+  add(edit, "&Redo", "redo", QKeySequence("Ctrl+Shift+Z"),
+      [this, &history] { current()->hasFocus() ? current()->redo() : history.redo(); });
+  edit.addSeparator();
+  add(edit, "Cu&t", "", QKeySequence::Cut, [this] { current()->cut(); });
+  add(edit, "&Copy", "copy", QKeySequence::Copy, [this] { current()->copy(); });
+  add(edit, "&Paste", "", QKeySequence::Paste, [this] { current()->paste(); });
+  add(edit, "Select &All", "", QKeySequence::SelectAll, [this] { current()->selectAll(); });
+  edit.addSeparator();
+  add(edit, "&Find…", "search", QKeySequence::Find, [this] { find_->open(false); });
+  add(edit, "Find &Next", "", Qt::Key_F3, [this] { find_->findNext(true); });
+  add(edit, "Find Pre&vious", "", QKeySequence("Shift+F3"), [this] { find_->findNext(false); });
+  add(edit, "R&eplace…", "", QKeySequence("Ctrl+H"), [this] { find_->open(true); });
+  add(edit, "&Go to Line…", "", QKeySequence("Ctrl+L"), [this] { goToLine(); });
+  add(edit, "Next Pro&blem", "", Qt::Key_F8, [this] { goToNextProblem(); });
+  edit.addSeparator();
+  add(edit, "Toggle Co&mment", "", QKeySequence("Ctrl+/"), [this] { current()->toggleComment(); });
+
+  const auto zoom = [this] { return current()->ask(CodeEditor::SCI_GETZOOM); };
+  add(view, "Go to the &Editor", "", QKeySequence("Ctrl+E"), [this] { current()->setFocus(); });
+  add(view, "&Larger Text", "", QKeySequence::ZoomIn, [=, this] { setZoom(zoom() + 1); })
+      ->setShortcuts({QKeySequence::ZoomIn, QKeySequence("Ctrl+=")});
+  add(view, "&Smaller Text", "", QKeySequence::ZoomOut, [=, this] { setZoom(zoom() - 1); });
+  add(view, "&Normal Text", "", QKeySequence("Ctrl+0"), [this] { setZoom(0); });
+  QAction* wrap = add(view, "&Wrap Lines", "", QKeySequence("Alt+Z"), [this] {
+    const bool wrapped = current()->wrapMode() == CodeEditor::WrapNone;
+    QSettings().setValue("editor/wrap", wrapped);
+    for (CodeEditor* editor : editors()) editor->setWrapMode(wrapped ? CodeEditor::WrapWord : CodeEditor::WrapNone);
+  });
+  wrap->setCheckable(true);
+  wrap->setChecked(QSettings().value("editor/wrap").toBool());
+}
+
+}  // namespace kiln::gui

@@ -1,0 +1,112 @@
+// Paints the picture, and lets the user zoom and pan it, point into it and drag its handles.
+#pragma once
+
+#include <QImage>
+#include <QWidget>
+#include <functional>
+#include <optional>
+
+#include "core/live/lane.h"
+#include "core/model/array.h"
+
+namespace kiln::gui {
+
+// A point that is dragged on the picture. Positions are fractions of it.
+struct Handle {
+  QString name;
+  QPointF position;
+  std::function<void(const QPointF&)> moved;
+};
+
+// A second picture, which covers the first to the right of `split`.
+struct Wipe {
+  QImage image;
+  QString label;
+  double split = 0.5;
+};
+
+class Canvas : public QWidget {
+  Q_OBJECT
+public:
+  Canvas();
+
+  // A picture that is `still` gets a better reduction once it has been shown.
+  void setImage(const QImage& image, bool still);
+  const QImage& image() const { return image_; }
+  // For the numbers in each pixel when zoomed in.
+  void setValues(std::optional<Array> values);
+  void setWipe(std::optional<Wipe> wipe);
+  void setHandles(std::vector<Handle> handles);
+  // Outlines work-groups of this size; empty for none.
+  void setGrid(const QSize& cell);
+  void setMarkedPixel(std::optional<QPoint> pixel);
+  // A dimmed picture is one that no longer matches the code.
+  void setBadge(const QString& text, bool dimmed);
+  const QString& badge() const { return badge_; }
+  void setPlaceholder(const QString& text);
+  // Left drags then go to the kernel, and only the middle button or Shift pans.
+  void setKernelTakesPointer(bool takes) { kernelTakesPointer_ = takes; }
+
+  void fit();
+  // Screen pixels for each of the picture's.
+  double zoom() const { return scale() * devicePixelRatioF(); }
+  void setZoom(double zoom, std::optional<QPointF> about = {});
+  bool showsNumbers() const;
+  QRectF pictureRect() const;
+  std::optional<QPoint> hoveredPixel() const { return hovered_; }
+
+Q_SIGNALS:
+  void zoomed();
+  void hoverChanged();
+  void pixelClicked(const QPoint& pixel);
+  void pointerChanged(const QPointF& fraction, int buttons);
+  void painted();
+
+protected:
+  void paintEvent(QPaintEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+  void leaveEvent(QEvent* event) override;
+
+private:
+  enum class Drag { None, Pan, Handle, Wipe, Kernel };
+
+  double scale() const;
+  QPointF fractionAt(const QPointF& point) const;
+  QPointF pointOf(const QPointF& fraction) const;
+  QRect visiblePixels() const;
+  Drag dragAt(const QMouseEvent& event);
+  void pan(const QPointF& by);
+  void reduce();
+  void paintImage(QPainter& painter, const QImage& image, const QRectF& clip) const;
+  void paintGrid(QPainter& painter, const QSize& cell, const QColor& color) const;
+  void paintNumbers(QPainter& painter) const;
+  void paintMarks(QPainter& painter) const;
+
+  QImage image_, reduced_;
+  bool still_ = false;
+  std::optional<Array> values_;
+  std::optional<Wipe> wipe_;
+  std::vector<Handle> handles_;
+  QSize grid_;
+  std::optional<QPoint> marked_, hovered_;
+  QString badge_, placeholder_;
+  bool dimmed_ = false, kernelTakesPointer_ = false;
+
+  std::optional<double> scale_;  // none: fitted
+  QPointF centre_{0.5, 0.5};     // the fraction of the picture in the middle of the widget
+  Drag drag_ = Drag::None;
+  std::size_t dragged_ = 0;
+  QPointF pressed_, last_;
+  Lane lane_;
+};
+
+// Each of a pixel's numbers, as they are stored.
+QStringList numbersAt(const Array& values, const QPoint& pixel, int digits);
+
+}  // namespace kiln::gui

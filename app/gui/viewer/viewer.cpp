@@ -1,0 +1,274 @@
+#include "app/gui/viewer/viewer.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+
+#include "app/gui/style/theme.h"
+#include "app/gui/viewer/point_handles.h"
+#include "app/gui/widgets/file_dialogs.h"
+#include "app/gui/widgets/words.h"
+#include "core/display/display.h"
+#include "core/media/media.h"
+#include "core/model/text.h"
+
+namespace kiln::gui {
+namespace {
+
+// One layer of a 3-D image, sharing its memory.
+Array sliceOf(const Array& array, int slice) {
+  ArrayShape shape = array.shape;
+  shape.extent.depth = 1;
+  const auto whole = std::make_shared<Blob>(array.bytes);
+  const std::size_t offset = std::min<std::size_t>(slice, array.shape.extent.depth - 1) * shape.byteCount();
+  return {shape, Blob({whole, whole->writable() + offset}, shape.byteCount())};
+}
+
+}  // namespace
+
+Viewer::Viewer(Workbench& workbench)
+    : workbench_(workbench),
+      bar_(new ViewBar(workbench)),
+      comparison_(new ComparisonBar),
+      pages_(new QStackedWidget),
+      canvas_(new Canvas),
+      table_(new ArrayTable),
+      plot_(new ArrayPlot),
+      readout_(new Label({}, Tone::Muted)),
+      state_(new Label({}, Tone::Muted)) {
+  for (QWidget* page : std::initializer_list<QWidget*>{canvas_, table_, plot_}) pages_->addWidget(page);
+  readout_->setObjectName("Readout");
+  state_->setObjectName("Viewer state");
+  // Their text changes with every frame, which must not lay the window out again.
+  readout_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  QHBoxLayout* footer = row({readout_, state_});
+  footer->setStretch(0, 1);
+  footer->setContentsMargins(8, 3, 8, 3);
+  QVBoxLayout* rows = column({bar_, comparison_, pages_});
+  rows->addLayout(footer);
+  setLayout(rows);
+
+  Player& player = workbench.player();
+  connect(&player, &Player::frameReady, this, &Viewer::showFrame);
+  connect(&player, &Player::valuesReady, this, &Viewer::showValues);
+  connect(&player, &Player::changed, this, &Viewer::showState);
+  connect(&workbench.session(), &LiveSession::read, this, [this](const Reading& reading) {
+    canvas_->setHandles(pointHandles(workbench_, reading));
+    showState();
+  });
+  connect(&workbench.document(), &Document::opened, this, [this] {
+    comparison_->end();
+    canvas_->setHandles({});
+    showOutput();
+  });
+  connect(canvas_, &Canvas::zoomed, this, &Viewer::showState);
+  connect(canvas_, &Canvas::hoverChanged, this, &Viewer::showReadout);
+  connect(canvas_, &Canvas::pointerChanged, this,
+          [&player](const QPointF& at, int buttons) { player.setPointer(at.x(), at.y(), buttons); });
+  connect(comparison_, &ComparisonBar::changed, this, &Viewer::paintPicture);
+  connect(comparison_, &ComparisonBar::ended, this, [this] { compared_.clear(); });
+  showState();
+}
+
+void Viewer::showFrame(const Frame& frame) {
+  canvas_->setKernelTakesPointer(frame.source && frame.source->plan.usesPointer);
+  if (!frame.source || !frame.picture.pixels.empty() || frame.name.empty()) paintPicture();
+  if (canvas_->hoveredPixel() || canvas_->showsNumbers() || comparison_->active()) workbench_.player().wantValues();
+  showReadout();
+}
+
+void Viewer::paintPicture() {
+  const Player& player = workbench_.player();
+  const Frame& frame = player.frame();
+  QImage image = substitute_ ? substitute_->image : comparison_->substitute();
+  if (image.isNull()) image = imageOf(frame.picture);
+  if (!image.isNull() || frame.name.empty()) pages_->setCurrentWidget(canvas_);
+  canvas_->setImage(image, !frame.source || !frame.source->plan.animated || !player.playing());
+  const bool wipes = !comparison_->otherImage().isNull() && comparison_->mode() == ComparisonBar::Mode::Wipe;
+  canvas_->setWipe(wipes && !substitute_ ? std::optional(Wipe{comparison_->otherImage(), comparison_->label()})
+                                         : std::nullopt);
+  showState();
+}
+
+void Viewer::showValues(const RawValues& values) {
+  if (substitute_) return;
+  const View& view = workbench_.player().frame().view;
+  if (isShownAsPicture(values.array.shape, view)) {
+    canvas_->setValues(sliceOf(values.array, view.slice));
+    if (comparison_->active()) comparison_->setValues(values.array);
+    fetchCompared();
+    showReadout();
+  } else if (view.mode == ViewMode::Plot) {
+    plot_->setArray(values.array);
+    pages_->setCurrentWidget(plot_);
+  } else {
+    table_->setArray(values.array);
+    pages_->setCurrentWidget(table_);
+  }
+  showState();
+}
+
+void Viewer::showInstead(const QString& label, const Array& values, const View& view) {
+  lane_.cancel();
+  if (!isShownAsPicture(values.shape, view)) {
+    substitute_ = {label, values};
+    table_->setArray(values);
+    pages_->setCurrentWidget(table_);
+    return showState();
+  }
+  lane_.post([values, view](const std::stop_token&) { return toPicture(values, view); },
+             [this, label, values, slice = view.slice](const Picture& picture) {
+               substitute_ = {label, sliceOf(values, slice), imageOf(picture)};
+               canvas_->setValues(substitute_->values);
+               paintPicture();
+             },
+             [this](const Error& error) { workbench_.report(error); });
+}
+
+void Viewer::showOutput() {
+  lane_.cancel();
+  substitute_.reset();
+  canvas_->setValues({});
+  paintPicture();
+  if (const auto& values = workbench_.player().values()) showValues(*values);
+}
+
+void Viewer::showState() {
+  const LiveSession& session = workbench_.session();
+  const Player& player = workbench_.player();
+  const Frame& frame = player.frame();
+  const QString stale = qt(session.whyStale());
+  QStringList tags;
+  if (!stale.isEmpty()) tags << "Stale: " + stale;
+  if (substitute_) tags << substitute_->label;
+  if (comparison_->mode() == ComparisonBar::Mode::Flip && !comparison_->substitute().isNull()) tags << comparison_->label();
+  if (frame.source && frame.source->previewScale != 1) tags << QString("Preview at %1%").arg(100 * frame.source->previewScale);
+  if (frame.picture.alphaIgnored) tags << "Alpha is 0 everywhere: shown opaque";
+  canvas_->setBadge(tags.join("  ·  "), !stale.isEmpty());
+
+  const Devices& devices = workbench_.devices();
+  canvas_->setPlaceholder(!devices.searched()           ? "Looking for OpenCL devices…"
+                          : devices.current() == nullptr ? "There is no OpenCL device to run on."
+                          : !stale.isEmpty()             ? "No picture yet: " + stale + "."
+                          : frame.source                 ? "This kernel has no image or buffer to show."
+                                                         : "Building…");
+  const bool onCanvas = pages_->currentWidget() == canvas_;
+  state_->setTone(onCanvas || stale.isEmpty() ? Tone::Muted : Tone::Warning);
+  state_->setText(!onCanvas ? tags.join("  ·  ") : canvas_->image().isNull() ? "" : QString("%1%").arg(qRound(100 * canvas_->zoom())));
+}
+
+void Viewer::showReadout() {
+  Player& player = workbench_.player();
+  const Frame& frame = player.frame();
+  const std::optional<QPoint> pixel = canvas_->hoveredPixel();
+  if (!pixel) {
+    const bool timed = frame.source && frame.source->plan.animated;
+    return readout_->setText(timed ? QString("Frame %1 at %2 s").arg(frame.inputs.frame).arg(frame.inputs.time, 0, 'f', 1) : "");
+  }
+  player.wantValues();
+  QString text = QString("%1, %2").arg(pixel->x()).arg(pixel->y());
+  const std::optional<RawValues>& raw = player.values();
+  if (substitute_ || (raw && raw->name == frame.name)) {
+    const Array values = substitute_ ? substitute_->values : sliceOf(raw->array, frame.view.slice);
+    text += "   " + qt(nameOf(values.shape.element)) + " (" + numbersAt(values, *pixel, 6).join(", ") + ")";
+    if (!substitute_ && frame.source->plan.animated && (player.playing() || !player.valuesAreCurrent()))
+      text += QString("  in frame %1").arg(raw->frame);
+  }
+  readout_->setText(text);
+}
+
+void Viewer::compareWith(const QString& label, const Array& other) {
+  compared_.clear();
+  comparison_->start(label, other, workbench_.document().preset().view);
+  if (const auto& values = workbench_.player().values()) comparison_->setValues(values->array);
+}
+
+void Viewer::fetchCompared() {
+  if (compared_.empty() || std::exchange(fetching_, true)) return;
+  workbench_.player().fetch(
+      compared_, this,
+      [this, name = compared_](const Array& other) {
+        fetching_ = false;
+        if (name != compared_) return;
+        compareWith(qt(name), other);
+        compared_ = name;
+      },
+      [this](const Error&) {
+        fetching_ = false;
+        comparison_->end();
+      });
+}
+
+void Viewer::listComparisons(QMenu& menu) {
+  menu.clear();
+  const Frame& frame = workbench_.player().frame();
+  if (frame.picture.pixels.empty()) return menu.addAction("There is no picture to compare")->setEnabled(false);
+  for (const Resource& resource : frame.source->plan.resources) {
+    if (resource.name == frame.name || !isShownAsPicture(resource.shape, {})) continue;
+    menu.addAction("With " + asCaption(qt(resource.name)) + (resource.written ? "" : " (input)"), [this, name = resource.name] {
+      compared_ = name;
+      fetchCompared();
+    });
+  }
+  menu.addAction("With the Picture as It Is Now", [this, name = frame.name] {
+    workbench_.player().fetch(name, this, [this](const Array& now) { compareWith("the earlier picture", now); },
+                              [this](const Error& error) { workbench_.report(error); });
+  });
+  menu.addAction("With a File…", [this] {
+    const std::string path = askToOpen(this, "Compare with a Picture", "pictures", kInputFilter);
+    if (path.empty()) return;
+    saving_.post([path](const std::stop_token&) { return readArray(path); },
+                 [this, path](const Array& file) { compareWith(fileNameOf(path), file); },
+                 [this](const Error& error) { workbench_.report(error); });
+  });
+}
+
+// The values are taken first, so that the file holds the frame that was on screen and not one after the dialog.
+void Viewer::savePicture() {
+  const auto report = [this](const Error& error) { workbench_.report(error); };
+  const auto save = [this, report](const Array& values) {
+    const QString deep = "PNG, 16 bits (*.png)";
+    QString filter;
+    const std::string path = askToSave(
+        this, "Save the Picture", "pictures", QFileInfo(workbench_.document().title()).completeBaseName(),
+        {"PNG (*.png)", deep, "JPEG (*.jpg)", "TIFF (*.tif)", "OpenEXR, raw values (*.exr)", "NumPy, raw values (*.npy)"},
+        &filter);
+    if (path.empty()) return;
+    saving_.post([=](const std::stop_token&) { return writeArray(path, values, filter == deep); },
+                 [this, path](std::vector<std::string> notes) {
+                   if (workbench_.previewScale() != 1) notes.emplace_back("It has the preview's size.");
+                   Q_EMIT workbench_.say("Saved " + fileNameOf(path) + ". " + qt(joined(notes, " ")));
+                 },
+                 report);
+  };
+  if (substitute_) return save(Array(substitute_->values));
+  workbench_.player().fetch(
+      workbench_.player().frame().name, this,
+      [this, save](const Array& values) { QTimer::singleShot(0, this, [=] { save(values); }); }, report);
+}
+
+void Viewer::addCommands(QMenu& file, QMenu& edit, QMenu& view) {
+  QAction* fit = command(this, "&Fit the Picture", "fit", QKeySequence("Ctrl+9"), [this] { canvas_->fit(); });
+  QAction* actual = command(this, "&Actual Size", "actual", QKeySequence("Ctrl+1"), [this] { canvas_->setZoom(1); });
+  QAction* save = command(this, "Save the &Picture…", "download", QKeySequence("Ctrl+Shift+E"), [this] { savePicture(); });
+  QAction* copy = command(this, "Copy the P&icture", "copy", QKeySequence("Ctrl+Shift+C"), [this] {
+    if (canvas_->image().isNull()) return;
+    QGuiApplication::clipboard()->setImage(canvas_->image().copy());
+    Q_EMIT workbench_.say("Copied the picture.");
+  });
+  view.addActions({fit, actual});
+  QMenu* compare = view.addMenu("&Compare the Picture");
+  connect(compare, &QMenu::aboutToShow, this, [this, compare] { listComparisons(*compare); });
+  QToolButton* compareButton = toolButton("compare", "Compare the picture");
+  compareButton->setMenu(compare);
+  compareButton->setPopupMode(QToolButton::InstantPopup);
+  file.addAction(save);
+  edit.addAction(copy);
+  auto* gap = new QWidget;
+  gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+  bar_->addWidget(gap);
+  bar_->addActions({fit, actual});
+  bar_->addWidget(compareButton);
+  bar_->addActions({copy, save});
+}
+
+}  // namespace kiln::gui

@@ -1,0 +1,58 @@
+// Shows the running plan's output: as a picture, a table or a plot, and says when it is stale.
+#pragma once
+
+#include <QMenu>
+#include <QStackedWidget>
+
+#include "app/gui/data/array_plot.h"
+#include "app/gui/data/array_table.h"
+#include "app/gui/viewer/canvas.h"
+#include "app/gui/viewer/comparison_bar.h"
+#include "app/gui/viewer/view_bar.h"
+
+namespace kiln::gui {
+
+class Viewer : public QWidget {
+  Q_OBJECT
+public:
+  explicit Viewer(Workbench& workbench);
+
+  Canvas& canvas() { return *canvas_; }
+  // Compares the picture with other values until the user closes the bar.
+  void compareWith(const QString& label, const Array& other);
+  // Shows these values, with `label` on them, in place of the output until `showOutput`.
+  void showInstead(const QString& label, const Array& values, const View& view);
+  void showOutput();
+  void addCommands(QMenu& file, QMenu& edit, QMenu& view);
+
+private:
+  struct Substitute {
+    QString label;
+    Array values;
+    QImage image;
+  };
+
+  void showFrame(const Frame& frame);
+  void showValues(const RawValues& values);
+  void paintPicture();
+  void showState();
+  void showReadout();
+  void listComparisons(QMenu& menu);
+  void fetchCompared();
+  void savePicture();
+
+  Workbench& workbench_;
+  ViewBar* bar_;
+  ComparisonBar* comparison_;
+  QStackedWidget* pages_;
+  Canvas* canvas_;
+  ArrayTable* table_;
+  ArrayPlot* plot_;
+  Label *readout_, *state_;
+  std::optional<Substitute> substitute_;
+  std::string compared_;  // a resource of the running plan
+  bool fetching_ = false;
+  Lane lane_, saving_;
+};
+
+}  // namespace kiln::gui

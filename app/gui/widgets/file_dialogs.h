@@ -1,0 +1,19 @@
+// File dialogs that open in the folder last used for the same `purpose`. They return nothing if cancelled.
+#pragma once
+
+#include <QWidget>
+#include <string>
+
+namespace kiln::gui {
+
+constexpr const char* kInputFilter =
+    "Pictures, arrays and video (*.png *.jpg *.jpeg *.tif *.tiff *.bmp *.webp *.ppm *.pgm *.exr *.npy *.gif *.mp4 "
+    "*.webm *.mov *.mkv *.avi);;All files (*)";
+
+std::string askToOpen(QWidget* parent, const QString& title, const QString& purpose, const QString& filter);
+
+// A name typed without an extension takes that of the chosen filter, which is "Words (*.ext)".
+std::string askToSave(QWidget* parent, const QString& title, const QString& purpose, const QString& suggestion,
+                      const QStringList& filters, QString* chosenFilter = nullptr);
+
+}  // namespace kiln::gui

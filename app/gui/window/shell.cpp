@@ -1,0 +1,112 @@
+#include "app/gui/window/shell.h"
+
+#include <QMenuBar>
+#include <QScreen>
+#include <QSettings>
+#include <QSplitter>
+#include <QTimer>
+
+#include "app/gui/widgets/parts.h"
+
+namespace kiln::gui {
+
+Shell::Shell() : toolBar_(addToolBar("Tool Bar")), notices_(new Notices) {
+  QMenuBar& bar = *menuBar();
+  menus_ = {bar.addMenu("&File"),  bar.addMenu("&Edit"),   bar.addMenu("&View"), bar.addMenu("&Run"),
+            bar.addMenu("&Tools"), bar.addMenu("&Panels"), bar.addMenu("&Help")};
+  toolBar_->setObjectName("Tool bar");
+  toolBar_->setMovable(false);
+  toolBar_->setIconSize({18, 18});
+  setDockOptions(AllowNestedDocks | AllowTabbedDocks | GroupedDragging);
+  setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+  setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+  resize(QSize(1500, 900).boundedTo(screen()->availableSize()));
+}
+
+void Shell::setCentre(QWidget* left, QWidget* right) {
+  auto* splitter = new QSplitter;
+  splitter->setObjectName("Centre");
+  splitter->addWidget(left);
+  splitter->addWidget(right);
+  splitter->setSizes({10000, 10000});
+  auto* centre = new QWidget;
+  QVBoxLayout* rows = column({notices_, splitter});
+  rows->setStretch(1, 1);
+  centre->setLayout(rows);
+  setCentralWidget(centre);
+}
+
+void Shell::addPanel(const QString& title, QWidget* panel, Place place, bool shown, const QKeySequence& shortcut) {
+  auto* dock = new QDockWidget(QString(title).remove('&'), this);
+  dock->setObjectName(dock->windowTitle() + " panel");
+  dock->setWidget(panel);
+  const auto [first, isFirst] = firstIn_.try_emplace(place, dock);
+  if (isFirst) {
+    addDockWidget(place == Place::Bottom ? Qt::BottomDockWidgetArea : Qt::RightDockWidgetArea, dock);
+  } else {
+    tabifyDockWidget(first->second, dock);
+  }
+  if (!shown) dock->hide();
+  // A panel in front is closed; one that is closed or behind another comes forward.
+  QAction* action = command(this, title, "", shortcut, [dock, panel] {
+    if (dock->isVisible() && !dock->visibleRegion().isEmpty()) return dock->hide();
+    bringForward(panel);
+    panel->setFocus();
+  });
+  menus_.panels->addAction(action);
+  connect(dock, &QDockWidget::visibilityChanged, this, [this] { QTimer::singleShot(0, this, &Shell::dressDocks); });
+}
+
+void Shell::bringForward(QWidget* widget) {
+  while (widget != nullptr && qobject_cast<QDockWidget*>(widget) == nullptr) widget = widget->parentWidget();
+  auto* dock = qobject_cast<QDockWidget*>(widget);
+  if (dock == nullptr) return;
+  dock->show();
+  dock->raise();
+  auto* window = qobject_cast<QMainWindow*>(dock->parentWidget());
+  const int wanted = std::min(dock->widget()->sizeHint().height(), window->height() * 2 / 5);
+  if (dock->height() < wanted) window->resizeDocks({dock}, {wanted}, Qt::Vertical);
+}
+
+// A dock that has a tab needs no title bar as well. Its tab can be dragged instead.
+void Shell::dressDocks() {
+  for (QDockWidget* dock : findChildren<QDockWidget*>(Qt::FindDirectChildrenOnly)) {
+    const bool tabbed = !dock->isFloating() && std::ranges::any_of(tabifiedDockWidgets(dock), std::not_fn(&QWidget::isHidden));
+    QWidget* blank = dock->titleBarWidget();
+    if (tabbed == (blank != nullptr)) continue;
+    dock->setTitleBarWidget(tabbed ? new QWidget : nullptr);
+    delete blank;
+  }
+}
+
+void Shell::restoreLayout() {
+  for (const auto& [place, dock] : firstIn_) dock->raise();
+  resetLayout();
+  defaultLayout_ = saveState();
+  menus_.panels->addSeparator();
+  menus_.panels->addAction(command(this, "Reset the Layout", "", {}, [this] {
+    restoreState(defaultLayout_);
+    resetLayout();
+  }));
+  const QSettings settings;
+  restoreGeometry(settings.value("window/geometry").toByteArray());
+  restoreState(settings.value("window/docks").toByteArray());
+  findChild<QSplitter*>("Centre")->restoreState(settings.value("window/centre").toByteArray());
+}
+
+void Shell::resetLayout() {
+  constexpr int kLow = 150;
+  resizeDocks({firstIn_[Place::Side]}, {290}, Qt::Horizontal);
+  resizeDocks({firstIn_[Place::Bottom]}, {kLow}, Qt::Vertical);
+  resizeDocks({firstIn_[Place::Side], firstIn_[Place::Corner]}, {height() - kLow - 100, kLow}, Qt::Vertical);
+  findChild<QSplitter*>("Centre")->setSizes({10000, 10000});
+}
+
+void Shell::saveLayout() const {
+  QSettings settings;
+  settings.setValue("window/geometry", saveGeometry());
+  settings.setValue("window/docks", saveState());
+  settings.setValue("window/centre", findChild<QSplitter*>("Centre")->saveState());
+}
+
+}  // namespace kiln::gui

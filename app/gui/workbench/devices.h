@@ -1,0 +1,48 @@
+// The devices on offer, the one in use, and each one's latest time for the present code.
+#pragma once
+
+#include <QObject>
+
+#include "core/live/lane.h"
+#include "core/live/live_session.h"
+
+namespace kiln::gui {
+
+struct DeviceTime {
+  Milliseconds time{};
+  Clock clock = Clock::Device;
+};
+
+class Devices : public QObject {
+  Q_OBJECT
+public:
+  explicit Devices(Crew& crew) : crew_(crew) {}
+
+  // Searches in the background. `wanted` is as after --device; empty keeps the device that the user last chose.
+  void search(const std::string& wanted = {});
+  bool searched() const { return searched_; }
+  const std::vector<DeviceInfo>& all() const { return all_; }
+  // -1 and null while there is none.
+  int index() const { return index_; }
+  const DeviceInfo* current() const { return index_ < 0 ? nullptr : &all_[index_]; }
+  void choose(int index);
+
+  std::optional<DeviceTime> timeOf(int index) const { return times_.at(index); }
+  void noteTime(const DeviceInfo& device, DeviceTime time);
+  void forgetTimes();
+
+Q_SIGNALS:
+  void chosen();  // after each search too
+  void timesChanged();
+  void warned(const kiln::Diagnostic& problem);
+
+private:
+  Crew& crew_;
+  bool searched_ = false;
+  std::vector<DeviceInfo> all_;
+  std::vector<std::optional<DeviceTime>> times_;
+  int index_ = -1;
+  Lane lane_;
+};
+
+}  // namespace kiln::gui

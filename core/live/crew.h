@@ -1,0 +1,48 @@
+// The live loop's workers: for the device in use, one that runs and two spares that build and try out new code.
+#pragma once
+
+#include <QObject>
+#include <list>
+
+#include "core/live/station.h"
+
+namespace kiln {
+
+class Crew : public QObject {
+  Q_OBJECT
+public:
+  explicit Crew(std::shared_ptr<Inputs> inputs) : inputs_(std::move(inputs)) {}
+
+  // A worker of the system's drivers that has opened nothing yet. It saves the first device loading them again.
+  void enlist(std::unique_ptr<Worker> worker) { recruit_ = std::move(worker); }
+  // Other devices keep the one worker that ran last, so that switching back needs no build.
+  void use(const DeviceInfo& device);
+
+  Station* runner() const { return runner_; }
+  void promote(Station* station);
+
+  // The spare that can start on `keys` soonest, if any is free. `unless` programs are not to be held up by it.
+  Station* spareFor(const ProgramKeys& keys, const ProgramKeys& unless = {});
+  int freeSpares();
+  std::vector<Station*> doing(Station::Activity activity);
+  // Warms one cold spare, if nothing else is going on.
+  void warmSpares();
+
+  Seconds timeLimit() const { return timeLimit_; }
+  void setTimeLimit(Seconds limit) { timeLimit_ = limit; }
+
+Q_SIGNALS:
+  void jobEnded();
+
+private:
+  std::vector<Station*> spares();
+
+  std::shared_ptr<Inputs> inputs_;
+  std::unique_ptr<Worker> recruit_;
+  DeviceInfo device_;
+  Seconds timeLimit_{10};
+  Station* runner_ = nullptr;
+  std::list<Station> stations_;
+};
+
+}  // namespace kiln

@@ -1,0 +1,63 @@
+// The live loop: every edit is read at once, built on a spare worker, and handed to the player. The newest wins, and
+// no call waits.
+#pragma once
+
+#include <QObject>
+#include <QTimer>
+
+#include "core/live/player.h"
+#include "core/live/reader.h"
+
+namespace kiln {
+
+class LiveSession : public QObject {
+  Q_OBJECT
+public:
+  LiveSession();
+
+  void submit(Request request);
+  // For another document: forgets the code, the picture and the state.
+  void clear();
+  // Ends builds and kernels alike.
+  void stop();
+
+  // The latest, or null before the first.
+  const std::shared_ptr<const Reading>& reading() const { return reading_; }
+  // The latest whose code was built and bound.
+  const std::shared_ptr<const Reading>& lastGood() const { return lastGood_; }
+  bool building() const;
+  // Why the picture is not that of the user's present work; empty if it is, or is about to be.
+  std::string whyStale() const;
+
+  Player& player() { return player_; }
+  Crew& crew() { return crew_; }
+  // Input files already decoded, for an Engine to share.
+  const std::shared_ptr<Inputs>& inputs() const { return inputs_; }
+
+Q_SIGNALS:
+  // Twice for an edit: with Clang's opinion, and then with the driver's.
+  void read(const kiln::Reading& reading);
+  // Once for each new code that builds and binds.
+  void built(const kiln::Reading& reading);
+
+private:
+  void startReading();
+  void take(Reading reading);
+  void orderBuild();
+  void build(Station& station);
+
+  std::shared_ptr<Inputs> inputs_ = std::make_shared<Inputs>();
+  Crew crew_{inputs_};
+  Player player_{crew_};
+  std::optional<Request> request_;
+  bool readAgain_ = false;
+  bool buildWanted_ = false;
+  std::shared_ptr<const Reading> reading_, lastGood_;
+  QElapsedTimer readingFor_;
+  QTimer typing_;  // runs until the edits pause
+  Milliseconds buildCost_{1000};
+  Reader reader_{inputs_};
+  Lane lane_;
+};
+
+}  // namespace kiln

@@ -1,0 +1,388 @@
+#include "core/live/player.h"
+
+#include <QPointer>
+#include <algorithm>
+
+namespace kiln {
+namespace {
+
+constexpr double kFramesPerSecond = 60;
+constexpr int kSideTripMs = 200;  // between reads of raw values or thumbnails while the picture moves
+
+// Kernels often seed themselves on frame 0, so kept memory that starts afresh takes the clock with it.
+bool keepsSomethingNew(const Plan& plan, const Plan& before) {
+  return std::ranges::any_of(plan.resources, [&](const Resource& resource) {
+    return resource.keep && resource.written &&
+           std::ranges::count(before.resources, resource.fingerprint, &Resource::fingerprint) == 0;
+  });
+}
+
+bool isDue(QElapsedTimer& since) {
+  if (since.isValid() && !since.hasExpired(kSideTripMs)) return false;
+  since.start();
+  return true;
+}
+
+}  // namespace
+
+Player::Player(Crew& crew) : crew_(crew) {
+  pace_.setSingleShot(true);
+  pace_.setTimerType(Qt::PreciseTimer);
+  connect(&pace_, &QTimer::timeout, this, &Player::pump);
+  connect(&crew_, &Crew::jobEnded, this, &Player::pump);
+}
+
+void Player::offer(std::shared_ptr<const Runnable> runnable) {
+  withdrawAllBut(runnable->keys);
+  const Station* runner = crew_.runner();
+  const bool stuck = runner != nullptr && !runner->idle() && runner->busyFor() > grace();
+  if (runner != nullptr && !stuck && runner->device() == runnable->device && runner->hasLaunched(runnable->keys)) {
+    next_.reset();
+    adopt(std::move(runnable));
+  } else {
+    next_ = std::move(runnable);
+  }
+  fault_.reset();
+  pump();
+  Q_EMIT changed();
+}
+
+void Player::withdrawAllBut(const ProgramKeys& keys) {
+  if (next_ && next_->keys != keys) next_.reset();
+  if (trial_ != nullptr && trial_->subject() != keys) std::exchange(trial_, nullptr)->abortAfter(grace());
+}
+
+// How long work that nobody wants may go on. Ending it costs a warm worker.
+Milliseconds Player::grace() const { return Milliseconds(1000) + 3 * frameCost_; }
+
+void Player::clear() {
+  withdrawAllBut({});
+  if (crew_.runner() != nullptr) crew_.runner()->abortAfter(Milliseconds(300));
+  crew_.promote(nullptr);
+  ++era_;
+  current_.reset();
+  frame_ = {};
+  values_.reset();
+  fault_.reset();
+  frameCost_ = {};
+  playing_ = true;
+  halted_ = handingOver_ = false;
+  restart();
+  Q_EMIT frameReady(frame_);
+  Q_EMIT changed();
+}
+
+void Player::setShown(const std::string& name, const View& view) {
+  if (name == name_ && view == view_) return;
+  name_ = name;
+  view_ = view;
+  reshow_ = true;
+  pump();
+}
+
+void Player::setPlaying(bool playing) {
+  playing_ = playing;
+  sinceFrame_.invalidate();
+  pump();
+  Q_EMIT changed();
+}
+
+void Player::step() {
+  ++steps_;
+  setPlaying(false);
+}
+
+void Player::restart() {
+  inputs_.time = inputs_.frame = steps_ = 0;
+  checkpoint_ = {};
+  ran_ = false;
+  needsRestore_ = true;
+  dirty_ = current_ != nullptr;
+  ++era_;
+  handingOver_ = false;
+  pump();
+}
+
+void Player::setPointer(double x, double y, int buttons) {
+  Pointer& pointer = inputs_.pointer;
+  pointer = {x, y, pointer.dx + x - pointer.x, pointer.dy + y - pointer.y, buttons};
+  if (!current_ || !current_->plan.usesPointer || current_->plan.animated) return;
+  dirty_ = true;
+  pump();
+}
+
+void Player::halt() {
+  const Milliseconds oneFrame(150);
+  halted_ = true;
+  if (crew_.runner() != nullptr) crew_.runner()->abortAfter(oneFrame);
+  for (Station* station : crew_.doing(Station::Activity::Running)) station->abortAfter(oneFrame);
+  Q_EMIT changed();
+}
+
+void Player::proceed() {
+  if (!std::exchange(halted_, false)) return;
+  sinceFrame_.invalidate();
+  Q_EMIT changed();
+}
+
+std::shared_ptr<const Player> Player::hold() {
+  ++holds_;
+  // Whichever thread lets go last, the count belongs to this one.
+  return {this, [self = QPointer(this)](const Player*) {
+            if (!self) return;
+            QMetaObject::invokeMethod(
+                self,
+                [self] {
+                  --self->holds_;
+                  self->sinceFrame_.invalidate();
+                  self->pump();
+                },
+                Qt::QueuedConnection);
+          }};
+}
+
+bool Player::quiet() {
+  return (crew_.runner() == nullptr || crew_.runner()->idle()) && crew_.doing(Station::Activity::Running).empty() &&
+         crew_.doing(Station::Activity::Building).empty() && crew_.doing(Station::Activity::Warming).empty();
+}
+
+void Player::setYielding(bool yielding) { yielding_ = yielding; }
+
+void Player::wantValues() { valuesWanted_ = true; }
+
+void Player::wantThumbnails(bool wanted) {
+  thumbnailsWanted_ = wanted;
+  settled_ &= !wanted;
+  pump();
+}
+
+bool Player::checkpointIsOld() const {
+  return current_ && current_->plan.stateful && !needsRestore_ && checkpoint_.frame < inputs_.frame;
+}
+
+Order Player::orderFor(const std::shared_ptr<const Runnable>& source) const {
+  const Plan& plan = source->plan;
+  return {.source = source, .inputs = inputs_, .name = plan.find(name_) != nullptr ? name_ : plan.show, .view = view_};
+}
+
+void Player::pump() {
+  if (holds_ > 0 || handingOver_) return;
+  if (!halted_ && next_ && trial_ == nullptr) tryOut();
+  const Station* runner = crew_.runner();
+  if (runner == nullptr || !runner->idle() || !current_) return;
+  if (!halted_ && (moving() || steps_ > 0 || dirty_)) {
+    // A changed control shows at once, unless an extra frame would speed a simulation up.
+    if (!pace_.isActive() || !moving() || (dirty_ && !current_->plan.stateful)) runFrame();
+    if (trial_ == nullptr && !yielding_) crew_.warmSpares();
+    return;
+  }
+  if (dirty_ || !ran_) return;
+  Order order = orderFor(current_);
+  if (std::exchange(reshow_, false)) {
+    order.show = true;
+    send(order);
+  } else if (!std::exchange(settled_, true)) {
+    order.save = checkpointIsOld();
+    order.read = !valuesCurrent_;
+    order.thumbnails = thumbnailsWanted_;
+    send(order);
+  } else if (!halted_) {
+    crew_.warmSpares();
+  }
+}
+
+// A simulation's trial starts from nothing and is thrown away; any other plan's is simply its first frame.
+void Player::tryOut() {
+  Station* station = trial_ = crew_.spareFor(next_->keys);
+  if (station == nullptr) return;
+  Order order = orderFor(next_);
+  order.restore = State();
+  order.run = true;
+  order.show = !next_->plan.stateful;
+  if (next_->plan.stateful) order.inputs = {};
+  station->perform(
+      order, crew_.timeLimit(),
+      [this, station, tried = next_](Delivery delivery) {
+        if (trial_ != station) return;
+        trial_ = nullptr;
+        if (delivery.frame.timing) frameCost_ = delivery.frame.timing->kernel();
+        if (next_ && next_->device == tried->device) takeOver(station, tried, std::move(delivery));
+      },
+      [this, station, tried = next_](const Error& error) {
+        if (trial_ != station) return;
+        trial_ = nullptr;
+        // Values that have changed since may be the very cure.
+        if (next_ != tried) return;
+        next_.reset();
+        collectPrinted(station);
+        fail(error);
+      });
+}
+
+void Player::takeOver(Station* station, const std::shared_ptr<const Runnable>& tried, Delivery delivery) {
+  const auto finish = [this, station, tried, delivery = std::move(delivery), era = era_] {
+    if (era != era_) return;
+    handingOver_ = false;
+    if (!next_ || next_->keys != tried->keys) return;
+    ++era_;
+    crew_.promote(station);
+    const bool drawn = next_ == tried && !tried->plan.stateful;
+    needsRestore_ = !drawn;
+    adopt(std::exchange(next_, {}));
+    if (drawn) {
+      ran_ = true;
+      // A host clock has counted the driver's compiling too, so the time is taken again.
+      dirty_ = delivery.frame.firstLaunch && delivery.frame.timing && delivery.frame.timing->clock == Clock::Host;
+      collectPrinted(station);
+      publish(delivery, true);
+    }
+    Q_EMIT changed();
+  };
+  Station* old = crew_.runner();
+  if (old == nullptr || !checkpointIsOld() || !tried->plan.stateful) {
+    if (old != nullptr) old->abortAfter(old->busyFor() > grace() ? Milliseconds() : grace());
+    return finish();
+  }
+  handingOver_ = true;
+  Order order = orderFor(current_);
+  order.save = true;
+  old->perform(
+      order, crew_.timeLimit(),
+      [this, finish, era = era_](Delivery saved) {
+        if (era == era_) checkpoint_ = {std::move(*saved.state), inputs_.frame + 1};
+        finish();
+      },
+      [finish](const Error&) { finish(); });
+  old->abortAfter(grace());
+}
+
+void Player::adopt(std::shared_ptr<const Runnable> runnable) {
+  if (runnable->plan.stateful && (!current_ || keepsSomethingNew(runnable->plan, current_->plan))) {
+    inputs_.time = 0;
+    checkpoint_.frame = inputs_.frame = 0;
+    if (!needsRestore_) checkpoint_.state = {};
+    ran_ = false;
+  }
+  current_ = std::move(runnable);
+  dirty_ = true;
+}
+
+void Player::runFrame() {
+  const bool stateful = current_->plan.stateful;
+  bool advance = moving() || steps_ > 0;
+  // A paused simulation draws the same frame again from its checkpoint. With none at hand it has to move on by one.
+  if (stateful && !advance && ran_) (checkpointIsOld() ? advance : needsRestore_) = true;
+  std::optional<State> restore;
+  if (std::exchange(needsRestore_, false)) {
+    restore = stateful ? checkpoint_.state : State();
+    if (stateful) inputs_.frame = checkpoint_.frame;
+    ran_ &= !stateful;
+  }
+  if (advance && ran_) {
+    ++inputs_.frame;
+    inputs_.time += moving() && sinceFrame_.isValid() ? sinceFrame_.nsecsElapsed() * 1e-9 : 1 / kFramesPerSecond;
+  }
+  steps_ = std::max(steps_ - 1, 0);
+  sinceFrame_.start();
+
+  Order order = orderFor(current_);
+  order.save = stateful && !moving() && !restore;
+  order.restore = std::move(restore);
+  order.run = order.show = ran_ = true;
+  order.read = moving() && valuesWanted_ && isDue(sinceValues_);
+  order.thumbnails = moving() && thumbnailsWanted_ && isDue(sinceThumbnails_);
+  valuesWanted_ &= !order.read;
+  dirty_ = reshow_ = false;
+  inputs_.pointer.dx = inputs_.pointer.dy = 0;
+  const bool sharesCores = current_->device.type != DeviceType::Gpu && (yielding_ || trial_ != nullptr);
+  pace_.start(static_cast<int>(std::max(1000 / kFramesPerSecond, sharesCores ? 5 * frameCost_.count() : 0)));
+  send(std::move(order));
+}
+
+void Player::send(Order order) {
+  Station* station = crew_.runner();
+  const bool ran = order.run;
+  const bool shown = order.show;
+  const bool again = frame_.firstLaunch && frame_.source == order.source && !order.source->plan.animated;
+  const std::shared_ptr<const Runnable> source = order.source;
+  station->perform(
+      std::move(order), crew_.timeLimit(),
+      [this, station, ran, shown, again, era = era_](Delivery delivery) {
+        if (era != era_) return;
+        if (delivery.state) checkpoint_ = {std::move(*delivery.state), delivery.frame.inputs.frame + (ran ? 0 : 1)};
+        if (ran) frameCost_ = station->busyFor();
+        if (ran && !again) collectPrinted(station);
+        if (!ran) delivery.frame.diagnostics = frame_.diagnostics;
+        // The next frame is computed while this one is painted.
+        if (moving() && !pace_.isActive()) pump();
+        publish(std::move(delivery), shown);
+      },
+      [this, station, source, era = era_](const Error& error) {
+        if (era != era_ || station != crew_.runner()) return;
+        collectPrinted(station);
+        crew_.promote(nullptr);
+        needsRestore_ = true;
+        dirty_ = false;
+        if (!next_ && current_ != source) next_ = current_;
+        if (next_) return;
+        halted_ = true;
+        fail(error);
+      });
+}
+
+void Player::publish(Delivery delivery, bool shown) {
+  if (shown) {
+    frame_ = std::move(delivery.frame);
+    settled_ = valuesCurrent_ = false;
+    reshow_ = frame_.name != orderFor(frame_.source).name || frame_.view != view_;
+  }
+  if (delivery.values) {
+    values_ = delivery.values;
+    valuesCurrent_ = true;
+  }
+  if (shown) Q_EMIT frameReady(frame_);
+  if (delivery.values) Q_EMIT valuesReady(*delivery.values);
+  if (!delivery.thumbnails.empty()) Q_EMIT thumbnailsReady(delivery.thumbnails);
+}
+
+void Player::collectPrinted(Station* station) {
+  const Printed text = station->takePrinted();
+  if (!text.text.empty()) Q_EMIT printed(text);
+}
+
+void Player::fail(const Error& error) {
+  fault_ = error;
+  Q_EMIT failed(error);
+  Q_EMIT changed();
+}
+
+void Player::fetch(const std::string& name, QObject* context, const std::function<void(const Array&)>& done,
+                   const Lane::Failed& failed) {
+  if (values_ && values_->name == name && (valuesCurrent_ || crew_.runner() == nullptr)) return done(values_->array);
+  if (crew_.runner() == nullptr || !frame_.source || frame_.source->plan.find(name) == nullptr)
+    return failed(Error("There are no values of '" + name + "' yet. Run the kernel first."));
+  crew_.runner()->perform(
+      {.source = frame_.source, .name = name, .read = true}, crew_.timeLimit(),
+      [done, context = QPointer(context)](const Delivery& delivery) {
+        if (context && delivery.values) done(delivery.values->array);
+      },
+      [failed, context = QPointer(context)](const Error& error) {
+        if (context) failed(error);
+      });
+}
+
+void Player::fetchState(QObject* context, const std::function<void(const State&, const FrameInputs&)>& done) {
+  FrameInputs inputs = inputs_;
+  if (!current_ || !current_->plan.stateful) return done({}, inputs);
+  inputs.frame = checkpoint_.frame;
+  if (!checkpointIsOld() || crew_.runner() == nullptr) return done(checkpoint_.state, inputs);
+  inputs.frame = inputs_.frame + 1;
+  const auto answer = [done, inputs, context = QPointer(context)](const State& state) {
+    if (context) done(state, inputs);
+  };
+  crew_.runner()->perform(
+      {.source = current_, .save = true}, crew_.timeLimit(),
+      [answer](const Delivery& delivery) { answer(*delivery.state); }, [answer](const Error&) { answer({}); });
+}
+
+}  // namespace kiln

@@ -1,0 +1,45 @@
+// Turns a request into diagnostics and a plan, from what drivers have already said. It never waits for one.
+// One thread at a time may use it.
+#pragma once
+
+#include <list>
+
+#include "core/live/request.h"
+
+namespace kiln {
+
+// The same for two programs that differ only in comments and spacing.
+std::size_t keyOf(const Program& program);
+
+class Reader {
+public:
+  explicit Reader(std::shared_ptr<Inputs> inputs) : inputs_(std::move(inputs)) {}
+
+  void startAnalyzer() { analyzer_.process(); }
+  Reading read(const Request& request, const Patience& patience);
+  void remember(const DeviceInfo& device, const std::vector<Program>& programs,
+                const std::vector<BuildResult>& results);
+  // For another document: the last good code no longer stands in for broken code.
+  void forgetCode() { lastGood_.reset(); }
+
+private:
+  struct Built {
+    DeviceInfo device;
+    std::size_t key;
+    Program program;
+    BuildResult result;
+  };
+
+  Built* find(const DeviceInfo& device, const Program& program, std::size_t key);
+  bool judge(Reading& reading);
+  Binding bindPreview(const Request& request, const Code& code);
+  std::shared_ptr<Runnable> runnableOf(const Request& request, Plan plan);
+
+  std::shared_ptr<Inputs> inputs_;
+  Analyzer analyzer_;
+  std::list<Built> built_;  // the latest first
+  std::optional<Code> lastGood_;
+  int boundRevision_ = -1;
+};
+
+}  // namespace kiln

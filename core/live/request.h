@@ -1,0 +1,79 @@
+// The values that travel round the live loop: what the user has, what was made of it, and what it drew.
+#pragma once
+
+#include <future>
+#include <memory>
+#include <optional>
+#include <set>
+
+#include "core/session/code.h"
+
+namespace kiln {
+
+// The user's work at one moment.
+struct Request {
+  Preset preset;
+  OpenTexts open;
+  DeviceInfo device;
+  int revision = 0;  // changes with every setting that a plan depends on, but not with the code
+  bool run = true;   // false while edits are only to be checked
+  double previewScale = 1;
+  std::shared_future<void> stored;  // ready once the text is safely on disk
+};
+
+// Programs, by their contents less comments and spacing.
+using ProgramKeys = std::set<std::size_t>;
+
+struct Runnable {
+  Plan plan;
+  ProgramKeys keys;
+  DeviceInfo device;
+  bool variant = false;  // a literal has become an argument, so its timing is not the real code's
+  double previewScale = 1;
+  std::shared_future<void> stored;
+};
+
+struct Reading {
+  Request request;
+  Code code;
+  ProgramKeys keys;
+  bool judged = false;  // the driver has had its say on `code`
+  // Of `code` if that is built, and otherwise of the last code that was.
+  Binding binding;
+  std::shared_ptr<const Runnable> runnable;  // if there is something new to run
+
+  bool good() const { return judged && code.built && binding.plan; }
+};
+
+// The code's diagnostics and, once it is built, those of its arguments and settings.
+Diagnostics problemsOf(const Reading& reading);
+
+struct Frame {
+  std::shared_ptr<const Runnable> source;
+  std::string name;  // of the resource shown
+  View view;
+  FrameInputs inputs;
+  Picture picture;               // empty if it is shown as a table, a plot or points
+  std::optional<Timing> timing;  // missing if it was only shown anew, or comes from a variant
+  bool firstLaunch = false;      // a host clock then counts the driver's compiling too
+  Diagnostics diagnostics;
+};
+
+struct RawValues {
+  std::string name;
+  int frame = 0;
+  Array array;
+  Array colors;  // of a point cloud
+};
+
+// What kernels printed during one frame, up to a limit.
+struct Printed {
+  std::string text;
+  std::size_t droppedBytes = 0;
+};
+
+inline bool isShownAsPicture(const ArrayShape& shape, const View& view) {
+  return view.mode == ViewMode::Automatic && shape.picture && !shape.element.isStruct();
+}
+
+}  // namespace kiln

@@ -1,0 +1,202 @@
+#include "core/live/station.h"
+
+#include <QRandomGenerator>
+#include <QScopeGuard>
+
+namespace kiln {
+namespace {
+
+constexpr std::size_t kMostPrinted = std::size_t{64} << 10;
+constexpr std::size_t kThumbnailSide = 160;
+constexpr std::size_t kRememberedPrograms = 24;  // as many as a worker keeps
+
+// The text is new each time, because a driver that finds it in its cache loads nothing.
+Plan warmingPlan() {
+  const std::string text = "kernel void warm(local float* x) { x[0] = sin(x[0] + " +
+                           std::to_string(QRandomGenerator::global()->generate()) + ".0f); }";
+  return {.programs = {{text}},
+          .launches = {{.name = "warm", .kernel = "warm", .arguments = {LocalArgument{4}}, .global = {1}}},
+          .steps = {{.launch = 0}}};
+}
+
+}  // namespace
+
+Station::Station(const DeviceInfo& device, std::unique_ptr<Worker> started, std::shared_ptr<Inputs> inputs,
+                 std::function<void()> ended)
+    : engine_(device, std::move(started), std::move(inputs)), ended_(std::move(ended)) {
+  engine_.setOutput([this](Stream stream, std::string_view text) {
+    if (stream != Stream::Out) return;
+    const std::string_view kept = text.substr(0, kMostPrinted - printing_.text.size());
+    printing_.text += kept;
+    printing_.droppedBytes += text.size() - kept.size();
+  });
+  deadline_.setSingleShot(true);
+  deadline_.callOnTimeout([this] { lane_.interrupt(); });
+}
+
+// A worker reads video through objects that belong to the lane's thread, so it has to end there.
+Station::~Station() {
+  lane_.cancel();
+  close();
+  lane_.finish();
+}
+
+template <class Work, class Done>
+void Station::post(Activity activity, Work work, Done done, const Lane::Failed& failed) {
+  if (idle()) began_.start();
+  activity_ = activity;
+  lane_.post(
+      [this, work = std::move(work)](const std::stop_token& stop) {
+        const auto report = qScopeGuard([this] {
+          lane_.tell([this, printed = std::exchange(printing_, {})] { printed_ = printed; });
+        });
+        return work(stop);
+      },
+      [this, done](auto result) {
+        if (idle()) deadline_.stop();
+        done(std::move(result));
+        ended_();
+      },
+      [this, failed](const Error& error) {
+        if (idle()) deadline_.stop();
+        if (error.fault() != Fault::Launch && error.fault() != Fault::Input) forget();
+        if (failed) failed(error);
+        ended_();
+      });
+}
+
+void Station::forget() {
+  built_.clear();
+  launched_.clear();
+  warm_ = false;
+}
+
+Worker& Station::worker(const Patience& patience) {
+  Worker& worker = engine_.worker(patience);
+  if (std::exchange(process_, worker.process().processId()) != process_) loaded_.reset();
+  return worker;
+}
+
+void Station::warm() {
+  subject_.clear();
+  post(
+      Activity::Warming,
+      [this](const std::stop_token& stop) {
+        const Patience patience{stop, Seconds(60)};
+        loaded_.reset();
+        worker(patience).load(warmingPlan(), engine_.inputs(), patience);
+        return worker(patience).run({}, patience);
+      },
+      [](const FrameReport&) {},
+      // A driver that cannot be warmed is not tried again and again: its fault shows when it is really used.
+      [this](const Error&) { warm_ = true; });
+  warm_ = true;
+}
+
+void Station::build(std::vector<Program> programs, const ProgramKeys& keys, Seconds limit,
+                    const std::function<void(std::vector<BuildResult>)>& done, const Lane::Failed& failed) {
+  subject_ = keys;
+  warm_ = true;
+  post(
+      Activity::Building,
+      [this, programs = std::move(programs), limit](const std::stop_token& stop) {
+        const Patience patience{stop, limit};
+        std::vector<BuildResult> results;
+        results.reserve(programs.size());
+        for (const Program& program : programs) results.push_back(worker(patience).build(program, patience));
+        return results;
+      },
+      [this, keys, done](std::vector<BuildResult> results) {
+        if (built_.size() >= kRememberedPrograms) built_ = launched_ = {};
+        built_.insert(keys.begin(), keys.end());
+        done(std::move(results));
+      },
+      failed);
+}
+
+Delivery Station::carryOut(const Order& order, const Patience& patience) {
+  Worker& device = worker(patience);
+  if (!order.run && !loaded_) throw Error(Fault::Crash, "The kernel's process was ended, and its results with it.");
+  if (order.run && loaded_ != order.source) {
+    loaded_.reset();
+    inputWarnings_ = device.load(order.source->plan, engine_.inputs(), patience);
+    loaded_ = order.source;
+  }
+  const Plan& plan = loaded_->plan;
+  Delivery delivery{.frame = {loaded_, order.name, order.view, order.inputs}};
+  Frame& frame = delivery.frame;
+  if (order.restore) device.restore(*order.restore, patience);
+  if (order.save) delivery.state = device.save(patience);
+  if (order.run) {
+    if (order.source->stored.valid()) order.source->stored.wait();
+    FrameReport report = device.run(order.inputs, patience);
+    if (!order.source->variant) frame.timing = report.timing;
+    frame.diagnostics = inputWarnings_;
+    frame.diagnostics.insert(frame.diagnostics.end(), report.diagnostics.begin(), report.diagnostics.end());
+  }
+  const Resource* shown = plan.find(order.name);
+  const bool picture = shown != nullptr && isShownAsPicture(shown->shape, order.view);
+  if (order.show && picture) {
+    const Shown pixels = device.show(order.name, order.view, patience);
+    frame.picture = pixels.picture;
+    if (frame.timing) frame.timing->download = pixels.download;
+  }
+  if (shown != nullptr && (order.read || (order.show && !picture))) {
+    const Values values = device.read(order.name, patience);
+    delivery.values = RawValues{order.name, order.inputs.frame, values.array};
+    if (frame.timing && !picture) frame.timing->download = values.download;
+    if (order.view.mode == ViewMode::Points && plan.find(order.view.colors) != nullptr)
+      delivery.values->colors = device.read(order.view.colors, patience).array;
+  }
+  for (const Resource& resource : plan.resources) {
+    if (order.thumbnails && isShownAsPicture(resource.shape, {}))
+      delivery.thumbnails[resource.name] = device.show(resource.name, {}, patience, kThumbnailSide).picture;
+  }
+  return delivery;
+}
+
+void Station::perform(Order order, Seconds limit, const std::function<void(Delivery)>& done,
+                      const Lane::Failed& failed) {
+  subject_ = order.source->keys;
+  warm_ = true;
+  post(
+      Activity::Running,
+      [this, order = std::move(order), limit](const std::stop_token& stop) { return carryOut(order, {stop, limit}); },
+      [this, done](Delivery delivery) {
+        const ProgramKeys& keys = delivery.frame.source->keys;
+        delivery.frame.firstLaunch = !hasLaunched(keys);
+        built_.insert(keys.begin(), keys.end());
+        launched_.insert(keys.begin(), keys.end());
+        done(std::move(delivery));
+      },
+      failed);
+}
+
+void Station::unload() {
+  post(
+      Activity::Warming,
+      [this](const std::stop_token& stop) {
+        const Patience patience{stop};
+        return std::exchange(loaded_, {}) ? worker(patience).load({}, engine_.inputs(), patience) : Diagnostics();
+      },
+      [](const Diagnostics&) {}, {});
+}
+
+void Station::close() {
+  lane_.interrupt();
+  forget();
+  post(
+      Activity::Warming,
+      [this](const std::stop_token&) {
+        engine_.dismiss();
+        return Done();
+      },
+      [](Done) {}, {});
+}
+
+void Station::abortAfter(Milliseconds grace) {
+  const int wait = static_cast<int>(grace.count());
+  if (!idle() && (!deadline_.isActive() || deadline_.remainingTime() > wait)) deadline_.start(wait);
+}
+
+}  // namespace kiln
