@@ -17,7 +17,8 @@ int main(int argc, char** argv) {
   parser.setApplicationDescription("A playground for OpenCL kernels.");
   parser.addHelpOption();
   parser.addVersionOption();
-  parser.addPositionalArgument("FILE", "A .cl, .cu or .kiln file. It runs at once, and follows the file on disk.", "[FILE]");
+  parser.addPositionalArgument("FILE", "A .cl, .cu or .kiln file. It runs at once, and follows the file on disk.",
+                               "[FILE]");
   parser.addOption({"device", "An index from 'kiln-cli devices', or part of a platform's or device's name.", "D"});
   if (!parser.parse(QApplication::arguments()) || parser.positionalArguments().size() > 1) {
     qCritical().noquote() << (parser.errorText().isEmpty() ? "Kiln opens one file." : parser.errorText());
@@ -26,7 +27,8 @@ int main(int argc, char** argv) {
   parser.process(application);
 
   kiln::gui::Workbench workbench;
-  kiln::gui::MainWindow window(workbench, parser.positionalArguments().value(0).toStdString(), parser.value("device").toStdString());
+  kiln::gui::MainWindow window(workbench, parser.positionalArguments().value(0).toStdString(),
+                               parser.value("device").toStdString());
   window.show();
   return QApplication::exec();
 }

@@ -21,7 +21,8 @@ bool prefersDark() { return QSettings().value("theme") != "light"; }
 
 }  // namespace
 
-MainWindow::MainWindow(Workbench& workbench, const std::string& file, const std::string& device) : workbench_(workbench) {
+MainWindow::MainWindow(Workbench& workbench, const std::string& file, const std::string& device)
+    : workbench_(workbench) {
   workbench_.devices().search(device);
   applyTheme(prefersDark() ? Theme::Dark : Theme::Light);
   setWindowIcon(QIcon(":/kiln/icons/kiln.svg"));
@@ -53,7 +54,8 @@ void MainWindow::addCommands() {
   editors_->addCommands(*to.edit, *to.view);
   for (QMenu* menu : {to.file, to.edit, to.view}) menu->addSeparator();
   viewer_->addCommands(*to.file, *to.edit, *to.view);
-  to.edit->addAction(command(this, "Paste as the Input Picture", "", QKeySequence("Ctrl+Shift+V"), [this] { pasteInput(workbench_); }));
+  to.edit->addAction(command(this, "Paste as the Input Picture", "", QKeySequence("Ctrl+Shift+V"),
+                             [this] { pasteInput(workbench_); }));
   QAction* dark = command(this, "&Dark Theme", "", {}, [] {
     QSettings().setValue("theme", prefersDark() ? "light" : "dark");
     applyTheme(prefersDark() ? Theme::Dark : Theme::Light);
@@ -87,10 +89,12 @@ void MainWindow::followWorkbench() {
   const Document& document = workbench_.document();
   connect(&workbench_, &Workbench::notify, &notices(), &Notices::post);
   connect(&workbench_, &Workbench::withdraw, &notices(), &Notices::withdraw);
-  connect(&workbench_, &Workbench::say, statusBar(), [this](const QString& text) { statusBar()->showMessage(text, kStatusMs); });
+  connect(&workbench_, &Workbench::say, statusBar(),
+          [this](const QString& text) { statusBar()->showMessage(text, kStatusMs); });
   connect(&document, &Document::opened, &notices(), [this] { notices().clearAllBut("devices"); });
   connect(&document, &Document::changed, &notices(), [this, &document] {
-    setWindowTitle(document.title().replace("[*]", "[*][*]") + (isShipped(document.path()) ? " (example)" : "") + "[*] — Kiln");
+    setWindowTitle(document.title().replace("[*]", "[*][*]") + (isShipped(document.path()) ? " (example)" : "") +
+                   "[*] — Kiln");
     setWindowModified(document.modified());
   });
 }
@@ -109,7 +113,8 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 
 // Opening may ask a question, which must not hold up the program that the file was dragged from.
 void MainWindow::dropEvent(QDropEvent* event) {
-  QTimer::singleShot(0, this, [this, path = event->mimeData()->urls().at(0).toLocalFile().toStdString()] { files_->open(path); });
+  QTimer::singleShot(
+      0, this, [this, path = event->mimeData()->urls().at(0).toLocalFile().toStdString()] { files_->open(path); });
 }
 
 }  // namespace kiln::gui

@@ -23,7 +23,7 @@ public:
 
   // Runs `work(stop_token)`, and then either `done` with its result or `failed` with what it threw.
   template <class Work, class Done>
-  void post(Work work, Done done, Failed failed) {
+  void post(Work work, Done done, const Failed& failed) {
     enqueue(
         [work = std::move(work), done = std::move(done)](const std::stop_token& stop) mutable -> Reply {
           if constexpr (std::is_void_v<decltype(work(stop))>) {
@@ -33,7 +33,7 @@ public:
             return [done, result = work(stop)]() mutable { done(std::move(result)); };
           }
         },
-        std::move(failed));
+        failed);
   }
 
   // For a job to report progress: calls `report` on the lane's owner's thread, unless the job has been cancelled.

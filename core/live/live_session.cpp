@@ -16,7 +16,8 @@ LiveSession::LiveSession() {
   typing_.setSingleShot(true);
   connect(&typing_, &QTimer::timeout, this, &LiveSession::orderBuild);
   connect(&crew_, &Crew::jobEnded, this, &LiveSession::orderBuild);
-  lane_.post([this](const std::stop_token&) { reader_.startAnalyzer(); }, [this] { startReading(); }, [](const Error&) {});
+  lane_.post([this](const std::stop_token&) { reader_.startAnalyzer(); }, [this] { startReading(); },
+             [](const Error&) {});
 }
 
 void LiveSession::submit(Request request) {
@@ -55,16 +56,18 @@ void LiveSession::startReading() {
     readingFor_.invalidate();
     if (readAgain_) startReading();
   };
-  lane_.post([this, request = *request_, limit = compilerLimit(crew_.timeLimit())](
-                 const std::stop_token& stop) { return reader_.read(request, {stop, limit}); },
-             [this, next](Reading reading) {
-               next();
-               take(std::move(reading));
-             },
-             [this, next, request = *request_](const Error& error) {
-               next();
-               if (error.fault() != Fault::Cancelled) take({request, {.diagnostics = {error.diagnostic()}}, {}, true});
-             });
+  lane_.post(
+      [this, request = *request_, limit = compilerLimit(crew_.timeLimit())](const std::stop_token& stop) {
+        return reader_.read(request, {stop, limit});
+      },
+      [this, next](Reading reading) {
+        next();
+        take(std::move(reading));
+      },
+      [this, next, request = *request_](const Error& error) {
+        next();
+        if (error.fault() != Fault::Cancelled) take({request, {.diagnostics = {error.diagnostic()}}, {}, true});
+      });
 }
 
 void LiveSession::take(Reading reading) {
@@ -105,8 +108,8 @@ void LiveSession::build(Station& station) {
       [this, programs, keys = reading_->keys, &station](const std::vector<BuildResult>& results) {
         if (std::ranges::all_of(results, &BuildResult::ok)) buildCost_ = station.busyFor();
         if (reading_ && reading_->keys == keys) buildWanted_ = false;
-        lane_.post([this, programs, results, device = station.device()](
-                       const std::stop_token&) { reader_.remember(device, programs, results); },
+        lane_.post([this, programs, results,
+                    device = station.device()](const std::stop_token&) { reader_.remember(device, programs, results); },
                    [this] { startReading(); }, [this](const Error&) { startReading(); });
       },
       [this, keys = reading_->keys](const Error& error) {

@@ -19,7 +19,8 @@ std::size_t keyOf(const Program& program) {
     const std::string_view whole = std::string_view(code).substr(start, end - start);
     std::string line(continued ? whole : trimmed(whole));
     if (!continued && line.find_first_of("\"'") == std::string::npos)
-      line.erase(std::unique(line.begin(), line.end(), [](char a, char b) { return a == ' ' && b == ' '; }), line.end());
+      line.erase(std::unique(line.begin(), line.end(), [](char a, char b) { return a == ' ' && b == ' '; }),
+                 line.end());
     if (!line.empty() || continued || countsLines) essence.append(line).push_back('\n');
     continued = line.ends_with('\\');
   }
@@ -29,7 +30,8 @@ std::size_t keyOf(const Program& program) {
 void Reader::remember(const DeviceInfo& device, const std::vector<Program>& programs,
                       const std::vector<BuildResult>& results) {
   constexpr std::size_t kKept = 64;
-  for (std::size_t i = 0; i < programs.size(); ++i) built_.push_front({device, keyOf(programs[i]), programs[i], results[i]});
+  for (std::size_t i = 0; i < programs.size(); ++i)
+    built_.push_front({device, keyOf(programs[i]), programs[i], results[i]});
   if (built_.size() > kKept + programs.size()) built_.resize(kKept + programs.size());
 }
 
@@ -73,12 +75,15 @@ Binding Reader::bindPreview(const Request& request, const Code& code) {
   }
   if (!binding.plan || request.previewScale == 1) return binding;
   const auto scaled = [&](Extent extent) {
-    const auto side = [&](std::size_t full) { return static_cast<std::size_t>(std::ceil(full * request.previewScale)); };
+    const auto side = [&](std::size_t full) {
+      return static_cast<std::size_t>(std::ceil(full * request.previewScale));
+    };
     return Extent{side(extent.width), side(extent.height), extent.depth};
   };
   preset.size = scaled(binding.plan->size);
   for (const Resource& resource : binding.plan->resources) {
-    if (resource.contents.file.empty() || !resource.shape.picture || resource.shape.extent != binding.plan->size) continue;
+    if (resource.contents.file.empty() || !resource.shape.picture || resource.shape.extent != binding.plan->size)
+      continue;
     set(preset, resource.name + ".size", {"width,height"});
   }
   Binding preview = bindCode(preset, code, *inputs_, request.device);

@@ -47,9 +47,8 @@ void Station::post(Activity activity, Work work, Done done, const Lane::Failed& 
   activity_ = activity;
   lane_.post(
       [this, work = std::move(work)](const std::stop_token& stop) {
-        const auto report = qScopeGuard([this] {
-          lane_.tell([this, printed = std::exchange(printing_, {})] { printed_ = printed; });
-        });
+        const auto report =
+            qScopeGuard([this] { lane_.tell([this, printed = std::exchange(printing_, {})] { printed_ = printed; }); });
         return work(stop);
       },
       [this, done](auto result) {
@@ -161,7 +160,9 @@ void Station::perform(Order order, Seconds limit, const std::function<void(Deliv
   warm_ = true;
   post(
       Activity::Running,
-      [this, order = std::move(order), limit](const std::stop_token& stop) { return carryOut(order, {stop, limit}); },
+      [this, order = std::move(order), limit](const std::stop_token& stop) {
+        return carryOut(order, {stop, limit});
+      },
       [this, done](Delivery delivery) {
         const ProgramKeys& keys = delivery.frame.source->keys;
         delivery.frame.firstLaunch = !hasLaunched(keys);

@@ -24,7 +24,9 @@ ArgumentRow::ArgumentRow(Workbench& workbench, BoundRow bound)
     case ArgumentKind::Value: addNumberEditor(); break;
     case ArgumentKind::Buffer:
     case ArgumentKind::Image: addMemoryEditor(); break;
-    case ArgumentKind::Local: lines_->addWidget(keyField("count", &Settings::count, "Elements, such as local_x * local_y")); break;
+    case ArgumentKind::Local:
+      lines_->addWidget(keyField("count", &Settings::count, "Elements, such as local_x * local_y"));
+      break;
     case ArgumentKind::Sampler: addSamplerEditor(); break;
     case ArgumentKind::Unsupported: break;
   }
@@ -81,7 +83,8 @@ void ArgumentRow::addHeader() {
     QString fact;
     if (const auto& resource = bound_.resource) {
       const ArrayShape& shape = resource->shape;
-      fact = qt((shape.picture ? describe(shape.extent) : std::to_string(shape.extent.count())) + " " + nameOf(shape.element));
+      fact = qt((shape.picture ? describe(shape.extent) : std::to_string(shape.extent.count())) + " " +
+                nameOf(shape.element));
     } else if (argument().role != Role::Control) {
       for (const double value : argument().values) fact += (fact.isEmpty() ? "" : ", ") + qt(formatNumber(value));
     }
@@ -110,7 +113,8 @@ void ArgumentRow::fillMenu(QMenu& menu) {
   menu.clear();
   std::vector<std::string> roles = wordsFor(Role());
   std::erase_if(roles, [&](const std::string& role) { return role.ends_with("put") != isMemory(); });
-  if (isMemory() || argument().kind == ArgumentKind::Value) addChoices(menu, {}, "role", roles, wordFor(argument().role));
+  if (isMemory() || argument().kind == ArgumentKind::Value)
+    addChoices(menu, {}, "role", roles, wordFor(argument().role));
   menu.addSeparator();
   if (argument().kind == ArgumentKind::Value && argument().role == Role::Control)
     addChoices(menu, "Control", "control", wordsFor(Control()), wordFor(argument().control));
@@ -134,7 +138,8 @@ void ArgumentRow::fillMenu(QMenu& menu) {
 }
 
 TextField* ArgumentRow::keyField(const std::string& key, Key member, const QString& placeholder) {
-  auto* field = new TextField(qt(bound_.target + "." + key), placeholder, [this, key](const std::string& text) { setKey(key, text); });
+  auto* field = new TextField(qt(bound_.target + "." + key), placeholder,
+                              [this, key](const std::string& text) { setKey(key, text); });
   followers_.emplace_back([this, field, key, member] {
     const std::optional<Said>& said = argument().settings.*member;
     field->follow(said ? qt(said->text) : QString());
@@ -168,11 +173,12 @@ void ArgumentRow::addGrid(int cells, int columns, const std::function<QStringLis
   auto* grid = new QGridLayout;
   grid->setSpacing(2);
   for (int i = 0; i < cells; ++i) {
-    auto* field = new TextField(QString("%1[%2]").arg(qt(bound_.target)).arg(i), {}, [=, this](const std::string& text) {
-      QStringList all = texts();
-      all[i] = text.empty() ? "0" : qt(text);
-      setKey(key, all.join(',').toStdString());
-    });
+    auto* field =
+        new TextField(QString("%1[%2]").arg(qt(bound_.target)).arg(i), {}, [=, this](const std::string& text) {
+          QStringList all = texts();
+          all[i] = text.empty() ? "0" : qt(text);
+          setKey(key, all.join(',').toStdString());
+        });
     field->setAlignment(Qt::AlignRight);
     grid->addWidget(field, i / columns, i % columns);
     followers_.emplace_back([=] { field->follow(texts().value(i)); });

@@ -28,14 +28,16 @@ BuildForm::BuildForm(Workbench& workbench) : workbench_(workbench), form_(new QF
   form_->setContentsMargins({});
   form_->setVerticalSpacing(3);
   form_->addRow("Define", adding);
-  form_->addRow("Includes", row({includes_, toolButton("plus", "Add an include folder", [this] { addIncludeFolder(); })}, 0));
+  form_->addRow("Includes",
+                row({includes_, toolButton("plus", "Add an include folder", [this] { addIncludeFolder(); })}, 0));
   form_->addRow("Options", options_);
   connect(&workbench.session(), &LiveSession::read, this, &BuildForm::follow);
 }
 
 void BuildForm::addIncludeFolder() {
   const std::string folder = QFileDialog::getExistingDirectory(window(), "Add an Include Folder").toStdString();
-  if (!folder.empty()) workbench_.edit("Add an include folder", [&](Preset& preset) { preset.includes.push_back(folder); });
+  if (!folder.empty())
+    workbench_.edit("Add an include folder", [&](Preset& preset) { preset.includes.push_back(folder); });
 }
 
 void BuildForm::setDefine(const std::string& name, const std::string& value) {
@@ -65,9 +67,11 @@ void BuildForm::follow() {
   for (const auto& [name, value] : shown) {
     TextField*& field = defines_[name];
     if (field == nullptr) {
-      field = new TextField("Define " + qt(name), "Its value", [this, key = name](const std::string& text) { setDefine(key, text); });
+      field = new TextField("Define " + qt(name), "Its value",
+                            [this, key = name](const std::string& text) { setDefine(key, text); });
       field->setToolTip("Empty it to remove the define");
-      form_->insertRow(static_cast<int>(std::distance(defines_.begin(), defines_.find(name))), new Label(qt(name)), field);
+      form_->insertRow(static_cast<int>(std::distance(defines_.begin(), defines_.find(name))), new Label(qt(name)),
+                       field);
     }
     field->follow(qt(value));
     field->setWanted(!preset.defines.contains(name));

@@ -49,7 +49,8 @@ std::vector<BoundRow> rowsOf(const Reading& reading, const PassBinding& pass, st
     if (const Resource* resource = reading.binding.plan ? reading.binding.plan->find(argument.resource) : nullptr)
       row.resource = *resource;
     for (const ArgumentBinding& other : pass.arguments) {
-      const bool feeds = argument.role == Role::Input && !argument.table && other.role == Role::Output && other.kind == argument.kind;
+      const bool feeds =
+          argument.role == Role::Input && !argument.table && other.role == Role::Output && other.kind == argument.kind;
       if (feeds && preset.passes.empty()) row.outputs.push_back(other.name);
     }
     rows.push_back(std::move(row));
@@ -61,7 +62,10 @@ std::vector<BoundRow> rowsOf(const Reading& reading, const PassBinding& pass, st
 }  // namespace
 
 ControlsPanel::ControlsPanel(Workbench& workbench)
-    : workbench_(workbench), about_(new Label({}, Tone::Muted)), kernels_(new Dropdown("Kernel")), arguments_(new QWidget) {
+    : workbench_(workbench),
+      about_(new Label({}, Tone::Muted)),
+      kernels_(new Dropdown("Kernel")),
+      arguments_(new QWidget) {
   auto* build = new BuildForm(workbench);
   QToolButton* buildHeading = fold("Defines and build options", build, false);
   about_->setWordWrap(true);
@@ -140,7 +144,8 @@ void ControlsPanel::rebuild(const std::vector<Group>& groups, bool pipeline) {
     details->setLayout(column({}, 7));
     const QString title = pipeline ? qt(group.pass) : "Launch";
     QToolButton* heading = fold(title, details, unfolded_.contains(title));
-    connect(heading, &QToolButton::clicked, this, [=, this] { details->isHidden() ? void(unfolded_.erase(title)) : void(unfolded_.insert(title)); });
+    connect(heading, &QToolButton::clicked, this,
+            [=, this] { details->isHidden() ? void(unfolded_.erase(title)) : void(unfolded_.insert(title)); });
     if (pipeline) {
       heading->setStyleSheet("font-weight: 600");
       heading->setToolTip("Show this pass's other arguments, and its launch");

@@ -30,7 +30,8 @@ void ArgumentRow::addMemoryEditor() {
     lines_->addWidget(keyField("fill", &Settings::fill, "An expression over i, x, y, c and random()"));
     if (said.count) lines_->addLayout(row({new Label("count", Tone::Muted), keyField("count", &Settings::count, {})}));
   }
-  if (said.file || wanted || (!said.hasContents() && argument().role == Role::Input && !said.value && !said.from)) addSourceButton();
+  if (said.file || wanted || (!said.hasContents() && argument().role == Role::Input && !said.value && !said.from))
+    addSourceButton();
   if (!bound_.outputs.empty()) addFeedback();
 }
 
@@ -38,7 +39,8 @@ void ArgumentRow::addSourceButton() {
   auto* file = new QPushButton(icon("open"), {});
   file->setObjectName(qt(bound_.target) + " file");
   file->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-  connect(file, &QPushButton::clicked, &workbench_, [&workbench = workbench_, file, target = bound_.target] { askForInput(workbench, file, target); });
+  connect(file, &QPushButton::clicked, &workbench_,
+          [&workbench = workbench_, file, target = bound_.target] { askForInput(workbench, file, target); });
   QToolButton* more = toolButton("down", "Built-in pictures, the clipboard and more");
   auto* menu = new QMenu(more);
   more->setMenu(menu);
@@ -72,7 +74,8 @@ void ArgumentRow::fillSourceMenu(QMenu& menu) {
 // The output takes over the input's picture, so that the first frame still starts from it.
 void ArgumentRow::addFeedback() {
   for (const std::string& output : bound_.outputs) {
-    auto* box = new QCheckBox(bound_.outputs.size() > 1 ? "Feed " + asCaption(qt(output)) + " back" : "Feed the output back");
+    auto* box =
+        new QCheckBox(bound_.outputs.size() > 1 ? "Feed " + asCaption(qt(output)) + " back" : "Feed the output back");
     box->setObjectName(qt(bound_.target + " from " + output));
     box->setToolTip("Each frame reads what the one before it wrote");
     connect(box, &QCheckBox::clicked, this, [this, output](bool on) {
@@ -92,19 +95,24 @@ void ArgumentRow::addFeedback() {
 
 void ArgumentRow::addSamplerEditor() {
   QHBoxLayout* line = row({}, 2);
-  const auto addList = [&](const std::string& key, const std::vector<std::string>& words, const std::function<int()>& current) {
+  const auto addList = [&](const std::string& key, const std::vector<std::string>& words,
+                           const std::function<int()>& current) {
     auto* list = new Dropdown(qt(bound_.target + "." + key), 5);
     for (const std::string& word : words) list->addItem(qt(word));
-    connect(list, &QComboBox::textActivated, this, [this, key](const QString& word) { setKey(key, word.toStdString()); });
+    connect(list, &QComboBox::textActivated, this,
+            [this, key](const QString& word) { setKey(key, word.toStdString()); });
     followers_.emplace_back([=] { list->setCurrentIndex(current()); });
     line->addWidget(list);
   };
-  addList("filter", wordsFor(Filter()), [this] { return static_cast<int>(argument().settings.filter.value_or(Filter::Nearest)); });
-  addList("address", wordsFor(Address()), [this] { return static_cast<int>(argument().settings.address.value_or(Address::Edge)); });
+  addList("filter", wordsFor(Filter()),
+          [this] { return static_cast<int>(argument().settings.filter.value_or(Filter::Nearest)); });
+  addList("address", wordsFor(Address()),
+          [this] { return static_cast<int>(argument().settings.address.value_or(Address::Edge)); });
   auto* normalized = new QCheckBox("0 to 1");
   normalized->setToolTip("Coordinates are normalised");
   connect(normalized, &QCheckBox::clicked, this, [this](bool on) { setKey("normalized", on ? "true" : "false"); });
-  followers_.emplace_back([this, normalized] { normalized->setChecked(argument().settings.normalized.value_or(false)); });
+  followers_.emplace_back(
+      [this, normalized] { normalized->setChecked(argument().settings.normalized.value_or(false)); });
   line->addWidget(normalized);
   lines_->addLayout(line);
 }

@@ -35,7 +35,8 @@ struct Track {
       : log(argument.control == Control::Log && argument.max > 0),
         low(log ? std::log(argument.min > 0 ? argument.min : argument.max / 1000) : argument.min),
         high(log ? std::log(argument.max) : argument.max),
-        notches(!log && argument.step > 0 ? std::clamp<double>(std::round((high - low) / argument.step), 1, kNotches) : kNotches) {}
+        notches(!log && argument.step > 0 ? std::clamp<double>(std::round((high - low) / argument.step), 1, kNotches)
+                                          : kNotches) {}
 
   int notchOf(double value) const {
     const double fraction = ((log ? std::log(std::max(value, 1e-300)) : value) - low) / (high - low);
@@ -71,7 +72,8 @@ void ArgumentRow::addNumberEditor() {
   if (argument().control == Control::Toggle && lanes == 1) return addToggle();
   if (argument().control == Control::Color && (lanes == 3 || lanes == 4)) return addColor();
   if (lanes > 4 || argument().control == Control::Point)
-    return addGrid(static_cast<int>(lanes), lanes == 9 ? 3 : 4, [this] { return laneTexts(argument()); }, "value");
+    return addGrid(
+        static_cast<int>(lanes), lanes == 9 ? 3 : 4, [this] { return laneTexts(argument()); }, "value");
   for (std::size_t lane = 0; lane < lanes; ++lane) addSlider(lane);
 }
 
@@ -129,11 +131,13 @@ void ArgumentRow::addToggle() {
 
 void ArgumentRow::addChoiceList() {
   auto* list = new Dropdown(qt(bound_.target));
-  connect(list, &QComboBox::textActivated, this, [this](const QString& choice) { setKey("value", choice.toStdString()); });
+  connect(list, &QComboBox::textActivated, this,
+          [this](const QString& choice) { setKey("value", choice.toStdString()); });
   followers_.emplace_back([this, list] {
     const std::vector<std::string>& choices = argument().settings.choices;
     const double value = argument().values[0];
-    const bool numbers = std::ranges::all_of(choices, [](const std::string& choice) { return parseNumber(choice).has_value(); });
+    const bool numbers =
+        std::ranges::all_of(choices, [](const std::string& choice) { return parseNumber(choice).has_value(); });
     QStringList items;
     int current = -1;
     for (const std::string& choice : choices) {
@@ -148,7 +152,9 @@ void ArgumentRow::addChoiceList() {
 void ArgumentRow::addColor() {
   const double white = isFloat(argument().element.scalar) ? 1 : 255;
   const auto color = [this, white] {
-    const auto lane = [&](std::size_t i) { return i < argument().values.size() ? std::clamp(argument().values[i] / white, 0.0, 1.0) : 1; };
+    const auto lane = [&](std::size_t i) {
+      return i < argument().values.size() ? std::clamp(argument().values[i] / white, 0.0, 1.0) : 1;
+    };
     return QColor::fromRgbF(lane(0), lane(1), lane(2), lane(3));
   };
   const auto setColor = [this, white](const QColor& chosen) {
@@ -166,7 +172,8 @@ void ArgumentRow::addColor() {
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setOption(QColorDialog::ShowAlphaChannel, argument().values.size() == 4);
     connect(dialog, &QColorDialog::currentColorChanged, this, setColor);
-    connect(dialog, &QDialog::rejected, this, [this, before = laneTexts(argument()).join(',')] { setKey("value", before.toStdString()); });
+    connect(dialog, &QDialog::rejected, this,
+            [this, before = laneTexts(argument()).join(',')] { setKey("value", before.toStdString()); });
     dialog->show();
   });
   followers_.emplace_back([=] {

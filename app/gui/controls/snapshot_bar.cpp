@@ -10,7 +10,8 @@ namespace kiln::gui {
 SnapshotBar::SnapshotBar(Workbench& workbench) : workbench_(workbench), list_(new Dropdown("Snapshots")) {
   list_->setPlaceholderText("Snapshots");
   remove_ = toolButton("trash", "Delete this snapshot", [this] {
-    workbench_.edit("Delete a snapshot", [&](Preset& preset) { preset.snapshots.erase(list_->currentText().toStdString()); });
+    workbench_.edit("Delete a snapshot",
+                    [&](Preset& preset) { preset.snapshots.erase(list_->currentText().toStdString()); });
   });
   QHBoxLayout* line = row({list_, toolButton("plus", "Keep these values as a snapshot", [this] { keep(); }), remove_,
                            toolButton("reset", "Reset every value", [this] { resetAll(); })},
@@ -19,7 +20,8 @@ SnapshotBar::SnapshotBar(Workbench& workbench) : workbench_(workbench), list_(ne
   setLayout(line);
   connect(list_, &QComboBox::textActivated, this, [this](const QString& name) {
     workbench_.edit("Switch to " + name, [&](Preset& preset) {
-      for (const auto& [target, said] : Assignments(preset.snapshots.at(name.toStdString()))) set(preset, target, {said.text});
+      for (const auto& [target, said] : Assignments(preset.snapshots.at(name.toStdString())))
+        set(preset, target, {said.text});
     });
   });
   connect(&workbench.session(), &LiveSession::read, this, &SnapshotBar::follow);
@@ -59,7 +61,8 @@ void SnapshotBar::follow() {
 
 void SnapshotBar::keep() {
   const QString name = QInputDialog::getText(this, "Keep a Snapshot", "Name:", QLineEdit::Normal,
-                                             QString("Snapshot %1").arg(list_->count() + 1)).trimmed();
+                                             QString("Snapshot %1").arg(list_->count() + 1))
+                           .trimmed();
   if (!name.isEmpty())
     workbench_.edit("Keep a snapshot", [&](Preset& preset) { preset.snapshots[name.toStdString()] = presentValues(); });
 }

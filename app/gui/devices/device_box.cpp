@@ -20,16 +20,20 @@ QString detailsOf(const DeviceInfo& device) {
       {"Language", device.languageVersion},
       {"Driver", device.driverVersion + " " + device.driver.library},
       {"Compute units", std::to_string(device.computeUnits) + " at " + std::to_string(device.clockMhz) + " MHz"},
-      {"Global memory", formatBytes(device.memoryBytes) + ", at most " + formatBytes(device.maxAllocationBytes) + " in one piece"},
+      {"Global memory",
+       formatBytes(device.memoryBytes) + ", at most " + formatBytes(device.maxAllocationBytes) + " in one piece"},
       {"Local memory", formatBytes(device.localMemoryBytes)},
       {"Constant memory", formatBytes(device.constantBytes)},
-      {"Largest work-group", std::to_string(device.maxWorkGroup) + " items, within " + describe(Range(items.begin(), items.end()))},
+      {"Largest work-group",
+       std::to_string(device.maxWorkGroup) + " items, within " + describe(Range(items.begin(), items.end()))},
       {"Images", device.images ? describe(device.maxImage2d) + " and " + describe(device.maxImage3d) : "none"},
-      {"Timer", device.timerResolutionNs > 0 ? std::to_string(device.timerResolutionNs) + " ns" : "none: the host's clock is used"},
+      {"Timer", device.timerResolutionNs > 0 ? std::to_string(device.timerResolutionNs) + " ns"
+                                             : "none: the host's clock is used"},
       {"Extensions", joined(device.extensions, " ")}};
   QString html = "<h3>" + qt(device.name).toHtmlEscaped() + "</h3><table cellpadding=3>";
   for (const auto& [name, fact] : facts)
-    html += QString("<tr><td style='white-space:nowrap'><b>%1</b></td><td>%2</td></tr>").arg(name, qt(fact).toHtmlEscaped());
+    html += QString("<tr><td style='white-space:nowrap'><b>%1</b></td><td>%2</td></tr>")
+                .arg(name, qt(fact).toHtmlEscaped());
   return html + "</table>";
 }
 
@@ -53,7 +57,8 @@ void DeviceBox::follow() {
   for (const DeviceInfo& device : devices_.all()) {
     const QString name = qt(device.name);
     const std::optional<DeviceTime> time = devices_.timeOf(static_cast<int>(items.size()));
-    items << qt(nameOf(device.type)).toUpper() + "  " + (name.size() > kLongestName ? name.left(kLongestName - 1) + "…" : name) +
+    items << qt(nameOf(device.type)).toUpper() + "  " +
+                 (name.size() > kLongestName ? name.left(kLongestName - 1) + "…" : name) +
                  (time ? "  ·  " + timeText(time->time) + (time->clock == Clock::Host ? " (host)" : "") : "");
   }
   setPlaceholderText(devices_.searched() ? "No OpenCL device" : "Looking for devices…");

@@ -102,8 +102,8 @@ void Document::open(Work work) {
 void Document::update(Work work) {
   const Work before = std::exchange(work_, std::move(work));
   joinTexts(work_);
-  const bool sameSources = std::ranges::equal(sourcesOf(before.preset), sourcesOf(work_.preset), {}, &Source::path,
-                                              &Source::path);
+  const bool sameSources =
+      std::ranges::equal(sourcesOf(before.preset), sourcesOf(work_.preset), {}, &Source::path, &Source::path);
   if (!sameSources) history_.clear();
   if (!sameSources || before.preset != work_.preset) Q_EMIT presetChanged(before.preset);
   Q_EMIT changed();

@@ -73,7 +73,8 @@ Work parseDraft(const std::string& bytes) {
     source.code = work.texts[source.path].bytes;
   });
   work.savedBytes = decoded(draft["saved"]);
-  work.savedPreset = work.savedBytes.empty() ? Preset{.source = work.preset.source} : parsePreset(work.savedBytes, work.path);
+  work.savedPreset =
+      work.savedBytes.empty() ? Preset{.source = work.preset.source} : parsePreset(work.savedBytes, work.path);
   return work;
 }
 
@@ -92,7 +93,7 @@ std::shared_future<void> Drafts::store(const Work& work) {
   if (discarded_) return {};
   if (!pending_) pending_ = std::make_shared<Pending>();
   pending_->work = work;
-  const std::shared_future<void> future = pending_->future;
+  std::shared_future<void> future = pending_->future;
   if (!lane_.busy()) write();
   return future;
 }

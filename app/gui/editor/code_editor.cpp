@@ -1,7 +1,5 @@
 #include "app/gui/editor/code_editor.h"
 
-#include <Qsci/qscicommandset.h>
-
 #include <QKeyEvent>
 #include <QMenu>
 #include <QScopedValueRollback>
@@ -75,7 +73,7 @@ void CodeEditor::restyle() {
   setMarginsBackgroundColor(c.base);
   setMarginsForegroundColor(c.comment);
   setFoldMarginColors(c.base, c.base);
-  for (int marker = SC_MARKNUM_FOLDEREND; marker <= SC_MARKNUM_FOLDEROPEN; ++marker) {
+  for (unsigned long marker = SC_MARKNUM_FOLDEREND; marker <= SC_MARKNUM_FOLDEROPEN; ++marker) {
     SendScintilla(SCI_MARKERSETFORE, marker, c.base);
     SendScintilla(SCI_MARKERSETBACK, marker, c.comment);
   }
@@ -128,7 +126,8 @@ void CodeEditor::setBytes(const std::string& bytes) {
   if (next == old) return;
   setEolMode(next.find("\r\n") < next.find('\n') ? EolWindows : EolUnix);
   const auto head = std::ranges::mismatch(old, next).in1 - old.begin();
-  const auto tail = std::mismatch(old.rbegin(), old.rend() - head, next.rbegin(), next.rend() - head).first - old.rbegin();
+  const auto tail =
+      std::mismatch(old.rbegin(), old.rend() - head, next.rbegin(), next.rend() - head).first - old.rbegin();
   replaceBetween(head, old.size() - tail, std::string(next.substr(head, next.size() - head - tail)));
 }
 
@@ -143,7 +142,8 @@ int CodeEditor::positionOf(const Location& where) const {
 Location CodeEditor::locationOf(int position) const {
   const int line = ask(SCI_LINEFROMPOSITION, position);
   const int start = ask(SCI_POSITIONFROMLINE, line);
-  return {key_, line + 1, characterColumn(bytesBetween(start, ask(SCI_GETLINEENDPOSITION, line)), position - start + 1)};
+  return {key_, line + 1,
+          characterColumn(bytesBetween(start, ask(SCI_GETLINEENDPOSITION, line)), position - start + 1)};
 }
 
 void CodeEditor::goTo(const Location& where) {
@@ -178,8 +178,8 @@ void CodeEditor::setDiagnostics(const Diagnostics& diagnostics) {
 }
 
 std::optional<Severity> CodeEditor::underlineAt(int position) const {
-  const auto* found =
-      std::ranges::find_if(kSeverities, [&](Severity s) { return ask(SCI_INDICATORVALUEAT, markOf(s), position) != 0; });
+  const auto* found = std::ranges::find_if(
+      kSeverities, [&](Severity s) { return ask(SCI_INDICATORVALUEAT, markOf(s), position) != 0; });
   return found == kSeverities.end() ? std::nullopt : std::optional(*found);
 }
 

@@ -1,8 +1,6 @@
 // The editor of one text. It holds the file's own bytes, so that saving changes nothing that was not edited.
 #pragma once
 
-#include <Qsci/qsciscintilla.h>
-
 #include <string>
 
 #include "app/gui/editor/lexer.h"

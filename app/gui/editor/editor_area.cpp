@@ -56,7 +56,8 @@ void EditorArea::addEditor(const std::string& key, const Text& text) {
     close->setIconSize({10, 10});
     tabs_->tabBar()->setTabButton(index, QTabBar::RightSide, close);
   }
-  connect(editor, &CodeEditor::edited, this, [this, editor] { workbench_.document().setText(editor->key(), editor->bytes()); });
+  connect(editor, &CodeEditor::edited, this,
+          [this, editor] { workbench_.document().setText(editor->key(), editor->bytes()); });
   connect(editor, &CodeEditor::cursorPositionChanged, this,
           [this, editor] { Q_EMIT caretMoved(editor->locationOf(editor->caret())); });
   Q_EMIT editorOpened(editor);
@@ -99,7 +100,8 @@ void EditorArea::followDocument() {
 
 void EditorArea::underline() {
   Diagnostics all = findings_;
-  if (const auto& reading = workbench_.session().reading()) std::ranges::copy(problemsOf(*reading), std::back_inserter(all));
+  if (const auto& reading = workbench_.session().reading())
+    std::ranges::copy(problemsOf(*reading), std::back_inserter(all));
   for (CodeEditor* editor : editors()) editor->setDiagnostics(all);
 }
 
@@ -124,7 +126,9 @@ void EditorArea::closeTab(int index) {
   Document& document = workbench_.document();
   if (document.isSource(key)) return;
   if (!document.texts().at(key).modified()) return document.closeText(key);
-  Q_EMIT workbench_.notify({"close", Severity::Warning, fileNameOf(key) + " has unsaved edits. Save first, or drop them.",
+  Q_EMIT workbench_.notify({"close",
+                            Severity::Warning,
+                            fileNameOf(key) + " has unsaved edits. Save first, or drop them.",
                             {{"Drop the edits", [&document, key] { document.closeText(key); }}}});
 }
 
@@ -132,7 +136,8 @@ void EditorArea::listHeaders(QMenu& menu) {
   menu.clear();
   if (const auto& reading = workbench_.session().reading()) {
     for (const std::string& file : reading->code.files) {
-      if (!workbench_.document().isSource(file)) menu.addAction(asCaption(fileNameOf(file)), [this, file] { reveal({file}); });
+      if (!workbench_.document().isSource(file))
+        menu.addAction(asCaption(fileNameOf(file)), [this, file] { reveal({file}); });
     }
   }
   if (menu.isEmpty()) menu.addAction("The code includes no files")->setEnabled(false);
@@ -172,7 +177,8 @@ void EditorArea::addCommands(QMenu& edit, QMenu& view) {
   };
   // Code and settings each have a history; the keyboard's focus says which is meant.
   QUndoStack& history = workbench_.document().history();
-  add(edit, "&Undo", "undo", QKeySequence::Undo, [this, &history] { current()->hasFocus() ? current()->undo() : history.undo(); });
+  add(edit, "&Undo", "undo", QKeySequence::Undo,
+      [this, &history] { current()->hasFocus() ? current()->undo() : history.undo(); });
   add(edit, "&Redo", "redo", QKeySequence("Ctrl+Shift+Z"),
       [this, &history] { current()->hasFocus() ? current()->redo() : history.redo(); });
   edit.addSeparator();
@@ -192,8 +198,9 @@ void EditorArea::addCommands(QMenu& edit, QMenu& view) {
 
   const auto zoom = [this] { return current()->ask(CodeEditor::SCI_GETZOOM); };
   add(view, "Go to the &Editor", "", QKeySequence("Ctrl+E"), [this] { current()->setFocus(); });
-  add(view, "&Larger Text", "", QKeySequence::ZoomIn, [=, this] { setZoom(zoom() + 1); })
-      ->setShortcuts({QKeySequence::ZoomIn, QKeySequence("Ctrl+=")});
+  add(view, "&Larger Text", "", QKeySequence::ZoomIn, [=, this] {
+    setZoom(zoom() + 1);
+  })->setShortcuts({QKeySequence::ZoomIn, QKeySequence("Ctrl+=")});
   add(view, "&Smaller Text", "", QKeySequence::ZoomOut, [=, this] { setZoom(zoom() - 1); });
   add(view, "&Normal Text", "", QKeySequence("Ctrl+0"), [this] { setZoom(0); });
   QAction* wrap = add(view, "&Wrap Lines", "", QKeySequence("Alt+Z"), [this] {

@@ -47,7 +47,8 @@ FindBar::FindBar(std::function<CodeEditor*()> editor)
   setLayout(rows);
   setTabOrder(wanted_, replacement_);
   hide();
-  connect(wanted_, &QLineEdit::textEdited, this, [this] { findFrom(editor_()->ask(CodeEditor::SCI_GETSELECTIONSTART), true); });
+  connect(wanted_, &QLineEdit::textEdited, this,
+          [this] { findFrom(editor_()->ask(CodeEditor::SCI_GETSELECTIONSTART), true); });
   connect(one, &QPushButton::clicked, this, &FindBar::replaceOne);
   connect(all, &QPushButton::clicked, this, &FindBar::replaceAll);
 }

@@ -40,7 +40,8 @@ struct Vocabulary {
         const std::string type = nameOf(static_cast<Scalar>(scalar)) + lanes;
         types.append(" ").append(type);
         functions.append(" as_").append(type);
-        for (const char* mode : {"", "_sat", "_rte", "_sat_rte"}) functions.append(" convert_").append(type).append(mode);
+        for (const char* mode : {"", "_sat", "_rte", "_sat_rte"})
+          functions.append(" convert_").append(type).append(mode);
       }
     }
   }
@@ -72,11 +73,11 @@ void Lexer::restyle() {
   setColor(c.text);
   setFont(codeFont());
   const std::pair<int, QColor> styles[] = {
-      {Keyword, c.keyword},           {KeywordSet2, c.type},          {GlobalClass, c.builtIn},
-      {Number, c.number},             {DoubleQuotedString, c.string}, {SingleQuotedString, c.string},
-      {Comment, c.comment},           {CommentLine, c.comment},       {CommentDoc, c.comment},
-      {CommentLineDoc, c.comment},    {CommentDocKeyword, c.comment}, {CommentDocKeywordError, c.comment},
-      {PreProcessor, c.directive},    {UnclosedString, c.string},     {PreProcessorComment, c.comment}};
+      {Keyword, c.keyword},        {KeywordSet2, c.type},          {GlobalClass, c.builtIn},
+      {Number, c.number},          {DoubleQuotedString, c.string}, {SingleQuotedString, c.string},
+      {Comment, c.comment},        {CommentLine, c.comment},       {CommentDoc, c.comment},
+      {CommentLineDoc, c.comment}, {CommentDocKeyword, c.comment}, {CommentDocKeywordError, c.comment},
+      {PreProcessor, c.directive}, {UnclosedString, c.string},     {PreProcessorComment, c.comment}};
   for (const auto& [style, color] : styles) setColor(color, style);
   // The lexer knows neither the device's macros nor the preset's, so it must not grey out branches.
   Q_EMIT propertyChanged("lexer.cpp.track.preprocessor", "0");

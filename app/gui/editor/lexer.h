@@ -1,7 +1,7 @@
 // Colours OpenCL C, and the CUDA words that Kiln understands.
 #pragma once
 
-#include <Qsci/qscilexercpp.h>
+#include "app/gui/editor/scintilla.h"
 
 namespace kiln::gui {
 

@@ -16,14 +16,16 @@ namespace {
 constexpr const char* kRecent = "recent";
 
 bool isCode(const std::string& path) {
-  return QStringList{".kiln", ".cl", ".cu", ".ocl", ".clc", ".opencl", ".c", ".h", ".txt"}.contains(qt(extensionOf(path)));
+  return QStringList{".kiln", ".cl", ".cu", ".ocl", ".clc", ".opencl", ".c", ".h", ".txt"}.contains(
+      qt(extensionOf(path)));
 }
 
 Work blankWork() { return untitledWork(readFile(":/kiln/new.cl")); }
 
 }  // namespace
 
-FileCommands::FileCommands(Workbench& workbench, QWidget* window) : QObject(window), workbench_(workbench), window_(window) {
+FileCommands::FileCommands(Workbench& workbench, QWidget* window)
+    : QObject(window), workbench_(workbench), window_(window) {
   connect(&workbench, &Workbench::openRequested, this, &FileCommands::open);
 }
 
@@ -34,9 +36,11 @@ void FileCommands::start(const std::string& path) {
   // A file that is asked for by name runs at once, unless it has edits to give back.
   if (left && (path.empty() || document.textsModified() || document.preset() != document.work().savedPreset)) {
     workbench_.player().halt();
-    Q_EMIT workbench_.notify({"recovered", Severity::Warning,
-                              "Kiln did not close properly. Your work is back, and paused in case its kernel was the cause.",
-                              {{"Run it", [this] { workbench_.run(); }}}});
+    Q_EMIT workbench_.notify(
+        {"recovered",
+         Severity::Warning,
+         "Kiln did not close properly. Your work is back, and paused in case its kernel was the cause.",
+         {{"Run it", [this] { workbench_.run(); }}}});
     return;
   }
   try {
@@ -69,7 +73,8 @@ void FileCommands::remember(const std::string& path) {
 void FileCommands::listRecent(QMenu& menu) {
   menu.clear();
   for (const QString& path : QSettings().value(kRecent).toStringList())
-    menu.addAction(asCaption(QFileInfo(path).fileName() + "    " + QFileInfo(path).path()), this, [this, path] { open(path.toStdString()); });
+    menu.addAction(asCaption(QFileInfo(path).fileName() + "    " + QFileInfo(path).path()), this,
+                   [this, path] { open(path.toStdString()); });
   if (menu.isEmpty()) menu.addAction("None yet")->setEnabled(false);
 }
 
@@ -89,8 +94,9 @@ bool FileCommands::save() {
     }
     document.update(saveInPlace(workToSave()));
     Q_EMIT workbench_.withdraw("error");
-    Q_EMIT workbench_.say("Saved " + document.title() + "." +
-                          (document.modified() ? " Values and inputs are kept only in a preset: use File > Save as Preset." : ""));
+    Q_EMIT workbench_.say(
+        "Saved " + document.title() + "." +
+        (document.modified() ? " Values and inputs are kept only in a preset: use File > Save as Preset." : ""));
   });
 }
 
@@ -104,7 +110,8 @@ bool FileCommands::saveAs(bool presetOnly) {
   const bool isSourceFile = !document.path().empty() && !document.isPreset();
   if (!presetOnly) filters.insert(isSourceFile ? 0 : 2, cuda ? "Source only (*.cu)" : "Source only (*.cl)");
   QString filter;
-  const std::string path = askToSave(window_, "Save As", "code", QFileInfo(document.title()).completeBaseName(), filters, &filter);
+  const std::string path =
+      askToSave(window_, "Save As", "code", QFileInfo(document.title()).completeBaseName(), filters, &filter);
   return !path.empty() && workbench_.attempt([&] {
     const auto write = extensionOf(path) != ".kiln" ? saveAsSource : filter == embedded ? saveAsEmbedded : saveAsLinked;
     document.update(write(workToSave(), path));
@@ -124,7 +131,8 @@ bool FileCommands::mayClose() {
   const bool rewired = !std::ranges::equal(seen.passes, work.preset.passes, {}, &Pass::kernel, &Pass::kernel);
   if (!document.textsModified() && (seen == work.preset || (isShipped(work.path) && !rewired))) return true;
   const bool needsPreset = !document.isPreset() && !work.path.empty() && seen != work.preset;
-  QMessageBox box(QMessageBox::Question, "Kiln", {}, QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window_);
+  QMessageBox box(QMessageBox::Question, "Kiln", {}, QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel,
+                  window_);
   box.setTextFormat(Qt::PlainText);
   box.setText("Save the changes to " + document.title() + "?");
   if (needsPreset) box.setInformativeText("Its values and inputs will go into a preset.");
@@ -137,12 +145,14 @@ void FileCommands::addCommands(QMenu& file) {
     if (mayClose()) workbench_.document().open(blankWork());
   }));
   file.addAction(command(this, "&Open…", "open", QKeySequence::Open, [this] {
-    const std::string path = askToOpen(window_, "Open", "code", "Kernels and presets (*.cl *.cu *.kiln);;" + QString(kInputFilter));
+    const std::string path =
+        askToOpen(window_, "Open", "code", "Kernels and presets (*.cl *.cu *.kiln);;" + QString(kInputFilter));
     if (!path.empty()) open(path);
   }));
   QMenu* recent = file.addMenu("Open &Recent");
   connect(recent, &QMenu::aboutToShow, this, [this, recent] { listRecent(*recent); });
-  file.addAction(command(this, "Open an &Input Picture…", "picture", QKeySequence("Ctrl+I"), [this] { askForInput(workbench_, window_); }));
+  file.addAction(command(this, "Open an &Input Picture…", "picture", QKeySequence("Ctrl+I"),
+                         [this] { askForInput(workbench_, window_); }));
   file.addSeparator();
   file.addAction(command(this, "&Save", "save", QKeySequence::Save, [this] { save(); }));
   file.addAction(command(this, "Save &As…", "", QKeySequence("Ctrl+Shift+S"), [this] { saveAs(false); }));

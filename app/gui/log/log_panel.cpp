@@ -42,7 +42,9 @@ LogPanel::LogPanel(Workbench& workbench)
   rows->insertLayout(0, header);
   setLayout(rows);
 
-  const auto reveal = [this](QTreeWidgetItem* item) { Q_EMIT workbench_.reveal(Location(shown_.at(list_->indexOfTopLevelItem(item)).where)); };
+  const auto reveal = [this](QTreeWidgetItem* item) {
+    Q_EMIT workbench_.reveal(Location(shown_.at(list_->indexOfTopLevelItem(item)).where));
+  };
   connect(rawSwitch, &QToolButton::toggled, pages, &QStackedWidget::setCurrentIndex);
   connect(list_, &QTreeWidget::itemClicked, this, reveal);
   connect(list_, &QTreeWidget::itemActivated, this, reveal);
@@ -72,7 +74,8 @@ void LogPanel::follow() {
   constexpr std::size_t kMostRaw = 100000;
   const std::shared_ptr<const Reading>& reading = workbench_.session().reading();
   Diagnostics all = reading ? problemsOf(*reading) : Diagnostics();
-  if (const auto& fault = workbench_.player().fault(); fault && fault->fault() != Fault::Cancelled) all.push_back(fault->diagnostic());
+  if (const auto& fault = workbench_.player().fault(); fault && fault->fault() != Fault::Cancelled)
+    all.push_back(fault->diagnostic());
   all.insert(all.end(), ofFrame_.begin(), ofFrame_.end());
   all.resize(std::min(all.size(), kMostRows));
   if (std::exchange(shown_, all) != all) {

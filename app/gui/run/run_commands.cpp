@@ -12,8 +12,9 @@ namespace {
 
 void askForTimeLimit(Crew& crew, QWidget* parent) {
   bool accepted = false;
-  const double seconds = QInputDialog::getDouble(parent, "Time Limit", "Stop a frame after this many seconds (0 for never):",
-                                                 crew.timeLimit().count(), 0, 86400, 1, &accepted);
+  const double seconds = QInputDialog::getDouble(
+      parent, "Time Limit", "Stop a frame after this many seconds (0 for never):", crew.timeLimit().count(), 0, 86400,
+      1, &accepted);
   if (!accepted) return;
   crew.setTimeLimit(Seconds(seconds));
   QSettings().setValue("timeLimit", seconds);
@@ -21,7 +22,8 @@ void askForTimeLimit(Crew& crew, QWidget* parent) {
 
 void addPreviewScales(Workbench& workbench, QMenu& menu) {
   auto* group = new QActionGroup(&menu);
-  for (const auto& [text, scale] : {std::pair("&Full Size", 1.0), {"&Half", 0.5}, {"&Quarter", 0.25}, {"&Eighth", 0.125}}) {
+  for (const auto& [text, scale] :
+       {std::pair("&Full Size", 1.0), {"&Half", 0.5}, {"&Quarter", 0.25}, {"&Eighth", 0.125}}) {
     QAction* action = command(group, text, "", {}, [&workbench, chosen = scale] { workbench.setPreviewScale(chosen); });
     action->setCheckable(true);
     action->setChecked(scale == 1);
@@ -45,9 +47,11 @@ void addRunCommands(Workbench& workbench, QMenu& menu, QToolBar& toolBar) {
   QAction* play = command(&menu, "&Play or Pause", "pause", Qt::Key_F5,
                           resuming([&player] { player.setPlaying(player.halted() || !player.playing()); }));
   QAction* step = command(&menu, "Step One &Frame", "step", Qt::Key_F6, resuming([&player] { player.step(); }));
-  QAction* restart = command(&menu, "&Restart", "restart", QKeySequence("Ctrl+R"), resuming([&player] { player.restart(); }));
+  QAction* restart =
+      command(&menu, "&Restart", "restart", QKeySequence("Ctrl+R"), resuming([&player] { player.restart(); }));
   QAction* stop = command(&menu, "&Stop", "stop", QKeySequence("Shift+F5"), [&] { workbench.session().stop(); });
-  QAction* automatic = command(&menu, "Run as &You Type", "", {}, [&] { workbench.setAutomatic(!workbench.automatic()); });
+  QAction* automatic =
+      command(&menu, "Run as &You Type", "", {}, [&] { workbench.setAutomatic(!workbench.automatic()); });
   automatic->setCheckable(true);
   automatic->setChecked(workbench.automatic());
   QObject::connect(&player, &Player::changed, play, [&player, play, shown = true]() mutable {
@@ -59,7 +63,8 @@ void addRunCommands(Workbench& workbench, QMenu& menu, QToolBar& toolBar) {
   menu.addSeparator();
   menu.addActions({play, step, restart, stop});
   menu.addSeparator();
-  menu.addAction(command(&menu, "Time &Limit…", "", {}, [&] { askForTimeLimit(workbench.session().crew(), toolBar.window()); }));
+  menu.addAction(
+      command(&menu, "Time &Limit…", "", {}, [&] { askForTimeLimit(workbench.session().crew(), toolBar.window()); }));
   addPreviewScales(workbench, *menu.addMenu("Pre&view Scale"));
   toolBar.addActions({run, restart, play, step, stop});
 }

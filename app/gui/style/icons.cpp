@@ -15,7 +15,8 @@ QString glyphNamed(const QString& name) {
     QFile file(":/kiln/icons/glyphs.txt");
     file.open(QFile::ReadOnly);
     QHash<QString, QString> glyphs;
-    for (const QString& line : QString(file.readAll()).split('\n')) glyphs[line.section(' ', 0, 0)] = line.section(' ', 1);
+    for (const QString& line : QString(file.readAll()).split('\n'))
+      glyphs[line.section(' ', 0, 0)] = line.section(' ', 1);
     return glyphs;
   }();
   return kGlyphs.value(name);
@@ -36,10 +37,11 @@ public:
     QPixmap pixmap;
     if (size.isEmpty() || QPixmapCache::find(key, &pixmap)) return pixmap;
     const QString glyph = glyphNamed(name_);
-    QSvgRenderer svg(QString("<svg viewBox='0 0 24 24'><g stroke='%1' stroke-width='1.8' stroke-linecap='round' "
-                             "stroke-linejoin='round'><path fill='none' d='M0 0%2'/><path fill='%1' d='M0 0%3'/></g></svg>")
-                         .arg(color, glyph.section('|', 0, 0), glyph.section('|', 1))
-                         .toUtf8());
+    QSvgRenderer svg(
+        QString("<svg viewBox='0 0 24 24'><g stroke='%1' stroke-width='1.8' stroke-linecap='round' "
+                "stroke-linejoin='round'><path fill='none' d='M0 0%2'/><path fill='%1' d='M0 0%3'/></g></svg>")
+            .arg(color, glyph.section('|', 0, 0), glyph.section('|', 1))
+            .toUtf8());
     pixmap = QPixmap(size);
     pixmap.fill(Qt::transparent);
     QPainter painter(&pixmap);

@@ -16,7 +16,8 @@ TimingPanel::TimingPanel(Workbench& workbench)
   clock_->setObjectName("Clock");
   rate_->setObjectName("Frame rate");
   rate_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-  for (Label* label : {kernel_, clock_, rate_, transfer_}) label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  for (Label* label : {kernel_, clock_, rate_, transfer_})
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   transfer_->setToolTip("By the host's clock. Inputs are uploaded once, and then stay on the device.");
   QVBoxLayout* rows = column({clock_, transfer_, plot_}, 1);
   rows->insertLayout(0, row({kernel_, rate_}));
@@ -44,7 +45,8 @@ void TimingPanel::record(const Frame& frame) {
     compiling_ = frame.firstLaunch && frame.timing->clock == Clock::Host;
     recent_.push_back({*frame.timing, now_.elapsed()});
     while (recent_.size() > 2 && now_.elapsed() - recent_.front().arrivedMs > 1000) recent_.pop_front();
-    if (frame.timing->upload.count() > 0 && (newCode || frame.timing->upload.count() > 0.1)) upload_ = frame.timing->upload;
+    if (frame.timing->upload.count() > 0 && (newCode || frame.timing->upload.count() > 0.1))
+      upload_ = frame.timing->upload;
     if (!compiling_) plot_->add(frame.timing->kernel(), newCode);
   }
   if (!calm_.isActive()) calm_.start(recent_.size() > 1 ? 250 : 30);
@@ -60,6 +62,7 @@ void TimingPanel::refresh() {
   }
   const auto median = [this](const auto& part) {
     std::vector<Milliseconds> times;
+    times.reserve(recent_.size());
     for (const Sample& sample : recent_) times.push_back(std::invoke(part, sample.timing));
     std::ranges::sort(times);
     return times[times.size() / 2];
@@ -80,7 +83,7 @@ void TimingPanel::refresh() {
   const Player& player = workbench_.player();
   const qint64 span = recent_.back().arrivedMs - recent_.front().arrivedMs;
   const double rate = span > 0 ? 1000.0 * static_cast<double>(recent_.size() - 1) / static_cast<double>(span) : 0;
-  rate_->setText(player.halted()          ? "Stopped"
+  rate_->setText(player.halted()           ? "Stopped"
                  : !source_->plan.animated ? "Still"
                  : !player.playing()       ? "Paused"
                  : rate > 0                ? QString::number(rate, 'f', rate < 10 ? 1 : 0) + " frames/s"

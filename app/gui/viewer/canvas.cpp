@@ -33,14 +33,15 @@ void Canvas::reduce() {
   reduced_ = {};
   lane_.cancel();
   if (!still_ || image_.isNull() || zoom() >= 0.5) return;
-  lane_.post([image = image_, size = (image_.size() * zoom()).expandedTo({1, 1})](const std::stop_token&) {
-               return image.scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
-             },
-             [this](const QImage& reduced) {
-               reduced_ = reduced;
-               update();
-             },
-             [](const Error&) {});
+  lane_.post(
+      [image = image_, size = (image_.size() * zoom()).expandedTo({1, 1})](const std::stop_token&) {
+        return image.scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+      },
+      [this](const QImage& reduced) {
+        reduced_ = reduced;
+        update();
+      },
+      [](const Error&) {});
 }
 
 void Canvas::setValues(std::optional<Array> values) {
@@ -178,7 +179,8 @@ void Canvas::mouseMoveEvent(QMouseEvent* event) {
   }
   const Drag next = drag_ == Drag::None ? dragAt(*event) : drag_;
   setCursor(next == Drag::Wipe ? Qt::SplitHCursor : next == Drag::Handle ? Qt::SizeAllCursor : Qt::CrossCursor);
-  const QPoint pixel(std::floor(fractionAt(last_).x() * image_.width()), std::floor(fractionAt(last_).y() * image_.height()));
+  const QPoint pixel(std::floor(fractionAt(last_).x() * image_.width()),
+                     std::floor(fractionAt(last_).y() * image_.height()));
   const std::optional<QPoint> hovered = image_.rect().contains(pixel) ? std::optional(pixel) : std::nullopt;
   if (std::exchange(hovered_, hovered) != hovered) Q_EMIT hoverChanged();
   if (!handles_.empty()) update();

@@ -18,7 +18,8 @@ QBrush checkers() {
 }
 
 // `corner` is the top left, or the top right of a tag that is `leftwards`.
-void paintTag(QPainter& painter, const QPointF& corner, const QString& text, const QColor& ink, bool leftwards = false) {
+void paintTag(QPainter& painter, const QPointF& corner, const QString& text, const QColor& ink,
+              bool leftwards = false) {
   QRectF box(corner, painter.fontMetrics().size(0, text) + QSize(16, 6));
   if (leftwards) box.moveRight(corner.x());
   painter.setPen(Qt::NoPen);
@@ -101,7 +102,9 @@ void Canvas::paintMarks(QPainter& painter) const {
   };
   if (wipe_) {
     const double x = pointOf({wipe_->split, 0}).x();
-    outlined([&] { painter.drawLine(QLineF(x, std::max(whole.top(), 0.0), x, std::min<double>(whole.bottom(), height()))); });
+    outlined([&] {
+      painter.drawLine(QLineF(x, std::max(whole.top(), 0.0), x, std::min<double>(whole.bottom(), height())));
+    });
     paintTag(painter, {x + 6, std::min<double>(whole.bottom(), height()) - 30}, wipe_->label, Qt::white);
   }
   if (marked_) {

@@ -98,13 +98,16 @@ void ComparisonBar::subtract() {
   if (!own_ || !other_ || mode() != Mode::Difference) return;
   outdated_ = lane_.busy();
   if (outdated_) return;
-  lane_.post([a = *own_, b = *other_, gain = gain_->value()](const std::stop_token&) { return amplifiedDifference(a, b, gain); },
+  lane_.post([a = *own_, b = *other_,
+              gain = gain_->value()](const std::stop_token&) { return amplifiedDifference(a, b, gain); },
              [this](const QImage& image) {
                difference_ = image;
                if (outdated_) subtract();
                Q_EMIT changed();
              },
-             [this](const Error& error) { title_->setText("No difference from " + label_ + " can be shown: " + error.what()); });
+             [this](const Error& error) {
+               title_->setText("No difference from " + label_ + " can be shown: " + error.what());
+             });
 }
 
 QImage ComparisonBar::substitute() const {

@@ -16,9 +16,10 @@ std::vector<Handle> pointHandles(Workbench& workbench, const Reading& reading) {
       const std::vector<double>& values = argument.values;
       if (argument.role != Role::Control || argument.control != Control::Point || values.size() < 2) continue;
       const bool inPixels = !isFloat(argument.element.scalar) || std::max(values[0], values[1]) > 1.5;
-      const QRectF span = argument.settings.max ? QRectF(QPointF(argument.min, argument.min), QPointF(argument.max, argument.max))
-                          : inPixels            ? QRectF(0, 0, size.width, size.height)
-                                                : QRectF(0, 0, 1, 1);
+      const QRectF span = argument.settings.max
+                              ? QRectF(QPointF(argument.min, argument.min), QPointF(argument.max, argument.max))
+                          : inPixels ? QRectF(0, 0, size.width, size.height)
+                                     : QRectF(0, 0, 1, 1);
       const auto moved = [&workbench, span, argument,
                           target = targetOf(reading.request.preset, pass, argument)](const QPointF& at) {
         std::vector<double> next = argument.values;

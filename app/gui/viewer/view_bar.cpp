@@ -37,7 +37,8 @@ ViewBar::ViewBar(Workbench& workbench)
   connect(resource_, &QComboBox::activated, this, [this](int index) { workbench_.show(names_[index].toStdString()); });
   connect(mode_, &QComboBox::activated, this,
           [=](int index) { changeView([&](View& view) { view.mode = static_cast<ViewMode>(index); }); });
-  connect(slice_, &QSpinBox::valueChanged, this, [=](int slice) { changeView([&](View& view) { view.slice = slice; }); });
+  connect(slice_, &QSpinBox::valueChanged, this,
+          [=](int slice) { changeView([&](View& view) { view.slice = slice; }); });
   connect(size_, &QComboBox::textActivated, this, &ViewBar::setSize);
   connect(size_->lineEdit(), &QLineEdit::editingFinished, this, [this] {
     if (size_->lineEdit()->isModified()) setSize(size_->currentText());
@@ -48,15 +49,18 @@ ViewBar::ViewBar(Workbench& workbench)
 }
 
 void ViewBar::setSize(const QString& text) {
-  static const QRegularExpression kSize(R"(^\s*([1-9]\d{0,8})\s*[x×*, ]\s*([1-9]\d{0,8})(?:\s*[x×*, ]\s*([1-9]\d{0,8}))?\s*$)",
-                                        QRegularExpression::CaseInsensitiveOption);
+  static const QRegularExpression kSize(
+      R"(^\s*([1-9]\d{0,8})\s*[x×*, ]\s*([1-9]\d{0,8})(?:\s*[x×*, ]\s*([1-9]\d{0,8}))?\s*$)",
+      QRegularExpression::CaseInsensitiveOption);
   size_->lineEdit()->setModified(false);
   workbench_.edit("Change the size", [&](Preset& preset) {
     preset.size.reset();
     if (text.trimmed().isEmpty() || text == size_->itemText(0)) return;
     const QRegularExpressionMatch sides = kSize.match(text);
-    if (!sides.hasMatch()) throw Error("A size is a width and a height, as in 640x480, not '" + text.toStdString() + "'.");
-    preset.size = {sides.captured(1).toULong(), sides.captured(2).toULong(), std::max(sides.captured(3).toULong(), 1UL)};
+    if (!sides.hasMatch())
+      throw Error("A size is a width and a height, as in 640x480, not '" + text.toStdString() + "'.");
+    preset.size = {sides.captured(1).toULong(), sides.captured(2).toULong(),
+                   std::max(sides.captured(3).toULong(), 1UL)};
   });
   follow();
 }
@@ -71,8 +75,9 @@ void ViewBar::follow() {
   }
   if (!resource_->view()->isVisible()) resource_->setItems(names_, names_.indexOf(qt(frame.name)));
   if (!mode_->view()->isVisible()) {
-    mode_->setItems({shown == nullptr || isShownAsPicture(shown->shape, {}) ? "Picture" : "Auto", "Table", "Plot", "Points"},
-                    static_cast<int>(preset.view.mode));
+    mode_->setItems(
+        {shown == nullptr || isShownAsPicture(shown->shape, {}) ? "Picture" : "Auto", "Table", "Plot", "Points"},
+        static_cast<int>(preset.view.mode));
   }
   const int depth = shown != nullptr ? static_cast<int>(shown->shape.extent.depth) : 1;
   const QSignalBlocker quiet(slice_);
@@ -82,10 +87,11 @@ void ViewBar::follow() {
 
   const auto& good = workbench_.session().lastGood();
   const bool previewed = workbench_.previewScale() != 1;
-  const QString size = preset.size         ? qt(describe(*preset.size))
+  const QString size = preset.size          ? qt(describe(*preset.size))
                        : good && !previewed ? qt(describe(good->binding.plan->size))
                                             : size_->itemText(0);
-  const bool editing = size_->view()->isVisible() || size_->lineEdit()->isModified() || size_->lineEdit()->hasSelectedText();
+  const bool editing =
+      size_->view()->isVisible() || size_->lineEdit()->isModified() || size_->lineEdit()->hasSelectedText();
   if (!editing && size_->currentText() != size) size_->setEditText(size);
 }
 

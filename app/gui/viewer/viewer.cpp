@@ -140,20 +140,24 @@ void Viewer::showState() {
   QStringList tags;
   if (!stale.isEmpty()) tags << "Stale: " + stale;
   if (substitute_) tags << substitute_->label;
-  if (comparison_->mode() == ComparisonBar::Mode::Flip && !comparison_->substitute().isNull()) tags << comparison_->label();
-  if (frame.source && frame.source->previewScale != 1) tags << QString("Preview at %1%").arg(100 * frame.source->previewScale);
+  if (comparison_->mode() == ComparisonBar::Mode::Flip && !comparison_->substitute().isNull())
+    tags << comparison_->label();
+  if (frame.source && frame.source->previewScale != 1)
+    tags << QString("Preview at %1%").arg(100 * frame.source->previewScale);
   if (frame.picture.alphaIgnored) tags << "Alpha is 0 everywhere: shown opaque";
   canvas_->setBadge(tags.join("  ·  "), !stale.isEmpty());
 
   const Devices& devices = workbench_.devices();
-  canvas_->setPlaceholder(!devices.searched()           ? "Looking for OpenCL devices…"
+  canvas_->setPlaceholder(!devices.searched()            ? "Looking for OpenCL devices…"
                           : devices.current() == nullptr ? "There is no OpenCL device to run on."
                           : !stale.isEmpty()             ? "No picture yet: " + stale + "."
                           : frame.source                 ? "This kernel has no image or buffer to show."
                                                          : "Building…");
   const bool onCanvas = pages_->currentWidget() == canvas_;
   state_->setTone(onCanvas || stale.isEmpty() ? Tone::Muted : Tone::Warning);
-  state_->setText(!onCanvas ? tags.join("  ·  ") : canvas_->image().isNull() ? "" : QString("%1%").arg(qRound(100 * canvas_->zoom())));
+  state_->setText(!onCanvas                   ? tags.join("  ·  ")
+                  : canvas_->image().isNull() ? ""
+                                              : QString("%1%").arg(qRound(100 * canvas_->zoom())));
 }
 
 void Viewer::showReadout() {
@@ -162,7 +166,8 @@ void Viewer::showReadout() {
   const std::optional<QPoint> pixel = canvas_->hoveredPixel();
   if (!pixel) {
     const bool timed = frame.source && frame.source->plan.animated;
-    return readout_->setText(timed ? QString("Frame %1 at %2 s").arg(frame.inputs.frame).arg(frame.inputs.time, 0, 'f', 1) : "");
+    return readout_->setText(
+        timed ? QString("Frame %1 at %2 s").arg(frame.inputs.frame).arg(frame.inputs.time, 0, 'f', 1) : "");
   }
   player.wantValues();
   QString text = QString("%1, %2").arg(pixel->x()).arg(pixel->y());
@@ -204,14 +209,16 @@ void Viewer::listComparisons(QMenu& menu) {
   if (frame.picture.pixels.empty()) return menu.addAction("There is no picture to compare")->setEnabled(false);
   for (const Resource& resource : frame.source->plan.resources) {
     if (resource.name == frame.name || !isShownAsPicture(resource.shape, {})) continue;
-    menu.addAction("With " + asCaption(qt(resource.name)) + (resource.written ? "" : " (input)"), [this, name = resource.name] {
-      compared_ = name;
-      fetchCompared();
-    });
+    menu.addAction("With " + asCaption(qt(resource.name)) + (resource.written ? "" : " (input)"),
+                   [this, name = resource.name] {
+                     compared_ = name;
+                     fetchCompared();
+                   });
   }
   menu.addAction("With the Picture as It Is Now", [this, name = frame.name] {
-    workbench_.player().fetch(name, this, [this](const Array& now) { compareWith("the earlier picture", now); },
-                              [this](const Error& error) { workbench_.report(error); });
+    workbench_.player().fetch(
+        name, this, [this](const Array& now) { compareWith("the earlier picture", now); },
+        [this](const Error& error) { workbench_.report(error); });
   });
   menu.addAction("With a File…", [this] {
     const std::string path = askToOpen(this, "Compare with a Picture", "pictures", kInputFilter);
@@ -228,10 +235,11 @@ void Viewer::savePicture() {
   const auto save = [this, report](const Array& values) {
     const QString deep = "PNG, 16 bits (*.png)";
     QString filter;
-    const std::string path = askToSave(
-        this, "Save the Picture", "pictures", QFileInfo(workbench_.document().title()).completeBaseName(),
-        {"PNG (*.png)", deep, "JPEG (*.jpg)", "TIFF (*.tif)", "OpenEXR, raw values (*.exr)", "NumPy, raw values (*.npy)"},
-        &filter);
+    const std::string path =
+        askToSave(this, "Save the Picture", "pictures", QFileInfo(workbench_.document().title()).completeBaseName(),
+                  {"PNG (*.png)", deep, "JPEG (*.jpg)", "TIFF (*.tif)", "OpenEXR, raw values (*.exr)",
+                   "NumPy, raw values (*.npy)"},
+                  &filter);
     if (path.empty()) return;
     saving_.post([=](const std::stop_token&) { return writeArray(path, values, filter == deep); },
                  [this, path](std::vector<std::string> notes) {
@@ -249,7 +257,8 @@ void Viewer::savePicture() {
 void Viewer::addCommands(QMenu& file, QMenu& edit, QMenu& view) {
   QAction* fit = command(this, "&Fit the Picture", "fit", QKeySequence("Ctrl+9"), [this] { canvas_->fit(); });
   QAction* actual = command(this, "&Actual Size", "actual", QKeySequence("Ctrl+1"), [this] { canvas_->setZoom(1); });
-  QAction* save = command(this, "Save the &Picture…", "download", QKeySequence("Ctrl+Shift+E"), [this] { savePicture(); });
+  QAction* save =
+      command(this, "Save the &Picture…", "download", QKeySequence("Ctrl+Shift+E"), [this] { savePicture(); });
   QAction* copy = command(this, "Copy the P&icture", "copy", QKeySequence("Ctrl+Shift+C"), [this] {
     if (canvas_->image().isNull()) return;
     QGuiApplication::clipboard()->setImage(canvas_->image().copy());

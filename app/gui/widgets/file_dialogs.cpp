@@ -29,7 +29,9 @@ std::string askToSave(QWidget* parent, const QString& title, const QString& purp
   QFileDialog dialog(parent->window(), title);
   dialog.setAcceptMode(QFileDialog::AcceptSave);
   dialog.setNameFilters(filters);
-  const auto follow = [&](const QString& filter) { dialog.setDefaultSuffix(filter.section("*.", 1, 1).remove(')').trimmed()); };
+  const auto follow = [&](const QString& filter) {
+    dialog.setDefaultSuffix(filter.section("*.", 1, 1).remove(')').trimmed());
+  };
   QObject::connect(&dialog, &QFileDialog::filterSelected, follow);
   follow(filters.at(0));
   std::string path = pathFrom(dialog, purpose, suggestion);

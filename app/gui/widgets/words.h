@@ -23,8 +23,13 @@ inline QString asCaption(QString text) { return text.replace('&', "&&"); }
 inline QString timeText(Milliseconds time) {
   const double ms = time.count();
   const double value = ms >= 999.5 ? ms / 1000 : ms < 0.9995 ? ms * 1000 : ms;
-  return QString::number(value, 'f', value < 9.995 ? 2 : value < 99.95 ? 1 : 0) +
-         (ms >= 999.5 ? " s" : ms < 0.9995 ? " µs" : " ms");
+  return QString::number(value, 'f',
+                         value < 9.995   ? 2
+                         : value < 99.95 ? 1
+                                         : 0) +
+         (ms >= 999.5   ? " s"
+          : ms < 0.9995 ? " µs"
+                        : " ms");
 }
 
 }  // namespace kiln::gui

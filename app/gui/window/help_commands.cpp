@@ -37,10 +37,11 @@ void addHelpCommands(QMenu& menu, QWidget* window) {
   addPage("The &Window and Its Shortcuts", "window.md");
   menu.addSeparator();
   menu.addAction(command(&menu, "&About Kiln", "", {}, [window] {
-    QMessageBox::about(window, "About Kiln",
-                       "<h3>Kiln " + QApplication::applicationVersion() +
-                           "</h3><p>A playground for OpenCL kernels.</p><p>The program is free software under the GNU GPL, "
-                           "version 3. The gallery's kernels are under the MIT licence, and yours to take.</p>");
+    QMessageBox::about(
+        window, "About Kiln",
+        "<h3>Kiln " + QApplication::applicationVersion() +
+            "</h3><p>A playground for OpenCL kernels.</p><p>The program is free software under the GNU GPL, "
+            "version 3. The gallery's kernels are under the MIT licence, and yours to take.</p>");
   }));
 }
 

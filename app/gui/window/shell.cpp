@@ -71,7 +71,8 @@ void Shell::bringForward(QWidget* widget) {
 // A dock that has a tab needs no title bar as well. Its tab can be dragged instead.
 void Shell::dressDocks() {
   for (QDockWidget* dock : findChildren<QDockWidget*>(Qt::FindDirectChildrenOnly)) {
-    const bool tabbed = !dock->isFloating() && std::ranges::any_of(tabifiedDockWidgets(dock), std::not_fn(&QWidget::isHidden));
+    const bool tabbed =
+        !dock->isFloating() && std::ranges::any_of(tabifiedDockWidgets(dock), std::not_fn(&QWidget::isHidden));
     QWidget* blank = dock->titleBarWidget();
     if (tabbed == (blank != nullptr)) continue;
     dock->setTitleBarWidget(tabbed ? new QWidget : nullptr);

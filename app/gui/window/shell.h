@@ -25,7 +25,8 @@ public:
   Notices& notices() { return *notices_; }
 
   // `title` may mark a letter with "&", for the Panels menu. A panel that is not `shown` waits there to be called.
-  void addPanel(const QString& title, QWidget* panel, Place place, bool shown = true, const QKeySequence& shortcut = {});
+  void addPanel(const QString& title, QWidget* panel, Place place, bool shown = true,
+                const QKeySequence& shortcut = {});
   // Brings to the front the panel that holds `widget`, with room to be seen.
   static void bringForward(QWidget* widget);
 

@@ -15,7 +15,8 @@ namespace kiln::gui {
 namespace {
 
 bool mentions(const Assignments& assignments, const std::string& name) {
-  return std::ranges::any_of(assignments, [&](const auto& entry) { return entry.first == name || entry.first.starts_with(name + "."); });
+  return std::ranges::any_of(
+      assignments, [&](const auto& entry) { return entry.first == name || entry.first.starts_with(name + "."); });
 }
 
 std::string firstInputOf(const Reading& reading) {
@@ -46,7 +47,9 @@ double onSlider(const ArgumentBinding& argument, double value, double span) {
 std::string textOf(const std::vector<double>& values) {
   std::vector<std::string> items;
   std::ranges::transform(values, std::back_inserter(items), [](double value) {
-    return QString::number(value, value == std::floor(value) && std::abs(value) < 1e20 ? 'f' : 'g', QLocale::FloatingPointShortest).toStdString();
+    return QString::number(value, value == std::floor(value) && std::abs(value) < 1e20 ? 'f' : 'g',
+                           QLocale::FloatingPointShortest)
+        .toStdString();
   });
   return joined(items, ",");
 }
@@ -57,8 +60,9 @@ void giveInput(Workbench& workbench, const std::string& path, std::string target
   if (target.empty()) target = first;
   workbench.edit("Choose " + fileNameOf(path), [&](Preset& preset) {
     if (target.empty()) {
-      throw Error("This kernel reads no picture. Open a filter from the gallery first, or give the kernel an argument "
-                  "such as read_only image2d_t src.");
+      throw Error(
+          "This kernel reads no picture. Open a filter from the gallery first, or give the kernel an argument "
+          "such as read_only image2d_t src.");
     }
     set(preset, target + ".file", {path});
     if (target == first && !path.starts_with(kBuiltInPrefix)) preset.size.reset();

@@ -27,8 +27,13 @@ void Devices::search(const std::string& wanted) {
     Q_EMIT chosen();
   };
   lane_.post(
-      [](const std::stop_token& stop) { return std::make_shared<DeviceList>(listDevices({stop, Seconds(60)})); }, found,
-      [found](const Error& error) { found(std::make_shared<DeviceList>(DeviceList{.warnings = {error.diagnostic()}})); });
+      [](const std::stop_token& stop) {
+        return std::make_shared<DeviceList>(listDevices({stop, Seconds(60)}));
+      },
+      found,
+      [found](const Error& error) {
+        found(std::make_shared<DeviceList>(DeviceList{.warnings = {error.diagnostic()}}));
+      });
 }
 
 void Devices::choose(int index) {

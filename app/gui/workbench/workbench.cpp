@@ -33,7 +33,8 @@ Workbench::Workbench()
   connect(&diskWatch_, &DiskWatch::failed, this, &Workbench::report);
   connect(&devices_, &Devices::chosen, this, [this] { submit(session_.reading() != nullptr); });
   connect(&devices_, &Devices::warned, this, [this](const Diagnostic& problem) {
-    Q_EMIT notify({"devices", problem.severity, qt(problem.message), {{"Search again", [this] { devices_.search(); }}}});
+    Q_EMIT notify(
+        {"devices", problem.severity, qt(problem.message), {{"Search again", [this] { devices_.search(); }}}});
   });
   connect(&session_, &LiveSession::read, this, &Workbench::followReading);
   connect(&player(), &Player::frameReady, this, [this](const Frame& frame) {
@@ -43,15 +44,22 @@ Workbench::Workbench()
   });
   connect(&player(), &Player::failed, this, [this](const Error& error) {
     if (error.fault() == Fault::Cancelled) return;
-    Q_EMIT notify({"fault", Severity::Error, qt(error.what()) + " It runs again on your next edit.",
+    Q_EMIT notify({"fault",
+                   Severity::Error,
+                   qt(error.what()) + " It runs again on your next edit.",
                    {{"Run again", [this] { run(); }}}});
   });
 }
 
 Request Workbench::request() const {
   const DeviceInfo* device = devices_.current();
-  Request request{document_.preset(), openTextsOf(document_.work()), device != nullptr ? *device : DeviceInfo(),
-                  revision_, !unrun_ && device != nullptr, previewScale_, stored_};
+  Request request{document_.preset(),
+                  openTextsOf(document_.work()),
+                  device != nullptr ? *device : DeviceInfo(),
+                  revision_,
+                  !unrun_ && device != nullptr,
+                  previewScale_,
+                  stored_};
   const std::shared_ptr<const Reading>& reading = session_.reading();
   if (!reading || !reading->good() || reading->request.preset != request.preset) return request;
   // Those that a file's author wrote may be misspelt rather than gone, so they stay to be mended.
@@ -109,11 +117,12 @@ void Workbench::followReading(const Reading& reading) {
 
 void Workbench::askAboutClashes() {
   for (const std::string& path : diskWatch_.clashes()) {
-    Q_EMIT notify({"clash " + qt(path),
-                   Severity::Warning,
-                   fileNameOf(path) + " was changed by another program, and you have unsaved edits to it. Which do you want?",
-                   {{"&Load theirs", [this, path] { attempt([&] { diskWatch_.reload(path); }); }},
-                    {"&Keep mine", [this, path] { attempt([&] { diskWatch_.keepMine(path); }); }}}});
+    Q_EMIT notify(
+        {"clash " + qt(path),
+         Severity::Warning,
+         fileNameOf(path) + " was changed by another program, and you have unsaved edits to it. Which do you want?",
+         {{"&Load theirs", [this, path] { attempt([&] { diskWatch_.reload(path); }); }},
+          {"&Keep mine", [this, path] { attempt([&] { diskWatch_.keepMine(path); }); }}}});
   }
 }
 
@@ -123,24 +132,25 @@ void Workbench::edit(const QString& label, const std::function<void(Preset&)>& c
 
 void Workbench::setValue(const std::string& target, const std::string& text) {
   const std::shared_ptr<const Reading> reading = session_.reading();
-  edit(
-      (text.empty() ? "Reset " : "Change ") + qt(target),
-      [&](Preset& preset) {
-        text.empty() ? unset(preset, target) : set(preset, target, {text});
-        // Otherwise a value that does not suit this kernel would make another one the default.
-        const bool several = reading && reading->code.built && reading->code.units[0].analysis.kernels.size() > 1;
-        if (several && preset.passes.empty() && !reading->binding.passes.empty())
-          preset.kernel = reading->binding.passes[0].kernel;
-      },
-      text.empty() ? QString() : qt(target));
+  edit((text.empty() ? "Reset " : "Change ") + qt(target),
+       [&](Preset& preset) {
+         text.empty() ? unset(preset, target) : set(preset, target, {text});
+         // Otherwise a value that does not suit this kernel would make another one the default.
+         const bool several = reading && reading->code.built && reading->code.units[0].analysis.kernels.size() > 1;
+         if (several && preset.passes.empty() && !reading->binding.passes.empty())
+           preset.kernel = reading->binding.passes[0].kernel;
+       },
+       text.empty() ? QString() : qt(target));
 }
 
 void Workbench::setView(const View& view) {
-  edit("Change the view", [&](Preset& preset) { preset.view = view; }, " view");
+  edit(
+      "Change the view", [&](Preset& preset) { preset.view = view; }, " view");
 }
 
 void Workbench::show(const std::string& resource) {
-  edit("Show " + qt(resource), [&](Preset& preset) { preset.show = resource; }, " view");
+  edit(
+      "Show " + qt(resource), [&](Preset& preset) { preset.show = resource; }, " view");
 }
 
 void Workbench::setAutomatic(bool automatic) {
