@@ -49,7 +49,7 @@ void EditorArea::addEditor(const std::string& key, const Text& text) {
   auto* editor = new CodeEditor(key, text.bytes);
   editor->zoomTo(QSettings().value("editor/zoom").toInt());
   editor->setWrapIndentMode(CodeEditor::WrapIndentIndented);
-  editor->setWrapMode(QSettings().value("editor/wrap").toBool() ? CodeEditor::WrapWord : CodeEditor::WrapNone);
+  editor->setWrapMode(QSettings().value("editor/wrap", true).toBool() ? CodeEditor::WrapWord : CodeEditor::WrapNone);
   const int index = tabs_->addTab(editor, {});
   if (!workbench_.document().isSource(key)) {
     QToolButton* close = toolButton("close", "Close this tab", [this, editor] { closeTab(tabs_->indexOf(editor)); });
@@ -209,7 +209,7 @@ void EditorArea::addCommands(QMenu& edit, QMenu& view) {
     for (CodeEditor* editor : editors()) editor->setWrapMode(wrapped ? CodeEditor::WrapWord : CodeEditor::WrapNone);
   });
   wrap->setCheckable(true);
-  wrap->setChecked(QSettings().value("editor/wrap").toBool());
+  wrap->setChecked(QSettings().value("editor/wrap", true).toBool());
 }
 
 }  // namespace kiln::gui

@@ -45,7 +45,7 @@ void applyTheme(Theme theme) {
 }
 
 QFont codeFont() {
-  QFont font({"JetBrains Mono", "DejaVu Sans Mono", "monospace"}, 10);
+  QFont font({"JetBrains Mono", "DejaVu Sans Mono", "monospace"}, 9);
   font.setStyleHint(QFont::Monospace);
   // Ligatures would show "<=" as a sign that a learner cannot type.
   font.setStyleStrategy(QFont::PreferNoShaping);

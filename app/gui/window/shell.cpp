@@ -6,9 +6,26 @@
 #include <QSplitter>
 #include <QTimer>
 
+#include "app/gui/widgets/label.h"
 #include "app/gui/widgets/parts.h"
 
 namespace kiln::gui {
+namespace {
+
+QWidget* titleBarOf(QDockWidget* dock) {
+  QToolButton* close = toolButton("close", "Close this panel", [dock] { dock->hide(); });
+  close->setIconSize({11, 11});
+  close->setFocusPolicy(Qt::NoFocus);
+  auto* title = new QWidget;
+  title->setObjectName("Title");
+  title->setLayout(row({new Label(dock->windowTitle(), Tone::Heading), nullptr, close}));
+  title->layout()->setContentsMargins(10, 3, 4, 1);
+  auto* bar = new QWidget;
+  bar->setLayout(row({title}));
+  return bar;
+}
+
+}  // namespace
 
 Shell::Shell() : toolBar_(addToolBar("Tool Bar")), notices_(new Notices) {
   QMenuBar& bar = *menuBar();
@@ -20,7 +37,8 @@ Shell::Shell() : toolBar_(addToolBar("Tool Bar")), notices_(new Notices) {
   setDockOptions(AllowNestedDocks | AllowTabbedDocks | GroupedDragging);
   setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
   setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
-  resize(QSize(1500, 900).boundedTo(screen()->availableSize()));
+  const QSize titleBar(0, 30);
+  resize(QSize(1500, 900).boundedTo(screen()->availableSize() - titleBar));
 }
 
 void Shell::setCentre(QWidget* left, QWidget* right) {
@@ -40,6 +58,7 @@ void Shell::addPanel(const QString& title, QWidget* panel, Place place, bool sho
   auto* dock = new QDockWidget(QString(title).remove('&'), this);
   dock->setObjectName(dock->windowTitle() + " panel");
   dock->setWidget(panel);
+  dock->setTitleBarWidget(titleBarOf(dock));
   const auto [first, isFirst] = firstIn_.try_emplace(place, dock);
   if (isFirst) {
     addDockWidget(place == Place::Bottom ? Qt::BottomDockWidgetArea : Qt::RightDockWidgetArea, dock);
@@ -71,12 +90,10 @@ void Shell::bringForward(QWidget* widget) {
 // A dock that has a tab needs no title bar as well. Its tab can be dragged instead.
 void Shell::dressDocks() {
   for (QDockWidget* dock : findChildren<QDockWidget*>(Qt::FindDirectChildrenOnly)) {
+    if (dock->titleBarWidget() == nullptr) continue;
     const bool tabbed =
         !dock->isFloating() && std::ranges::any_of(tabifiedDockWidgets(dock), std::not_fn(&QWidget::isHidden));
-    QWidget* blank = dock->titleBarWidget();
-    if (tabbed == (blank != nullptr)) continue;
-    dock->setTitleBarWidget(tabbed ? new QWidget : nullptr);
-    delete blank;
+    dock->titleBarWidget()->findChild<QWidget*>("Title")->setVisible(!tabbed);
   }
 }
 
