@@ -34,21 +34,33 @@ Extent sizeOf(const std::string& text) {
   return {sides[0], sides[1], sides[2]};
 }
 
+// A lone kernel is a pass of its own name, so naming a pass chooses the kernel.
+void nameLonePass(Preset& preset, const std::string& label) {
+  if (label.empty() || !preset.passes.empty()) return;
+  if (preset.kernel.empty()) preset.kernel = label;
+  if (preset.kernel != label) throw Error("There is no pass '" + label + "'." + suggestion(label, {preset.kernel}));
+}
+
+void setFlag(Preset& preset, std::string_view target, const std::string& value) {
+  if (const std::size_t colon = target.rfind(':'); colon != std::string_view::npos)
+    nameLonePass(preset, std::string(target.substr(0, colon)));
+  set(preset, target, {value});
+}
+
 void setRange(Preset& preset, const std::string& flag, bool local) {
   const std::size_t colon = flag.find('?') < flag.find(':') ? std::string::npos : flag.find(':');
   const std::string label = colon == std::string::npos ? "" : flag.substr(0, colon);
   const RangeText range = splitRange(flag.substr(colon + 1));
   if (range.empty()) throw Error("A range is written 64, 16x16 or as expressions with commas, not '" + flag + "'.");
   if (label.empty() || preset.passes.empty()) (local ? preset.local : preset.global) = range;
-  if (preset.passes.empty() && preset.kernel.empty()) preset.kernel = label;
+  nameLonePass(preset, label);
   std::vector<std::string> labels;
-  if (preset.passes.empty()) labels.push_back(preset.kernel);
   forEachPass(preset.passes, [&](Pass& pass) {
     labels.push_back(pass.label());
     if (label.empty() || label == pass.label())
       (local ? pass.local : pass.global) = label.empty() ? RangeText{} : range;
   });
-  if (!label.empty() && std::ranges::count(labels, label) == 0)
+  if (!label.empty() && !labels.empty() && std::ranges::count(labels, label) == 0)
     throw Error("There is no pass '" + label + "'." + suggestion(label, labels));
   for (auto& [device, tuning] : preset.devices) {
     if (local) label.empty() ? tuning.local.clear() : void(tuning.local.erase(label));
@@ -84,13 +96,13 @@ Preset presetOf(const JobFlags& flags) {
     preset.kernel = flags.kernel;
   }
   for (const std::string& input : flags.inputs) {
-    if (const auto named = namedInput(input)) set(preset, named->first + ".file", {named->second});
+    if (const auto named = namedInput(input)) setFlag(preset, named->first + ".file", named->second);
   }
   for (const std::string& assignment : flags.sets) {
     const std::size_t equals = assignment.find('=');
     if (equals == std::string::npos || equals == 0)
       throw Error("--set takes NAME=VALUE, as in gain=2, not '" + assignment + "'.");
-    set(preset, trimmed(assignment.substr(0, equals)), {assignment.substr(equals + 1)});
+    setFlag(preset, trimmed(assignment.substr(0, equals)), assignment.substr(equals + 1));
   }
   Defines defines;
   for (const std::string& define : flags.defines) addDefine(defines, define);
@@ -136,6 +148,14 @@ void assignInputs(const JobFlags& flags, Preset& preset, const Code& code, Engin
         std::erase(binding.inputs, argument.resource);
     }
   }
+  if (const ArrayShape shape = engine.inputs().info(paths[0]).shape;
+      binding.inputs.empty() && named.empty() && paths.size() == 1 && shape.picture && !preset.size) {
+    print({{Severity::Warning,
+            {},
+            "'" + binding.passes[0].name + "' reads no image or buffer, so " + paths[0] + " gives only the size."}});
+    preset.size = shape.extent;
+    return;
+  }
   if (binding.inputs.size() < paths.size()) {
     throw Error("Nothing takes the input " + paths[binding.inputs.size()] + ": '" + binding.passes[0].name +
                 "' reads " +
@@ -150,8 +170,16 @@ Engine openEngine(const JobFlags& flags, const Patience& patience) {
   print(list.warnings);
   const DeviceInfo& device = chooseDevice(list.devices, flags.devices.empty() ? "" : flags.devices[0]);
   Engine engine(device, device.driver == Driver{} ? std::move(list.worker) : nullptr);
-  engine.setOutput([json = flags.json](Stream stream, std::string_view text) {
-    if (stream == Stream::Out) std::fwrite(text.data(), 1, text.size(), json ? stderr : stdout);
+  engine.setOutput([json = flags.json, left = std::make_shared<std::size_t>(limits::kPrintedBytes)](
+                       Stream stream, std::string_view text) {
+    if (stream != Stream::Out || *left == 0) return;
+    text = text.substr(0, *left);
+    std::fwrite(text.data(), 1, text.size(), json ? stderr : stdout);
+    *left -= text.size();
+    if (*left > 0) return;
+    print({{Severity::Warning,
+            {},
+            "The kernels have printed the limit of " + formatBytes(limits::kPrintedBytes) + ". The rest is dropped."}});
   });
   return engine;
 }
@@ -169,7 +197,12 @@ Plan preparePlan(const JobFlags& flags, Preset& preset, Engine& engine, const Pa
   return std::move(*binding.plan);
 }
 
+void checkPresetPath(const std::string& path) {
+  if (extensionOf(path) != ".kiln") throw Error("A preset's name must end in .kiln, so " + path + " is left as it is.");
+}
+
 void savePreset(const JobFlags& flags, const Preset& preset, const std::string& path) {
+  checkPresetPath(path);
   writeFile(path, formatPreset(preset, path, extensionOf(flags.file) == ".kiln" ? readFile(flags.file) : ""));
 }
 

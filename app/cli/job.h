@@ -55,6 +55,8 @@ Engine openEngine(const JobFlags& flags, const Patience& patience);
 // Builds and binds `preset`, printing every diagnostic. Throws Reported if that gives no plan.
 Plan preparePlan(const JobFlags& flags, Preset& preset, Engine& engine, const Patience& patience);
 
+// Throws for a name that is no preset's, such as the source's own.
+void checkPresetPath(const std::string& path);
 // Keeps the comments of FILE, if that is a preset.
 void savePreset(const JobFlags& flags, const Preset& preset, const std::string& path);
 

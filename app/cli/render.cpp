@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstring>
+#include <future>
 
 #include "app/cli/watch.h"
 #include "core/media/media.h"
 #include "core/media/video.h"
+#include "core/model/text.h"
 #include "core/session/embed.h"
 
 namespace kiln::cli {
@@ -23,6 +26,24 @@ void printValues(const Array& array) {
     text.back() = !shape.picture || (i + 1) % shape.extent.width == 0 ? '\n' : '\t';
     std::fputs(text.c_str(), stdout);
   }
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    throw Error(std::string("Cannot print the values: ") + std::strerror(errno) + ".");
+}
+
+// Fills are computed and inputs converted in this process, where nothing could stop them at the time limit.
+void prepareContents(const Plan& plan, Inputs& inputs, const Patience& patience) {
+  auto work = std::async(std::launch::async, [&] {
+    Diagnostics toldAtStart;
+    for (const Resource& resource : plan.resources) inputs.contents(resource, toldAtStart);
+  });
+  if (work.wait_until(patience.start + patience.limit) == std::future_status::timeout) {
+    print({{Severity::Error,
+            {},
+            "Preparing the inputs timed out at the limit of " + formatNumber(patience.limit.count()) +
+                " s. Make them smaller, or raise the time limit."}});
+    std::_Exit(static_cast<int>(Exit::Crash));
+  }
+  work.get();
 }
 
 }  // namespace
@@ -31,6 +52,7 @@ Exit runRender(const JobFlags& flags, const RenderFlags& render) {
   const Patience patience = flags.patience();
   const bool moving = isMoving(render.output);
   if (render.output != "-" && !moving) checkWritable(render.output);
+  if (!render.savePreset.empty()) checkPresetPath(render.savePreset);
   Preset preset = presetOf(flags);
   if (!render.show.empty()) preset.show = render.show;
   Engine engine = openEngine(flags, patience);
@@ -43,6 +65,7 @@ Exit runRender(const JobFlags& flags, const RenderFlags& render) {
     watch = planWatch(plan, target, engine, patience);
     plan = watch->plan;
   }
+  if (flags.timeout > 0) prepareContents(plan, engine.inputs(), patience);
   const std::unique_ptr<FrameWriter> video = moving ? FrameWriter::open(render.output, flags.fps) : nullptr;
 
   print(engine.start(plan, patience));

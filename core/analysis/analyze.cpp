@@ -56,31 +56,68 @@ Argument argumentOf(const clang::ParmVarDecl& parameter, const Program& program)
   return argument;
 }
 
-// A comment describes the argument that it follows on its line. One that starts a line describes the next argument.
-void attachAnnotations(const clang::FunctionDecl& function, const Program& program, Kernel& kernel) {
-  const clang::SourceManager& sources = function.getASTContext().getSourceManager();
+using Described = std::vector<std::pair<const clang::DeclaratorDecl*, Annotation>>;
+
+// The //@ comments from `from` to the end of `to`'s line. A comment describes the declaration that it follows on its
+// line. One that starts a line describes the next.
+Described commentsAmong(const std::vector<const clang::DeclaratorDecl*>& declarations, clang::SourceLocation from,
+                        clang::SourceLocation to, const Program& program) {
+  if (declarations.empty()) return {};
+  const clang::ASTContext& context = declarations[0]->getASTContext();
+  const clang::SourceManager& sources = context.getSourceManager();
   const auto offsetOf = [&](clang::SourceLocation place) {
     return sources.getFileOffset(sources.getExpansionLoc(place));
   };
-  if (function.param_empty() || !sources.isWrittenInMainFile(sources.getExpansionLoc(function.getLocation()))) return;
+  if (to.isInvalid() || !sources.isWrittenInMainFile(sources.getExpansionLoc(from))) return {};
   const llvm::StringRef text = sources.getBufferData(sources.getMainFileID());
-  const std::size_t end = text.find('\n', offsetOf(function.getBody()->getBeginLoc()));
-  clang::Lexer lexer(sources.getLocForStartOfFile(sources.getMainFileID()), function.getASTContext().getLangOpts(),
-                     text.begin(), text.begin() + offsetOf(function.getLocation()), text.end());
+  const std::size_t end = text.find('\n', offsetOf(to));
+  clang::Lexer lexer(sources.getLocForStartOfFile(sources.getMainFileID()), context.getLangOpts(), text.begin(),
+                     text.begin() + offsetOf(from), text.end());
   lexer.SetCommentRetentionState(true);
+  Described found;
   clang::Token token;
   while (!lexer.LexFromRawLexer(token) && offsetOf(token.getLocation()) < end) {
     const std::size_t at = offsetOf(token.getLocation());
     llvm::StringRef comment = text.substr(at, token.getLength());
     if (!comment.consume_front("//@") && !(comment.consume_front("/*@") && comment.consume_back("*/"))) continue;
-    const std::size_t before = llvm::count_if(function.parameters(), [&](const clang::ParmVarDecl* parameter) {
-      return offsetOf(parameter->getBeginLoc()) < at;
-    });
+    const std::size_t before =
+        llvm::count_if(declarations, [&](const clang::Decl* each) { return offsetOf(each->getBeginLoc()) < at; });
     const llvm::StringRef rest = text.substr(at + token.getLength()).ltrim(" \t");
-    const bool inFront = text.substr(0, at).rtrim(" \t").endswith(",") && !rest.empty() && llvm::isAlpha(rest[0]);
-    const bool ahead = before == 0 || ((token.isAtStartOfLine() || inFront) && before < kernel.arguments.size());
-    kernel.arguments[ahead ? before : before - 1].annotations.push_back(
-        {comment.str(), locate(token.getLocation(), sources, program)});
+    const bool inFront =
+        text.substr(0, at).rtrim(" \t").endswith(",") && !rest.empty() && (llvm::isAlpha(rest[0]) || rest[0] == '_');
+    const bool ahead = before == 0 || ((token.isAtStartOfLine() || inFront) && before < declarations.size());
+    found.push_back(
+        {declarations[ahead ? before : before - 1], {comment.str(), locate(token.getLocation(), sources, program)}});
+  }
+  return found;
+}
+
+// The comments beside a struct's fields, where it is defined.
+void annotateFields(clang::QualType type, const std::string& prefix, const Program& program, Argument& argument) {
+  const clang::RecordDecl* record = type->getAsRecordDecl();
+  if (record == nullptr) return;
+  const std::vector<const clang::DeclaratorDecl*> fields(record->field_begin(), record->field_end());
+  const clang::SourceRange braces = record->getBraceRange();
+  for (auto [field, annotation] : commentsAmong(fields, braces.getBegin(), braces.getEnd(), program)) {
+    annotation.field = prefix + field->getNameAsString();
+    if (llvm::any_of(argument.element.fields,
+                     [&name = annotation.field](const Field& leaf) { return leaf.name == name; }))
+      argument.annotations.push_back(annotation);
+  }
+  for (const clang::DeclaratorDecl* field : fields)
+    annotateFields(field->getType(), prefix + field->getNameAsString() + ".", program, argument);
+}
+
+void annotate(const clang::FunctionDecl& function, const Program& program, Kernel& kernel) {
+  const std::vector<const clang::DeclaratorDecl*> parameters(function.param_begin(), function.param_end());
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    const clang::QualType type = parameters[i]->getType();
+    if (kernel.arguments[i].element.isStruct())
+      annotateFields(type->isPointerType() ? type->getPointeeType() : type, "", program, kernel.arguments[i]);
+  }
+  for (const auto& [parameter, annotation] :
+       commentsAmong(parameters, function.getLocation(), function.getBody()->getBeginLoc(), program)) {
+    kernel.arguments[llvm::find(parameters, parameter) - parameters.begin()].annotations.push_back(annotation);
   }
 }
 
@@ -92,7 +129,7 @@ Kernel kernelOf(const clang::FunctionDecl& function, const Program& program) {
   if (const auto* required = function.getAttr<clang::ReqdWorkGroupSizeAttr>()) {
     kernel.requiredLocal = {required->getXDim(), required->getYDim(), required->getZDim()};
   }
-  attachAnnotations(function, program, kernel);
+  annotate(function, program, kernel);
   followBody(function, kernel);
   return kernel;
 }
@@ -153,6 +190,7 @@ Analysis analyze(const Program& program, const DeviceInfo& device, const std::st
   for (Kernel& kernel : analysis.kernels) {
     kernel.bodyKnown = !hasErrors(analysis.diagnostics);
     if (kernel.bodyKnown) continue;
+    kernel.serial = false;
     for (Argument& argument : kernel.arguments) {
       // Which built-in touches an image is still worth knowing: no name tells that.
       argument.usage = {.accessedAs = argument.kind == ArgumentKind::Image ? argument.usage.accessedAs : std::nullopt};

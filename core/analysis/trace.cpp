@@ -8,10 +8,17 @@ namespace {
 
 Stride times(Stride a, const Stride& b) {
   constexpr std::size_t kMostFactors = 4;
+  if (a.arguments.empty() && !b.arguments.empty()) a.scale = a.constant;
   a.unknownFactor |= b.unknownFactor || __builtin_mul_overflow(a.constant, b.constant, &a.constant);
   a.arguments.insert(a.arguments.end(), b.arguments.begin(), b.arguments.end());
   a.arguments.resize(std::min(a.arguments.size(), kMostFactors));
   return a;
+}
+
+Trace originsOf(const Trace& a, const Trace& b) {
+  return {.varies = a.varies || b.varies,
+          .loadedFrom = std::max(a.loadedFrom, b.loadedFrom),
+          .shifts = a.shifts | b.shifts};
 }
 
 Trace laneWise(const Trace& a, const Trace& b, Trace result, Trace (*operation)(const Trace&, const Trace&)) {
@@ -44,13 +51,27 @@ bool isShorter(const Stride& a, const Stride& b) {
 }
 
 Trace mixOf(const Trace& a, const Trace& b) {
-  return {.varies = a.varies || b.varies,
-          .loadedFrom = std::max(a.loadedFrom, b.loadedFrom),
-          .shifts = a.shifts | b.shifts};
+  Trace mix = originsOf(a, b);
+  if (mix.varies) mix.ids[Trace::kDerived] = Stride{};
+  return mix;
+}
+
+Trace quotientOf(const Trace& a, const Trace& b) {
+  Trace quotient = mixOf(a, b);
+  quotient.dividedBy = b.constantValue().value_or(1);
+  return quotient;
+}
+
+Trace coordinateOf(const Trace& real) {
+  if (!real.varies) return real;
+  Trace whole = mixOf(real, {});
+  if (real.ids[0].has_value() != real.ids[1].has_value()) std::swap(whole.ids[real.ids[0] ? 0 : 1], whole.ids.back());
+  for (const Trace& lane : real.lanes) whole.lanes.push_back(coordinateOf(lane));
+  return whole;
 }
 
 Trace sumOf(const Trace& a, const Trace& b) {
-  Trace sum = mixOf(a, b);
+  Trace sum = originsOf(a, b);
   for (std::size_t d = 0; d < sum.ids.size(); ++d) {
     sum.ids[d] = !a.ids[d] || (b.ids[d] && isShorter(*b.ids[d], *a.ids[d])) ? b.ids[d] : a.ids[d];
   }
@@ -64,15 +85,20 @@ Trace sumOf(const Trace& a, const Trace& b) {
 }
 
 Trace productOf(const Trace& a, const Trace& b) {
-  Trace product = mixOf(a, b);
+  Trace product = a.varies && b.varies ? mixOf(a, b) : originsOf(a, b);
   if (a.factor && b.factor) product.factor = times(*a.factor, *b.factor);
   const Trace& moving = a.varies ? a : b;
   const Trace& fixed = a.varies ? b : a;
+  const Stride factor =
+      fixed.constantValue() == moving.dividedBy ? Stride{} : fixed.factor.value_or(Stride{.unknownFactor = true});
   for (std::size_t d = 0; d < product.ids.size() && !fixed.varies; ++d) {
-    if (moving.ids[d]) product.ids[d] = times(*moving.ids[d], fixed.factor.value_or(Stride{.unknownFactor = true}));
+    if (moving.ids[d]) product.ids[d] = times(*moving.ids[d], factor);
   }
-  if (a.constantValue() == 256 || b.constantValue() == 256) product.shifts |= Trace::kShift8;
-  if (a.constantValue() == 65536 || b.constantValue() == 65536) product.shifts |= Trace::kShift16;
+  for (const std::int64_t constant : {a.constantValue().value_or(0), b.constantValue().value_or(0)}) {
+    const bool gray = constant == 0x010101 || constant == 0x01010101;
+    product.shifts |=
+        (gray || constant == 0x100 ? Trace::kShift8 : 0) | (gray || constant == 0x10000 ? Trace::kShift16 : 0);
+  }
   return laneWise(a, b, product, productOf);
 }
 

@@ -11,17 +11,22 @@
 namespace kiln {
 
 struct Trace {
-  std::array<std::optional<Stride>, 3> ids;  // for a pointer, those of its offset in bytes
-  std::optional<Stride> factor;              // the value itself, where it is a plain product
-  bool varies = false;                       // depends on the ids in any way
-  int memory = -1;                           // the argument that it points into, or the image that it is
-  bool moved = false;                        // a pointer that may not be at the first element
+  // Along each id, and last along a coordinate computed from them. For a pointer, those of its offset in bytes.
+  std::array<std::optional<Stride>, 4> ids;
+  std::optional<Stride> factor;  // the value itself, where it is a plain product
+  bool varies = false;           // depends on the ids in any way
+  int memory = -1;               // the argument that it points into, or the image that it is
+  bool moved = false;            // a pointer that may not be at the first element
   int loadedFrom = -1;
-  unsigned shifts = 0;       // kShift8 and kShift16, if they went into building it
-  std::vector<Trace> lanes;  // of a vector that was put together from parts
+  int countsTo = -1;  // a loop's counter, or an address that is just that far along: the argument that bounds it
+  std::int64_t dividedBy = 1;  // so that "x / 4 * 4" is not taken for four channels
+  unsigned shifts = 0;         // kShift8 and kShift16, if they went into building it
+  std::vector<Trace> lanes;    // of a vector that was put together from parts
 
   static constexpr unsigned kShift8 = 1;
   static constexpr unsigned kShift16 = 2;
+  static constexpr unsigned kPacked = kShift8 | kShift16;
+  static constexpr unsigned kDerived = 3;
 
   static Trace constant(std::int64_t value) { return {.factor = Stride{value}}; }
   static Trace id(int dimension);
@@ -38,6 +43,10 @@ Trace sumOf(const Trace& a, const Trace& b);
 Trace productOf(const Trace& a, const Trace& b);
 // The result of any other operation.
 Trace mixOf(const Trace& a, const Trace& b);
+
+Trace quotientOf(const Trace& a, const Trace& b);
+// A float made an integer: a fresh coordinate, however it was scaled.
+Trace coordinateOf(const Trace& real);
 
 // Whether `a` is plainly the shorter step.
 bool isShorter(const Stride& a, const Stride& b);

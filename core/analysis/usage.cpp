@@ -1,49 +1,31 @@
 #include "core/analysis/usage.h"
 
-#include <clang/AST/Expr.h>
-#include <clang/AST/Stmt.h>
-
 #include <map>
 
-#include "core/analysis/trace.h"
+#include "core/analysis/evidence.h"
+#include "core/analysis/nodes.h"
 #include "core/analysis/types.h"
-#include "core/model/text.h"
 
 namespace kiln {
 namespace {
 
 using llvm::dyn_cast;
 
-enum class Access { Read, Write, Both };
-
-bool namesBlue(llvm::StringRef name) {
-  const std::string word = lowered(name);
-  return word == "b" || word == "z" || word == "s2" || word == "ib" || word.find("blue") != std::string::npos;
-}
-
-bool mentionsBlue(const clang::Stmt* node) {
-  if (const auto* lane = dyn_cast<clang::ExtVectorElementExpr>(node)) return namesBlue(lane->getAccessor().getName());
-  if (const auto* member = dyn_cast<clang::MemberExpr>(node)) return namesBlue(member->getMemberDecl()->getName());
-  if (const auto* name = dyn_cast<clang::DeclRefExpr>(node)) return namesBlue(name->getDecl()->getNameAsString());
-  return llvm::any_of(node->children(),
-                      [](const clang::Stmt* child) { return child != nullptr && mentionsBlue(child); });
-}
-
 // Statements are visited once, in order, and both sides of a branch are taken.
 class BodyWalk {
 public:
   BodyWalk(const clang::FunctionDecl& function, Kernel& kernel)
-      : context_(function.getASTContext()), kernel_(kernel), unpacked_(kernel.arguments.size()) {
+      : context_(function.getASTContext()), kernel_(kernel), evidence_(kernel) {
     for (int i = 0; i < static_cast<int>(kernel.arguments.size()); ++i) {
       const bool number = kernel.arguments[i].kind == ArgumentKind::Value;
       variables_[function.getParamDecl(i)] = number ? Trace{.factor = Stride{1, {i}}} : Trace{.memory = i};
     }
     walk(function.getBody());
+    kernel.serial =
+        !itemsDiffer_ && llvm::any_of(kernel.arguments, [](const Argument& a) { return a.usage.loopDepth > 0; });
   }
 
 private:
-  Usage& usageOf(int argument) { return kernel_.arguments.at(argument).usage; }
-
   void walk(const clang::Stmt* statement) {
     if (statement == nullptr) return;
     if (const auto* expression = dyn_cast<clang::Expr>(statement)) {
@@ -57,26 +39,35 @@ private:
       const Trace value = valueOf(exit->getRetValue());
       returned_ = returned_ ? sumOf(*returned_, value) : value;
     } else {
-      const auto* forLoop = dyn_cast<clang::ForStmt>(statement);
-      const auto* whileLoop = dyn_cast<clang::WhileStmt>(statement);
-      const clang::Stmt* condition = forLoop != nullptr     ? forLoop->getCond()
-                                     : whileLoop != nullptr ? whileLoop->getCond()
-                                                            : nullptr;
+      const clang::Stmt* condition = conditionOfLoop(statement);
+      const bool loop = llvm::isa<clang::ForStmt, clang::WhileStmt, clang::DoStmt>(statement);
+      const bool branch = !llvm::isa<clang::CompoundStmt>(statement);
+      if (loop) forgetChanged(statement);
+      loopDepth_ += loop;
+      branchDepth_ += branch;
       for (const clang::Stmt* child : statement->children()) {
         inLoopCondition_ = child == condition;
         walk(child);
         inLoopCondition_ = false;
       }
+      loopDepth_ -= loop;
+      branchDepth_ -= branch;
     }
   }
 
-  void declare(const clang::VarDecl& variable) {
-    if (variable.getType().getAddressSpace() == clang::LangAS::opencl_local && kernel_.localArray.empty()) {
-      for (const auto* array = context_.getAsConstantArrayType(variable.getType()); array != nullptr;
-           array = context_.getAsConstantArrayType(array->getElementType())) {
-        kernel_.localArray.insert(kernel_.localArray.begin(), array->getSize().getZExtValue());
-      }
+  // A loop's body is walked once, so what it changes must not look constant there.
+  void forgetChanged(const clang::Stmt* node) {
+    if (node == nullptr) return;
+    if (const auto known = variables_.find(variableChangedBy(node)); known != variables_.end()) {
+      known->second.moved = true;
+      if (known->second.constantValue()) known->second.factor.reset();
     }
+    for (const clang::Stmt* child : node->children()) forgetChanged(child);
+  }
+
+  void declare(const clang::VarDecl& variable) {
+    if (kernel_.localArray.empty()) kernel_.localArray = localShapeOf(variable);
+    declaredAt_[&variable] = branchDepth_;
     declaring_ = variable.getName();
     variables_[&variable] = variable.hasInit() ? valueOf(variable.getInit()) : Trace{};
     declaring_ = {};
@@ -86,27 +77,16 @@ private:
     const bool sized = !pointee.isNull() && !pointee->isIncompleteType();
     Trace result = sumOf(pointer, productOf(index, Trace::constant(sized ? context_.getTypeSize(pointee) / 8 : 1)));
     result.moved |= index.constantValue() != 0;
+    if (!pointer.moved) result.countsTo = index.countsTo;
     return result;
-  }
-
-  void noteSteps(Usage& usage, const Trace& address) {
-    const auto& [x, y, z] = address.ids;
-    if (usage.pixelStride || (!x && !y)) return;
-    usage.rowsFirst = x && y && isShorter(*y, *x);
-    usage.pixelStride = usage.rowsFirst || !x ? y : x;
-    if (x && y) usage.rowStride = usage.rowsFirst ? x : y;
   }
 
   void touch(const Trace& address, clang::QualType type, Access access, const Trace& stored = {}) {
     if (address.memory < 0) return;
-    Usage& usage = usageOf(address.memory);
-    usage.read |= access != Access::Write;
-    usage.written |= access != Access::Read;
-    usage.onlyFirst &= !address.moved;
-    usage.indexedById |= address.varies;
-    usage.packed |= stored.shifts == (Trace::kShift8 | Trace::kShift16);
+    evidence_.touch(address, access, loopDepth_);
+    Usage& usage = evidence_.usageOf(address.memory);
+    usage.packed |= stored.shifts == Trace::kPacked;
     if (!usage.accessedAs && !type.isNull()) usage.accessedAs = elementOf(type, context_);
-    noteSteps(usage, address);
   }
 
   struct Place {
@@ -139,12 +119,6 @@ private:
     return place;
   }
 
-  static std::size_t laneOf(const clang::ExtVectorElementExpr& lanes) {
-    llvm::SmallVector<std::uint32_t, 4> indices;
-    lanes.getEncodedElementAccess(indices);
-    return indices.front();
-  }
-
   Trace load(const Place& place) {
     if (place.variable != nullptr) {
       const Trace& whole = variables_[place.variable];
@@ -164,8 +138,11 @@ private:
       variable.lanes.resize(std::max(variable.lanes.size(), *place.lane + 1));
       variable.lanes[*place.lane] = value.lane(0);
       variable.varies |= value.varies;
+    } else if (const auto at = declaredAt_.find(place.variable);
+               !place.part && at != declaredAt_.end() && at->second == branchDepth_ && loopDepth_ == 0) {
+      variable = value;
     } else {
-      // The assignment may stand in a branch ("if (x < 0) x = 0;"), so what was known is not forgotten.
+      // The assignment may not happen ("if (x < 0) x = 0;"), so what was known is not forgotten.
       variable = variable.isInformative() ? sumOf(value, variable) : value;
       if (variable.constantValue()) variable.factor.reset();
     }
@@ -191,8 +168,10 @@ private:
     }
     if (const auto* cast = dyn_cast<clang::CastExpr>(expression)) {
       if (cast->getCastKind() == clang::CK_ArrayToPointerDecay) return placeOf(cast->getSubExpr()).address;
-      return valueOf(cast->getSubExpr());
+      const Trace value = valueOf(cast->getSubExpr());
+      return cast->getCastKind() == clang::CK_FloatingToIntegral ? coordinateOf(value) : value;
     }
+    if (const auto* bits = dyn_cast<clang::AsTypeExpr>(expression)) return reinterpreted(*bits);
     if (const auto* binary = dyn_cast<clang::BinaryOperator>(expression)) return binaryValue(*binary);
     if (const auto* unary = dyn_cast<clang::UnaryOperator>(expression)) return unaryValue(*unary);
     if (const auto* call = dyn_cast<clang::CallExpr>(expression)) return callValue(*call);
@@ -220,6 +199,17 @@ private:
       return known ? Trace::constant(static_cast<std::int64_t>(constant.Val.getInt().getLimitedValue())) : Trace{};
     }
     return expression->isGLValue() ? load(placeOf(expression)) : mixOfChildren(expression);
+  }
+
+  // as_uint(uchar4) packs a colour, red lowest, and as_uchar4(uint) unpacks one.
+  Trace reinterpreted(const clang::AsTypeExpr& bits) {
+    Trace value = mixOf(valueOf(bits.getSrcExpr()), {});
+    const bool packs = isFourBytes(bits.getSrcExpr()->getType());
+    const bool unpacks = isFourBytes(bits.getType()) && value.loadedFrom >= 0;
+    if (packs) value.shifts = Trace::kPacked;
+    if (unpacks) evidence_.unpack(value.loadedFrom, Trace::kPacked);
+    kernel_.blueHigh |= packs || unpacks;
+    return value;
   }
 
   Trace unaryValue(const clang::UnaryOperator& unary) {
@@ -258,11 +248,7 @@ private:
         if (binary.getLHS()->getType()->isPointerType())
           return advanced(left, right, binary.getLHS()->getType()->getPointeeType());
         if (binary.getType()->isPointerType()) return advanced(right, left, binary.getType()->getPointeeType());
-        for (const int argument : left.varies    ? right.arguments()
-                                  : right.varies ? left.arguments()
-                                                 : std::vector<int>{}) {
-          usageOf(argument).addedToId = true;
-        }
+        evidence_.add(left, right);
         return sumOf(left, right);
       case clang::BO_Mul: return productOf(left, right);
       case clang::BO_Shl:
@@ -270,33 +256,29 @@ private:
         return shift >= 0 && shift < 32 ? productOf(left, Trace::constant(std::int64_t{1} << shift))
                                         : mixOf(left, right);
       case clang::BO_Shr:
-        if (left.loadedFrom >= 0 && (shift == 8 || shift == 16)) noteUnpacking(left.loadedFrom, shift);
-        return mixOf(left, right);
+        if (left.loadedFrom >= 0 && (shift == 8 || shift == 16)) {
+          evidence_.unpack(left.loadedFrom, shift == 8 ? Trace::kShift8 : Trace::kShift16);
+          kernel_.blueHigh |= shift == 16 && namesBlue(declaring_);
+        }
+        return shift >= 0 && shift < 32 ? quotientOf(left, Trace::constant(std::int64_t{1} << shift))
+                                        : mixOf(left, right);
       case clang::BO_Div:
       case clang::BO_Rem:
-        for (const int argument : right.arguments()) usageOf(argument).divisor = true;
-        return kind == clang::BO_Rem ? sumOf(left, {}) : mixOf(left, right);
+        evidence_.divideBy(right);
+        return kind == clang::BO_Rem ? sumOf(left, {}) : quotientOf(left, right);
       case clang::BO_Comma: return right;
       default: break;
     }
     if (binary.isComparisonOp()) {
-      noteComparison(left, right);
-      noteComparison(right, left);
+      evidence_.compare(left, right, inLoopCondition_);
+      evidence_.compare(right, left, inLoopCondition_);
+    }
+    const clang::ValueDecl* counter = variableNamedBy(binary.getLHS());
+    if (inLoopCondition_ && kind == clang::BO_LT && counter != nullptr && !left.isInformative() &&
+        right.arguments().size() == 1 && right.factor->constant == 1) {
+      variables_[counter].countsTo = right.arguments()[0];
     }
     return mixOf(left, right);
-  }
-
-  void noteUnpacking(int argument, std::int64_t shift) {
-    unpacked_.at(argument) |= shift == 8 ? Trace::kShift8 : Trace::kShift16;
-    usageOf(argument).packed |= unpacked_[argument] == (Trace::kShift8 | Trace::kShift16);
-    kernel_.blueHigh |= shift == 16 && namesBlue(declaring_);
-  }
-
-  void noteComparison(const Trace& index, const Trace& bound) {
-    for (const int argument : bound.arguments()) {
-      usageOf(argument).boundsLoop |= inLoopCondition_;
-      for (unsigned d = 0; d < index.ids.size(); ++d) usageOf(argument).comparedWithIds |= index.ids[d] ? 1U << d : 0;
-    }
   }
 
   Trace callValue(const clang::CallExpr& call) {
@@ -346,7 +328,7 @@ private:
           writes ? call.getArg(call.getNumArgs() - 1)->getType() : call.getType(),
           writes ? Access::Write : Access::Read);
     const auto follows = [&](int lane, int id) { return at.lane(lane).ids[id] && !at.lane(lane).ids[1 - id]; };
-    usageOf(arguments[0].memory).rowsFirst |= follows(0, 1) && follows(1, 0);
+    evidence_.usageOf(arguments[0].memory).rowsFirst |= follows(0, 1) && follows(1, 0);
     return {};
   }
 
@@ -362,6 +344,7 @@ private:
   }
 
   Trace builtInValue(const clang::CallExpr& call, const std::string& name, const std::vector<Trace>& arguments) {
+    itemsDiffer_ |= name == "printf" || name.starts_with("atom") || name.ends_with("_id");
     if (name == "get_global_linear_id") return Trace::id(0);
     if (arguments.empty() || name.starts_with("get_image_")) return {};
     if (name.starts_with("get_")) return idValue(name, arguments[0]);
@@ -369,7 +352,12 @@ private:
     if (arguments.size() >= 2 && (name.starts_with("vload") || name.starts_with("vstore"))) {
       return vectorValue(call, name.starts_with("vstore"), arguments);
     }
-    if (name.starts_with("convert_") || name == "abs" || name == "floor" || name == "round") return arguments[0];
+    if (name.starts_with("convert_")) {
+      const bool truncates =
+          call.getArg(0)->getType()->hasFloatingRepresentation() && !call.getType()->hasFloatingRepresentation();
+      return truncates ? coordinateOf(arguments[0]) : arguments[0];
+    }
+    if (name == "abs" || name == "floor" || name == "round") return arguments[0];
     if (name == "clamp") return sumOf(arguments[0], {});
     if (arguments.size() == 2 && (name == "min" || name == "max")) return sumOf(arguments[0], arguments[1]);
     if (arguments.size() == 2 && name == "mul24") return productOf(arguments[0], arguments[1]);
@@ -391,12 +379,16 @@ private:
 
   const clang::ASTContext& context_;
   Kernel& kernel_;
+  Evidence evidence_;
   std::map<const clang::ValueDecl*, Trace> variables_;
   std::map<const clang::FunctionDecl*, std::pair<int, Trace>> followed_;
-  std::vector<unsigned> unpacked_;
+  std::map<const clang::ValueDecl*, int> declaredAt_;  // the branch depth of each local variable
   std::optional<Trace> returned_;
   llvm::StringRef declaring_;
   bool inLoopCondition_ = false;
+  bool itemsDiffer_ = false;  // it asks for an id, or does something that counts for each work-item
+  int loopDepth_ = 0;
+  int branchDepth_ = 0;
   int depth_ = 0;
 };
 

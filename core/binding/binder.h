@@ -1,5 +1,6 @@
 // The working state of one `bind`. Sizes, ranges and values may refer to each other in any order, so each is worked
-// out when it is first asked for. The stages have a file each: passes, roles, resources, formats, values, ranges.
+// out when it is first asked for. The stages have a file each: passes, roles, resources, formats, values, defaults,
+// ranges.
 #pragma once
 
 #include <deque>
@@ -35,9 +36,15 @@ private:
 // One number of an argument: known now, or an expression over the live names.
 struct Number {
   double value = 0;
-  std::string exact;  // a whole number as written, which a double may not hold
+  std::string text;  // as written, since a double cannot hold every whole number
   std::string live;
   Constants constants;
+};
+
+// A control's default, where the data implies one.
+struct Implied {
+  std::size_t value;
+  std::string reason;
 };
 
 struct ResourceState;
@@ -74,6 +81,12 @@ struct PassState {
 
   const std::string& name() const { return said.label(); }
   Slot* find(const std::string& name);
+  // Whether every picture or matrix that the pass touches by id has its rows along dimension 0.
+  bool indexesRowsFirst() const;
+  // Whether `number` is the one argument among the factors of `stride`.
+  bool isFactor(const Slot& number, const std::optional<Stride>& stride) const;
+  // The buffer whose row index `number` multiplies, an output before an input.
+  const Slot* rowsMultipliedBy(const Slot& number) const;
 };
 
 struct Use {
@@ -126,7 +139,9 @@ private:
   void gatherSettings(ResourceState& state);
   void decideForms(PassState& pass);
   void supplyContents(ResourceState& state);
+  void warnIfNeverWritten(const ResourceState& state);
   const Extent& presetSize();
+  std::optional<Extent> sizeFromArguments();
   const Extent& extentOf(ResourceState& state);
   Extent saidExtent(ResourceState& state);
   ResourceState* findResource(const std::string& name);
@@ -135,6 +150,7 @@ private:
   // formats.cpp
   void chooseFormat(ResourceState& state);
   void chooseImageFormat(ResourceState& state);
+  std::optional<Layout> layoutOf(ResourceState& state);
   void chooseBufferFormat(ResourceState& state);
   int channelsShown(const Use& use, const Element& base);
   void finish(ResourceState& state);
@@ -144,17 +160,26 @@ private:
   double lookUp(const std::string& name, PassState& pass);
   double evaluateIn(const Said& said, PassState& pass);
   std::size_t sizeIn(const Said& said, PassState& pass, const std::string& what);
-  Constants constantsOf(const Said& said, PassState& pass, const std::vector<std::string>& free,
-                        bool* usesFree = nullptr);
+  Constants constantsOf(const Said& said, PassState& pass, const std::vector<std::string>& free);
+  Number numberOf(const std::string& text, PassState& pass);
+  const Number* numberNamed(const std::string& name, PassState& pass);
   const std::vector<Number>& numbersOf(PassState& pass, Slot& slot);
   std::vector<Number> saidNumbers(PassState& pass, Slot& slot);
   std::vector<Number> roleNumbers(PassState& pass, Slot& slot);
   ResourceState* ownerOf(PassState& pass, const Slot& slot);
+  std::size_t pitchOf(const Slot& memory);
+
+  // defaults.cpp
+  std::vector<Number> defaultNumbers(PassState& pass, Slot& slot);
+  std::optional<Implied> implied(PassState& pass, Slot& slot);
+  std::optional<Implied> impliedByTable(PassState& pass, const Slot& slot);
+  std::optional<Implied> impliedByRange(PassState& pass, Slot& slot);
   void describeControl(PassState& pass, Slot& slot);
 
   // ranges.cpp
   static ResourceState* leadOf(PassState& pass);
   Extent gridOf(PassState& pass);
+  Range defaultItems(PassState& pass);
   const Range& itemsOf(PassState& pass);
   const Range& localOf(PassState& pass);
   Range pickLocal(PassState& pass);
@@ -177,6 +202,7 @@ private:
   std::deque<ResourceState> resources_;
   std::set<std::string> usedPaths_;  // "NAME.KEY" of the preset's args, "PASS:NAME.KEY" of a pass's
   std::map<std::pair<const Unit*, std::string>, Lazy<double>> defines_;
+  int expressionDepth_ = 0;
   Lazy<Extent> size_;
   Plan plan_;
   Binding result_;
@@ -186,6 +212,9 @@ private:
 bool holdsOneValue(const Argument& argument, const Kernel& kernel);
 void inferRoles(PassState& pass);
 
+// A choice is its own value where all of them are numbers, and its place in the list otherwise.
+bool areNumbers(const std::vector<std::string>& choices);
+std::optional<std::size_t> sideOfSquare(std::size_t count);
 std::uint64_t mixed(std::uint64_t seed, std::string_view bytes);
 
 }  // namespace kiln::binding

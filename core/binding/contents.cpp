@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <cstring>
 
+#include "core/binding/numbers.h"
 #include "core/expression/formula.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
@@ -27,15 +27,8 @@ double storedUnit(const Resource& resource) {
                                             : (fullScale(resource.stored.scalar) - 1) / 2;
 }
 
-// An integer is read as one, since a double cannot hold every long. A fraction rounds down, as sizes do.
 void store(std::byte* to, Scalar scalar, double value, double unit, std::string_view text = {}) {
-  writeScalar(to, scalar, isFloat(scalar) || unit != 1 ? value * unit : std::floor(value + 1e-9));
-  if (isFloat(scalar) || sizeOf(scalar) < 8) return;
-  const auto parse = [&](auto exact) {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), exact);
-    if (error == std::errc() && end == text.data() + text.size()) std::memcpy(to, &exact, sizeof exact);
-  };
-  isUnsigned(scalar) ? parse(std::uint64_t{}) : parse(std::int64_t{});
+  unit == 1 ? binding::writeNumber(to, scalar, value, text) : writeScalar(to, scalar, value * unit);
 }
 
 void warnOfLoss(const Resource& resource, const Array& file, Diagnostics& warnings) {
@@ -146,8 +139,7 @@ Array computeContents(const Resource& resource) {
         const std::string& text = contents.values[(i * components.size() + c) % contents.values.size()];
         const double value = evaluate(text, [&](const std::string& name) { return contents.constants.at(name); });
         store(to, components[c].scalar, value, unit, text);
-        if (!isFloat(components[c].scalar) && unit == 1 && parseNumber(text) &&
-            readScalar(to, components[c].scalar) != value) {
+        if (unit == 1 && !binding::canHold(components[c].scalar, value, text)) {
           throw Error(
               fmt::format("{}.values holds {}, which is no {}.", resource.name, text, nameOf(components[c].scalar)));
         }

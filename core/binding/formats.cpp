@@ -102,15 +102,23 @@ void Binder::chooseImageFormat(ResourceState& state) {
 int Binder::channelsShown(const Use& use, const Element& base) {
   const std::optional<Stride>& stride = use.slot->usage().pixelStride;
   if (!stride || stride->unknownFactor) return 1;
-  const std::int64_t step = stride->constant / static_cast<std::int64_t>(base.size);
-  if (stride->arguments.empty()) return step == 3 || step == 4 ? static_cast<int>(step) : 1;
-  Slot* factor = use.pass->find(use.pass->kernel->arguments.at(stride->arguments[0]).name);
-  if (factor == nullptr || stride->arguments.size() > 1) return 1;
-  const std::optional<NamedRole> named = roleNamed(factor->words, {});
-  if (factor->role == Role::Control && named && named->role == Role::Channels) {
-    return static_cast<int>(std::clamp(numbersOf(*use.pass, *factor)[0].value, 1.0, 16.0));
+  std::int64_t step = stride->constant / static_cast<std::int64_t>(base.size);
+  // A kernel that halves a picture steps over two pixels, and over two rows.
+  const std::optional<Stride>& row = use.slot->usage().rowStride;
+  if (step > 4 && row && row->scale > 1 && step % row->scale == 0) step /= row->scale;
+  const auto factor = std::ranges::find_if(use.pass->slots, [&](const Slot& slot) {
+    const auto named = roleNamed(slot.words, {});
+    const bool channels =
+        slot.role == Role::Channels || (slot.role == Role::Control && named && named->role == Role::Channels);
+    return channels && slot.kind == ArgumentKind::Value &&
+           std::ranges::count(stride->arguments, slot.argument - use.pass->kernel->arguments.data()) > 0;
+  });
+  if (factor == use.pass->slots.end()) return step == 3 || step == 4 ? static_cast<int>(step) : 1;
+  if (factor->role == Role::Control) {
+    if (!factor->settings.value) return 1;
+    const double said = numbersOf(*use.pass, *factor)[0].value;
+    return said >= 1 && said <= 16 ? static_cast<int>(said) : 1;
   }
-  if (factor->role != Role::Channels) return 1;
   for (const Slot& slot : use.pass->slots) {
     if (slot.memory == nullptr || slot.table) continue;
     if (slot.memory->settings.layout) return channelsOf(*slot.memory->settings.layout);
@@ -121,9 +129,26 @@ int Binder::channelsShown(const Use& use, const Element& base) {
   return 4;
 }
 
+// Elements of 8 or 16 lanes hold several pixels, and only the user knows of what kind. One answer serves the pass.
+std::optional<Layout> Binder::layoutOf(ResourceState& state) {
+  const auto [pass, slot] = state.uses.front();
+  const Element element = baseOf(*slot);
+  if (state.settings.layout || state.form != Form::Picture || element.lanes <= 4) return state.settings.layout;
+  for (const Slot& other : pass->slots) {
+    if (other.memory != nullptr && baseOf(other) == element && other.memory->settings.layout)
+      return other.memory->settings.layout;
+  }
+  if (state.input && state.input->shape.element.lanes != element.lanes) {
+    ask(*slot, "layout",
+        fmt::format("An element of '{0}' holds {1} numbers, so several pixels. Set {0}.layout to gray or rgba.",
+                    slot->name, element.lanes));
+  }
+  return std::nullopt;
+}
+
 void Binder::chooseBufferFormat(ResourceState& state) {
   Resource& resource = state.resource;
-  const std::optional<Layout> said = state.settings.layout;
+  const std::optional<Layout> said = layoutOf(state);
   const Use* widest = nullptr;
   for (const Use& use : state.uses) {
     Element pixel = baseOf(*use.slot);

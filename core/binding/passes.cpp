@@ -13,12 +13,16 @@ namespace {
 std::string headOf(const std::string& path) { return path.substr(0, path.find('.')); }
 
 // Whether anything said of a pointer treats it as memory rather than as one value.
-bool isSaidToBeMemory(const std::string& name, const std::vector<const Assignments*>& layers) {
+bool isSaidToBeMemory(const Argument& argument, const std::vector<const Assignments*>& layers) {
+  const std::string& name = argument.name;
+  const auto isField = [&](const char* key) {
+    return argument.usage.onlyFirst && std::ranges::count(argument.element.fields, key + 1, &Field::name) > 0;
+  };
   return std::ranges::any_of(layers, [&](const Assignments* layer) {
     const auto role = layer->find(name + ".role");
     const auto value = layer->find(name);
     return std::ranges::any_of(std::array{".file", ".values", ".fill", ".count", ".from", ".keep"},
-                               [&](const char* key) { return layer->contains(name + key); }) ||
+                               [&](const char* key) { return layer->contains(name + key) && !isField(key); }) ||
            (role != layer->end() && role->second.text.ends_with("put")) ||
            (value != layer->end() && std::ranges::all_of(value->second.text, [](char c) { return c > '9'; }));
   });
@@ -33,6 +37,20 @@ bool isSaidToBeValue(const std::string& name, const std::vector<const Assignment
 Slot* PassState::find(const std::string& name) {
   const auto found = std::ranges::find(slots, name, &Slot::name);
   return found == slots.end() ? nullptr : &*found;
+}
+
+bool PassState::isFactor(const Slot& number, const std::optional<Stride>& stride) const {
+  return stride && !stride->unknownFactor && stride->arguments.size() == 1 &&
+         &kernel->arguments.at(stride->arguments[0]) == number.argument;
+}
+
+const Slot* PassState::rowsMultipliedBy(const Slot& number) const {
+  const Slot* found = nullptr;
+  for (const Slot& slot : slots) {
+    const bool better = found == nullptr || (slot.writes && !found->writes);
+    if (slot.memory != nullptr && !slot.table && isFactor(number, slot.usage().rowStride) && better) found = &slot;
+  }
+  return found;
 }
 
 void Binder::addPasses(const std::vector<Pass>& passes, const Source& inherited, bool enabled, bool once) {
@@ -71,10 +89,15 @@ void Binder::addSlots(PassState& pass, const Argument& argument) {
   Assignments comment;
   attempt(nullptr, [&] { comment = assignmentsOf(argument, result_.diagnostics); });
   const std::vector<const Assignments*> layers{&comment, &preset_.args, &pass.said.args};
-  const bool oneValue = argument.kind == ArgumentKind::Buffer && !isSaidToBeMemory(argument.name, layers) &&
+  const bool oneValue = argument.kind == ArgumentKind::Buffer && !isSaidToBeMemory(argument, layers) &&
                         (holdsOneValue(argument, *pass.kernel) || isSaidToBeValue(argument.name, layers));
   const ArgumentKind kind = oneValue ? ArgumentKind::Value : argument.kind;
   const bool byField = kind == ArgumentKind::Value && argument.element.isStruct();
+  // The comments in a struct's definition are for where it is one value, not for arrays of it.
+  for (const Annotation& annotation : argument.annotations) {
+    if (!byField && !annotation.field.empty())
+      std::erase_if(comment, [&](const auto& entry) { return entry.second.where == annotation.where; });
+  }
 
   std::set<std::string> commentPaths;
   for (const Field& field : byField ? argument.element.fields : std::vector<Field>(1)) {

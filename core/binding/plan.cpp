@@ -2,10 +2,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cstring>
 
 #include "core/binding/binder.h"
+#include "core/binding/numbers.h"
 #include "core/expression/formula.h"
 #include "core/model/limits.h"
 #include "core/model/text.h"
@@ -79,18 +78,6 @@ void noteLiveNames(const Launch& launch, Plan& plan) {
   }
 }
 
-void writeNumber(std::byte* to, Scalar scalar, const Number& number) {
-  writeScalar(to, scalar, number.value);
-  if (number.exact.empty() || isFloat(scalar) || sizeOf(scalar) < 8) return;
-  withScalarType(scalar, [&]<class T>(T exact) {
-    if constexpr (std::is_integral_v<T>) {
-      const char* text = number.exact.data();
-      if (std::from_chars(text, text + number.exact.size(), exact).ec == std::errc())
-        std::memcpy(to, &exact, sizeof exact);
-    }
-  });
-}
-
 }  // namespace
 
 std::uint64_t mixed(std::uint64_t seed, std::string_view bytes) {
@@ -129,7 +116,7 @@ void Binder::addArgument(PassState& pass, Slot& slot, Launch& launch) {
       value = {Blob::zeros(slot.argument->element.size), {}, slot.argument->kind == ArgumentKind::Buffer};
     std::size_t offset = slot.offset;
     for (const Number& number : numbersOf(pass, slot)) {
-      writeNumber(value.bytes.writable() + offset, slot.element.scalar, number);
+      writeNumber(value.bytes.writable() + offset, slot.element.scalar, number.value, number.text);
       if (!number.live.empty()) value.live.push_back({offset, slot.element.scalar, number.live, number.constants});
       offset += sizeOf(slot.element.scalar);
     }
@@ -235,7 +222,7 @@ std::vector<Step> Binder::stepsOf(const std::vector<Pass>& passes, std::size_t& 
                                 limits::kLaunchesPerFrame),
                     said.origin.where);
       }
-      step.repeat = static_cast<int>(repeat + 1e-9);
+      step.repeat = static_cast<int>(roundedDown(repeat));
     });
     if (!said.passes.empty()) {
       step.steps = stepsOf(said.passes, next, insideOnce || said.once);
@@ -262,7 +249,7 @@ std::string Binder::shownResource() {
   std::ranges::transform(resources_, std::back_inserter(names), &ResourceState::name);
   const Slot* best = nullptr;
   const auto rank = [](const Slot& slot) {
-    return (slot.writes ? 2 : 0) + (slot.memory->form == Form::Picture ? 1 : 0);
+    return std::tuple(slot.writes, slot.memory->form == Form::Picture, suggestsOutput(slot.words), !slot.reads);
   };
   for (auto pass = passes_.rbegin(); pass != passes_.rend(); ++pass) {
     if (const Slot* named = pass->find(preset_.show); named != nullptr && named->memory != nullptr)
@@ -313,6 +300,7 @@ Binding Binder::run(const std::vector<Pass>& passes) {
     for (PassState& pass : passes_) connect(pass);
     for (ResourceState& state : resources_) gatherSettings(state);
     for (PassState& pass : passes_) decideForms(pass);
+    for (const ResourceState& state : resources_) warnIfNeverWritten(state);
     for (ResourceState& state : resources_) supplyContents(state);
     for (ResourceState& state : resources_) attempt(state.uses.back().slot, [&] { chooseFormat(state); });
     for (ResourceState& state : resources_) attempt(state.uses.front().slot, [&] { finish(state); });

@@ -15,10 +15,39 @@ namespace {
 
 double productOf(const Range& range) { return std::accumulate(range.begin(), range.end(), 1.0, std::multiplies<>()); }
 
-// Whether every picture that the pass touches by id has its rows along dimension 0.
-bool indexesRowsFirst(const PassState& pass) {
+const Slot* withRole(const PassState& pass, Role role) {
+  const auto found = std::ranges::find(pass.slots, role, &Slot::role);
+  return found == pass.slots.end() ? nullptr : &*found;
+}
+
+// A 1-D kernel may loop along a whole row or column of `lead` by itself.
+std::optional<std::size_t> linesWalked(const PassState& pass, const Slot& lead, const Extent& grid) {
+  const Slot* width = withRole(pass, Role::Width);
+  const Slot* height = withRole(pass, Role::Height);
+  const Slot* pitch = withRole(pass, Role::Pitch);
+  const Usage& usage = lead.usage();
+  if (usage.loopDepth == 0 || usage.rowStride || width == nullptr || width->usage().divisor) return std::nullopt;
+  if (pass.isFactor(*width, usage.pixelStride) || (pitch != nullptr && pass.isFactor(*pitch, usage.pixelStride)))
+    return grid.height;
+  const bool downColumns = height != nullptr && height->usage().boundsLoop && !width->usage().boundsLoop;
+  return downColumns && usage.pixelStride ? std::optional(grid.width) : std::nullopt;
+}
+
+// Under layout=gray, a work-item that writes a uchar4 makes four pixels.
+std::size_t pixelsPerItem(const Slot& lead) {
+  const Resource& resource = lead.memory->resource;
+  const std::optional<Stride>& stride = lead.usage().pixelStride;
+  const bool laidOut = lead.memory->settings.layout || lead.element.lanes > 4;
+  if (!laidOut || !stride || stride->unknownFactor || !stride->arguments.empty() || stride->constant <= 0) return 1;
+  const std::size_t bytes = stride->constant;
+  return bytes % resource.stored.size == 0 ? bytes / resource.stored.size : 1;
+}
+
+}  // namespace
+
+bool PassState::indexesRowsFirst() const {
   bool any = false;
-  for (const Slot& slot : pass.slots) {
+  for (const Slot& slot : slots) {
     if (slot.memory == nullptr || slot.table) continue;
     const Usage& usage = slot.usage();
     if (slot.kind == ArgumentKind::Image ? !slot.writes : !usage.rowStride) continue;
@@ -28,14 +57,18 @@ bool indexesRowsFirst(const PassState& pass) {
   return any;
 }
 
-}  // namespace
+std::optional<std::size_t> sideOfSquare(std::size_t count) {
+  const auto side = static_cast<std::size_t>(std::llround(std::sqrt(count)));
+  return side * side == count ? std::optional(side) : std::nullopt;
+}
 
 ResourceState* Binder::leadOf(PassState& pass) {
   const auto rank = [](const Slot& slot) {
-    if (slot.memory == nullptr) return 5;
+    if (slot.memory == nullptr) return 6;
     const auto& count = slot.memory->settings.count;
-    if (slot.table || (count && count->text.find("local_") != std::string::npos)) return slot.table ? 3 : 4;
-    return slot.memory->form != Form::Picture ? 2 : slot.writes ? 0 : 1;
+    if (slot.table || (count && count->text.find("local_") != std::string::npos)) return slot.table ? 4 : 5;
+    if (slot.memory->form == Form::Picture) return slot.writes ? 0 : 1;
+    return slot.usage().indexedById ? 2 : 3;  // a histogram's bins say nothing of the range
   };
   return pass.slots.empty() ? nullptr : std::ranges::min_element(pass.slots, {}, rank)->memory;
 }
@@ -49,8 +82,11 @@ Extent Binder::gridOf(PassState& pass) {
   // A list under a 2-D kernel is a matrix. Its sides are the values that bound the ids, or the range, or a square's.
   std::array<std::size_t, 2> sides{};
   for (Slot& slot : pass.slots) {
-    const unsigned bounds = slot.usage().comparedWithIds;
-    if (slot.kind != ArgumentKind::Value || !slot.settings.value || bounds == 0) continue;
+    unsigned bounds = slot.usage().comparedWithIds;
+    if (slot.kind != ArgumentKind::Value || !slot.settings.value) continue;
+    const Role named = roleNamed(slot.words, {}).value_or(NamedRole{}).role;
+    if (bounds == 0 && (named == Role::Width || named == Role::Height))
+      bounds = (named == Role::Width) != pass.indexesRowsFirst() ? 1 : 2;
     for (unsigned axis = 0; axis < 2; ++axis) {
       if ((bounds >> axis & 1) != 0)
         sides.at(axis) = static_cast<std::size_t>(std::max(numbersOf(pass, slot)[0].value, 1.0));
@@ -60,12 +96,30 @@ Extent Binder::gridOf(PassState& pass) {
   if (pass.said.global.size() >= 2) return {itemsOf(pass)[0], itemsOf(pass)[1]};
   const auto output = std::ranges::find_if(pass.slots, [](const Slot& slot) { return slot.writes; });
   const std::size_t count = (output == pass.slots.end() ? extent : extentOf(*output->memory)).count();
-  const auto side = static_cast<std::size_t>(std::llround(std::sqrt(count)));
-  if (side * side == count) return {side, side};
+  if (const auto side = sideOfSquare(count)) return {*side, *side};
   throw Error(
       fmt::format("'{}' has a 2-D range, but its {} elements make no square. Set its global size, as in --global 4x3.",
                   pass.name(), count),
       pass.kernel->where);
+}
+
+Range Binder::defaultItems(PassState& pass) {
+  if (pass.kernel->serial) return {1};
+  Extent grid = gridOf(pass);
+  ResourceState* lead = leadOf(pass);
+  const bool picture = lead != nullptr && lead->form == Form::Picture;
+  const bool flat = pass.kernel->dimensions == 1;
+  if (picture && !lead->isImage()) {
+    const Slot& slot = *std::ranges::find(pass.slots, lead, &Slot::memory);
+    if (const auto lines = flat ? linesWalked(pass, slot, grid) : std::nullopt) return {*lines};
+    const std::size_t pixels = pixelsPerItem(slot);
+    if (flat) return {(grid.count() + pixels - 1) / pixels};
+    grid.width = (grid.width + pixels - 1) / pixels;
+  }
+  if (flat) return {grid.count()};
+  Range range = picture && pass.indexesRowsFirst() ? Range{grid.height, grid.width} : Range{grid.width, grid.height};
+  if (pass.kernel->dimensions == 3) range.push_back(grid.depth);
+  return range;
 }
 
 const Range& Binder::itemsOf(PassState& pass) {
@@ -73,16 +127,7 @@ const Range& Binder::itemsOf(PassState& pass) {
     Range range;
     for (const std::string& side : pass.said.global)
       range.push_back(sizeIn({side, pass.said.origin.where}, pass, "The global size"));
-    if (!range.empty()) return range;
-    const Extent grid = gridOf(pass);
-    // Where the body could not be read, two dimensions are the safer guess: a 1-D kernel then fills one row.
-    const int dimensions = pass.kernel->bodyKnown || !pass.kernel->where.file.empty() ? pass.kernel->dimensions : 2;
-    if (dimensions == 1) return Range{grid.count()};
-    range = leadOf(pass) != nullptr && leadOf(pass)->form == Form::Picture && indexesRowsFirst(pass)
-                ? Range{grid.height, grid.width}
-                : Range{grid.width, grid.height};
-    if (dimensions == 3) range.push_back(grid.depth);
-    return range;
+    return range.empty() ? defaultItems(pass) : range;
   });
 }
 
@@ -98,14 +143,20 @@ Range Binder::pickLocal(PassState& pass) {
       pass.said.global, [](const std::string& side) { return side.find("local_") != std::string::npos; });
   const Range items = selfSized ? Range(pass.said.global.size(), limits::kWorkItems) : itemsOf(pass);
   Range wanted = items.size() == 1 ? Range{256} : Range{16, 16, 1};
-  const Range& array = pass.kernel->localArray;
+  Range array = pass.kernel->localArray;
+  if (std::ranges::count(array, 0) > 0) array.clear();
   if (array.size() == items.size()) {
-    for (std::size_t i = 0; i < array.size(); ++i) wanted[i] = std::bit_floor(array[i]);
+    for (std::size_t i = 0; i < array.size(); ++i) {
+      // A small tile that is no power of two is taken at its word; a larger one probably has a halo.
+      constexpr std::size_t kLeastWithHalo = 10;
+      wanted[i] = array[i] < kLeastWithHalo && items[i] % array[i] == 0 ? array[i] : std::bit_floor(array[i]);
+    }
   } else if (array.size() == 1) {
     wanted[0] = wanted[1] = std::bit_floor(static_cast<std::size_t>(std::sqrt(array[0])));
   }
   wanted.resize(items.size());
-  while (productOf(wanted) > static_cast<double>(largestGroup(pass))) *std::ranges::max_element(wanted) /= 2;
+  while (productOf(wanted) > static_cast<double>(std::max<std::size_t>(largestGroup(pass), 1)))
+    *std::ranges::max_element(wanted) /= 2;
   Range local = wanted;
   for (std::size_t i = 0; i < local.size() && !pass.said.roundUp; ++i) local[i] = std::gcd(local[i], items[i]);
   if (local != wanted && !array.empty()) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/binding/binder.h"
+#include "core/model/limits.h"
 #include "core/model/text.h"
 
 namespace kiln::binding {
@@ -47,6 +48,15 @@ Form declaredForm(const ResourceState& state) {
     return state.input->shape.picture && !isRowsOfElements(state.input->shape, element) ? Form::Picture : Form::List;
   if (said.layout || said.file) return Form::Picture;
   return state.table && !said.fill ? Form::List : Form::Undecided;
+}
+
+// The count of an integer output that plainly gathers a picture up: a histogram's bins, or one total.
+std::optional<std::size_t> countGathered(const Slot& slot) {
+  constexpr std::size_t kLevels = 256;
+  const Usage& usage = slot.usage();
+  if (slot.kind != ArgumentKind::Buffer || !usage.read || !usage.written || isFloat(slot.element.scalar)) return {};
+  if (usage.onlyFirst) return 1;
+  return suggestsHistogram(slot.words) ? std::optional(kLevels) : std::nullopt;
 }
 
 bool isSized(const ResourceState& state) {
@@ -179,12 +189,31 @@ void Binder::decideForms(PassState& pass) {
     for (Slot& slot : pass.slots) {
       ResourceState* state = slot.memory;
       if (state == nullptr || slot.writes != outputs || isSized(*state) || state->form == Form::Picture) continue;
+      if (const auto count = countGathered(slot); count && pictureComesIn() != nullptr && !state->settings.fill) {
+        state->settings.count = Said{std::to_string(*count)};
+        state->form = Form::List;
+        slot.reason +=
+            *count == 1 ? "; only its first element, so it is one number" : "; named as a histogram: 256 bins";
+        continue;
+      }
       const bool follows =
           beside != nullptr && pictureComesIn() == nullptr && (outputs || operand != nullptr || state->settings.fill);
       if (follows && (!state->table || state->settings.fill)) state->countOf = beside;
       if (state->form == Form::Undecided) state->form = follows ? Form::List : Form::Picture;
     }
   }
+}
+
+// A misspelt name would quietly become a new resource that holds the sample photograph.
+void Binder::warnIfNeverWritten(const ResourceState& state) {
+  if (!state.named || state.resource.written || state.settings.hasContents()) return;
+  std::vector<std::string> written;
+  for (const ResourceState& other : resources_) {
+    if (other.resource.written) written.push_back(other.name());
+  }
+  const std::string hint = suggestion(state.name(), written);
+  const std::optional<Said>& named = state.uses.front().slot->settings.value;
+  if (hint.ends_with('?') && named) warn(named->where, "No pass writes '" + state.name() + "'." + hint);
 }
 
 void Binder::supplyContents(ResourceState& state) {
@@ -214,10 +243,27 @@ void Binder::supplyContents(ResourceState& state) {
   }
 }
 
+// Someone who sets both a kernel's width and its height means the picture's.
+std::optional<Extent> Binder::sizeFromArguments() {
+  Extent size{0, 0};
+  for (const PassState& pass : passes_) {
+    for (const Slot& slot : pass.slots) {
+      const std::optional<NamedRole> named = roleNamed(slot.words, {});
+      const double value = slot.settings.value ? parseNumber(slot.settings.value->text).value_or(0) : 0;
+      if (!named || named->letter || isFloat(slot.element.scalar) || !(value >= 1 && value <= limits::kPictureSide))
+        continue;
+      if (named->role == Role::Width) size.width = static_cast<std::size_t>(value);
+      if (named->role == Role::Height) size.height = static_cast<std::size_t>(value);
+    }
+  }
+  return size.count() > 0 ? std::optional(size) : std::nullopt;
+}
+
 const Extent& Binder::presetSize() {
   return size_.get("The picture's size", [&] {
     if (preset_.size) return *preset_.size;
     for (const bool builtIn : {false, true}) {
+      if (const auto set = builtIn ? sizeFromArguments() : std::nullopt) return *set;
       for (ResourceState& state : resources_) {
         if (state.form != Form::Picture || state.table || !state.settings.hasContents()) continue;
         if (builtIn != (state.settings.file && isBuiltIn(*state.settings.file))) continue;

@@ -36,7 +36,7 @@ void inferDirection(Slot& slot) {
                                 : "the kernel only writes it");
   } else if (suggestsOutput(slot.words)) {
     setDirection(slot, false, true, "its name suggests an output");
-  } else if (suggestsInput(slot.words) || suggestsTable(slot.words) || slot.settings.hasContents()) {
+  } else if (suggestsInput(slot.words) || suggestsTable(slot.words, usage) || slot.settings.hasContents()) {
     setDirection(slot, true, false, "its name or its contents suggest an input");
   }
 }
@@ -52,21 +52,23 @@ void inferDirections(PassState& pass) {
       setDirection(slot, false, !hasOutput, "the kernel does not touch it");
     if (slot.reason.empty()) setDirection(slot, true, !hasOutput, "the kernel may read or write it");
     if (slot.kind != ArgumentKind::Buffer || slot.writes || slot.settings.role) continue;
-    const bool sameForAll = slot.usage().read && !slot.usage().indexedById && !suggestsInput(slot.words);
-    slot.table = suggestsTable(slot.words) || sameForAll;
+    const bool named = suggestsTable(slot.words, slot.usage());
+    const bool sameForAll = slot.usage().read && !slot.usage().indexedById && !pass.kernel->serial;
+    slot.table = named || (sameForAll && !suggestsInput(slot.words));
     if (slot.table)
-      slot.reason =
-          suggestsTable(slot.words) ? "its name suggests a table" : "a table: its index does not follow the work-item";
+      slot.reason = named ? "its name suggests a table" : "a table: its index does not follow the work-item";
   }
 }
 
-bool suits(const NamedRole& named, const Slot& slot, const Kernel& kernel) {
+bool suits(const NamedRole& named, const Slot& slot, const PassState& pass) {
+  const Kernel& kernel = *pass.kernel;
   const int lanes = slot.element.lanes;
   const bool integer = lanes == 1 && !isFloat(slot.element.scalar);
   switch (named.role) {
     case Role::Time: return lanes == 1 && !integer;
     case Role::Mouse:
-    case Role::MouseDelta: return lanes >= 2 && lanes <= 4;
+    case Role::MouseDelta: return named.oneAxis ? lanes == 1 : lanes >= 2 && lanes <= 4;
+    case Role::Iteration: return integer && !pass.said.repeat.empty();
     case Role::Size: return lanes == 2 || lanes == 3;
     case Role::Count:
       return integer && kernel.dimensions == 1 && ((slot.usage().comparedWithIds & 1) != 0 || !kernel.bodyKnown);
@@ -78,6 +80,7 @@ std::string reasonFor(const NamedRole& named) {
   switch (named.role) {
     case Role::Time: return "a float with the name of a clock: seconds";
     case Role::Frame: return "an integer with the name of a frame counter";
+    case Role::Iteration: return "named as the count of this pass's repetitions";
     case Role::Mouse:
     case Role::MouseDelta:
     case Role::MouseButtons: return "named after the pointer";
@@ -92,8 +95,9 @@ std::string reasonFor(const NamedRole& named) {
 
 void inferNumbers(PassState& pass) {
   std::vector<Words> buffers;
+  std::vector<Words> tables;
   for (const Slot& slot : pass.slots) {
-    if (slot.isMemory()) buffers.push_back(slot.words);
+    if (slot.isMemory()) (slot.table ? tables : buffers).push_back(slot.words);
   }
   std::vector<std::pair<Slot*, NamedRole>> claims;
   for (Slot& slot : pass.slots) {
@@ -101,6 +105,7 @@ void inferNumbers(PassState& pass) {
     std::optional<NamedRole> named = roleNamed(slot.words, buffers);
     if (named && named->role == Role::Size && slot.element.lanes == 1) named->role = Role::Count;
     if (named) slot.owner = named->owner;
+    if (!named && slot.settings.role) slot.owner = roleNamed(slot.words, tables).value_or(NamedRole{}).owner;
     const Settings& said = slot.settings;
     if (said.role) {
       settle(slot, *said.role, "its role is set");
@@ -110,7 +115,7 @@ void inferNumbers(PassState& pass) {
       settle(slot, Role::Control, "a number with no other role; the value is a guess");
     }
     const bool free = !said.role && !said.value && !said.control && said.choices.empty();
-    if (named && suits(*named, slot, *pass.kernel)) claims.emplace_back(free ? &slot : nullptr, *named);
+    if (named && suits(*named, slot, pass)) claims.emplace_back(free ? &slot : nullptr, *named);
   }
   for (const auto& claim : claims) {
     const NamedRole& named = claim.second;

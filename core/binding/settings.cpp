@@ -197,7 +197,8 @@ Assignments assignmentsOf(const Argument& argument, Diagnostics& warnings) {
       std::string value = takeValue(text, where);
       if (key == "file" && !value.starts_with(kBuiltInPrefix))
         value = std::filesystem::path(where.file).parent_path() / value;
-      assign(assignments, argument.name + (field.empty() ? "" : "." + field) + "." + key, {value, where});
+      assign(assignments, fmt::format("{}.{}{}{}", argument.name, field, field.empty() ? "" : ".", key),
+             {value, where});
     }
   }
   return assignments;
@@ -205,6 +206,8 @@ Assignments assignmentsOf(const Argument& argument, Diagnostics& warnings) {
 
 RangeText splitRange(const std::string& text) {
   std::string list = withoutBrackets(text);
+  // Kiln's own messages write a size as 16×16.
+  for (std::size_t at = list.find("×"); at != std::string::npos; at = list.find("×")) list.replace(at, 2, ",");
   if (list.find_first_not_of("0123456789xX ") == std::string::npos && !list.starts_with("0x")) {
     std::ranges::replace_if(
         list, [](char c) { return c == 'x' || c == 'X'; }, ',');

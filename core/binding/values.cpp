@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 
 #include "core/binding/binder.h"
+#include "core/binding/numbers.h"
 #include "core/expression/formula.h"
 #include "core/model/limits.h"
 #include "core/model/text.h"
@@ -21,10 +23,6 @@ auto located(const Location& where, const Work& work) {
   }
 }
 
-bool isWhole(const std::string& text) {
-  return parseNumber(text) && text.find_first_not_of("-0123456789") == std::string::npos;
-}
-
 std::vector<Number> fixed(std::initializer_list<std::size_t> values, int lanes) {
   std::vector<Number> numbers;
   for (const std::size_t value : values) numbers.push_back({static_cast<double>(value)});
@@ -32,26 +30,34 @@ std::vector<Number> fixed(std::initializer_list<std::size_t> values, int lanes) 
   return numbers;
 }
 
-// A choice is its own value where all of them are numbers, and its place in the list otherwise.
+// `text` with each use of `name` replaced by an expression.
+std::string substituted(std::string text, const std::string& name, const std::string& expression) {
+  const auto inName = [&](std::size_t at) {
+    return at < text.size() &&
+           (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_' || text[at] == '.');
+  };
+  for (std::size_t at = text.rfind(name); at != std::string::npos;
+       at = at == 0 ? std::string::npos : text.rfind(name, at - 1)) {
+    if (!inName(at - 1) && !inName(at + name.size())) text.replace(at, name.size(), "(" + expression + ")");
+  }
+  return text;
+}
+
+}  // namespace
+
 bool areNumbers(const std::vector<std::string>& choices) {
   return std::ranges::all_of(choices, [](const std::string& choice) { return parseNumber(choice).has_value(); });
 }
 
-void checkRepresentable(const Slot& slot, const std::string& text, double value) {
-  const Scalar scalar = slot.element.scalar;
-  if (isFloat(scalar)) return;
-  if (parseNumber(text) && value != std::floor(value)) {
-    throw Error(fmt::format("'{}' is of type {}, so it cannot be {}.", slot.name, nameOf(scalar), text));
-  }
-  const double span = std::ldexp(1, static_cast<int>(8 * sizeOf(scalar)));
-  const double low = isUnsigned(scalar) ? 0 : -span / 2;
-  // At 64 bits the largest value rounds up to the bound itself.
-  if (!(value >= low && (value < low + span || (sizeOf(scalar) == 8 && value == low + span)))) {
-    throw Error(fmt::format("{} does not fit in '{}', which is of type {}.", text, slot.name, nameOf(scalar)));
-  }
+// A scalar argument, or a lane of a vector: "offset.x".
+const Number* Binder::numberNamed(const std::string& name, PassState& pass) {
+  const bool hasLane = name.size() > 2 && name[name.size() - 2] == '.' && pass.find(name) == nullptr;
+  const std::size_t lane = hasLane ? std::string_view("xyzw").find(name.back()) : 0;
+  Slot* slot = pass.find(hasLane ? name.substr(0, name.size() - 2) : name);
+  if (slot == nullptr || slot->kind != ArgumentKind::Value) return nullptr;
+  const std::vector<Number>& numbers = numbersOf(pass, *slot);
+  return lane < numbers.size() ? &numbers[lane] : nullptr;
 }
-
-}  // namespace
 
 double Binder::lookUp(const std::string& name, PassState& pass) {
   if (name == "width") return static_cast<double>(presetSize().width);
@@ -76,19 +82,19 @@ double Binder::lookUp(const std::string& name, PassState& pass) {
   for (PassState& other : passes_) order.push_back(&other);
   std::vector<std::string> known{"width", "height", "local_x", "local_y"};
   for (PassState* other : order) {
-    const std::size_t lane =
-        tail.size() == 1 && other->find(name) == nullptr ? std::string_view("xyzw").find(tail) : std::string::npos;
-    Slot* slot = other->find(lane == std::string::npos ? name : head);
-    if (slot != nullptr && slot->kind == ArgumentKind::Value) {
-      const std::vector<Number>& numbers = numbersOf(*other, *slot);
-      const Number& number = numbers.at(lane < numbers.size() ? lane : 0);
-      if (!number.live.empty()) throw Error("'" + name + "' changes from frame to frame, so it cannot be used here.");
-      return number.value;
+    if (const Number* number = numberNamed(name, *other)) {
+      if (!number->live.empty()) throw Error("'" + name + "' changes from frame to frame, so it cannot be used here.");
+      return number->value;
     }
     const auto& macros = other->unit->analysis.macros;
     if (const auto macro = macros.find(name); macro != macros.end()) {
-      return defines_[{other->unit, name}].get("The define " + name,
-                                               [&] { return evaluateIn({macro->second}, *other); });
+      return defines_[{other->unit, name}].get("The define " + name, [&] {
+        constexpr int kDeepest = 200;
+        const auto leave = [](int* depth) { --*depth; };
+        const std::unique_ptr<int, decltype(leave)> depth(&++expressionDepth_, leave);
+        if (*depth > kDeepest) throw Error(fmt::format("Defines refer to each other more than {} deep.", kDeepest));
+        return evaluateIn({macro->second}, *other);
+      });
     }
     for (const Slot& candidate : other->slots)
       known.push_back(candidate.isMemory() ? candidate.name + ".count" : candidate.name);
@@ -112,23 +118,41 @@ std::size_t Binder::sizeIn(const Said& said, PassState& pass, const std::string&
         fmt::format("{} cannot be {}: it must lie between 1 and {}.", what, formatNumber(value), limits::kWorkItems),
         said.where);
   }
-  // The nudge keeps 0.1 * 30 from rounding down to 2.
-  return static_cast<std::size_t>(std::max(1.0, std::floor(value + 1e-9)));
+  return static_cast<std::size_t>(std::max(1.0, roundedDown(value)));
 }
 
-Constants Binder::constantsOf(const Said& said, PassState& pass, const std::vector<std::string>& free, bool* usesFree) {
+Constants Binder::constantsOf(const Said& said, PassState& pass, const std::vector<std::string>& free) {
   return located(said.where, [&] {
     Formula formula(said.text);
     Constants constants;
     for (const auto& [name, unused] : formula.variables()) {
-      if (std::ranges::count(free, name) == 0) {
-        constants[name] = lookUp(name, pass);
-      } else if (usesFree != nullptr) {
-        *usesFree = true;
-      }
+      if (std::ranges::count(free, name) == 0) constants[name] = lookUp(name, pass);
     }
     return constants;
   });
+}
+
+// An expression is live if it uses a live name, or an argument that is.
+Number Binder::numberOf(const std::string& text, PassState& pass) {
+  if (const auto plain = parseNumber(text)) return {*plain, text};
+  Formula formula(text);
+  Number number{.live = text};
+  bool live = false;
+  for (auto& [name, value] : formula.variables()) {
+    const bool clock = std::ranges::count(kLiveNames, name) > 0;
+    const Number* other = clock || name == "width" || name == "height" ? nullptr : numberNamed(name, pass);
+    if (other != nullptr && !other->live.empty()) {
+      number.live = substituted(number.live, name, other->live);
+      number.constants.insert(other->constants.begin(), other->constants.end());
+    } else if (!clock) {
+      number.constants[name] = value = lookUp(name, pass);
+      continue;
+    }
+    live = true;
+  }
+  if (!live) return {formula.evaluate(), text};
+  const Formula checked(number.live);
+  return number;
 }
 
 std::vector<Number> Binder::saidNumbers(PassState& pass, Slot& slot) {
@@ -152,17 +176,11 @@ std::vector<Number> Binder::saidNumbers(PassState& pass, Slot& slot) {
   }
   std::vector<Number> numbers;
   for (const std::string& item : items) {
-    bool live = false;
-    const Constants constants = parseNumber(item)
-                                    ? Constants{}
-                                    : constantsOf({item}, pass, {std::begin(kLiveNames), std::end(kLiveNames)}, &live);
-    if (live) {
-      numbers.push_back({.live = item, .constants = constants});
-      continue;
+    Number& number = numbers.emplace_back(numberOf(item, pass));
+    if (number.live.empty() && !canHold(slot.element.scalar, number.value, item)) {
+      throw Error(fmt::format("'{}' is of type {}, so it cannot be {}.", slot.name, nameOf(slot.element.scalar), item));
     }
-    const double value = evaluateIn({item}, pass);
-    checkRepresentable(slot, item, value);
-    numbers.push_back({isFloat(slot.element.scalar) ? value : std::floor(value + 1e-9), isWhole(item) ? item : ""});
+    if (!isFloat(slot.element.scalar)) number.value = roundedDown(number.value);
   }
   return numbers;
 }
@@ -174,7 +192,8 @@ ResourceState* Binder::ownerOf(PassState& pass, const Slot& slot) {
         std::ranges::find_if(pass.slots, [&](const Slot& other) { return other.memory != nullptr && test(other); });
     return found == pass.slots.end() ? nullptr : found->memory;
   };
-  if (slot.owner.empty()) return leadOf(pass);
+  const Slot* rows = slot.role == Role::Pitch ? pass.rowsMultipliedBy(slot) : nullptr;
+  if (slot.owner.empty()) return rows != nullptr ? rows->memory : leadOf(pass);
   if (ResourceState* named = first([&](const Slot& other) { return other.words == slot.owner; })) return named;
   const bool input = suggestsInput(slot.owner);
   if (!input && !suggestsOutput(slot.owner)) return leadOf(pass);
@@ -198,7 +217,8 @@ std::vector<Number> Binder::roleNumbers(PassState& pass, Slot& slot) {
   ResourceState* owner = ownerOf(pass, slot);
   const bool pointer = slot.role == Role::Mouse || slot.role == Role::MouseDelta;
   const bool flat = owner == nullptr || (owner->form == Form::List && slot.role != Role::Count);
-  const Extent extent = !flat ? extentOf(*owner) : pointer || owner == nullptr ? presetSize() : gridOf(pass);
+  Extent extent = !flat ? extentOf(*owner) : pointer || owner == nullptr ? presetSize() : gridOf(pass);
+  if (flat && owner != nullptr && !pointer && pass.indexesRowsFirst()) std::swap(extent.width, extent.height);
   if (pointer) {
     const char* delta = slot.role == Role::MouseDelta ? "d" : "";
     const std::string x = fmt::format("pointer.{}x * {}", delta, extent.width);
@@ -217,68 +237,31 @@ std::vector<Number> Binder::roleNumbers(PassState& pass, Slot& slot) {
     throw Error(fmt::format("'{}' is a number, so it cannot be an {}.", slot.name, wordFor(slot.role)));
   }
   if (owner == nullptr) return fixed({slot.role == Role::Pitch ? extent.width : 1}, lanes);
-  const Resource& resource = owner->resource;
-  if (slot.role == Role::Channels) return fixed({static_cast<std::size_t>(resource.stored.lanes)}, lanes);
-  const Slot& user = *std::ranges::find(pass.slots, owner, &Slot::memory);
+  if (slot.role == Role::Channels) return fixed({static_cast<std::size_t>(owner->resource.stored.lanes)}, lanes);
+  return fixed({flat ? extent.width : pitchOf(*std::ranges::find(pass.slots, owner, &Slot::memory))}, lanes);
+}
+
+// The length of a picture's rows, in the units that `memory` is indexed in.
+std::size_t Binder::pitchOf(const Slot& memory) {
+  const Resource& resource = memory.memory->resource;
+  const Extent& extent = extentOf(*memory.memory);
+  const std::size_t pixels = resource.transposed ? extent.height : extent.width;
+  if (memory.memory->isImage()) return pixels;
   const std::size_t pixel = resource.layout == Layout::Planar ? sizeOf(resource.stored.scalar) : resource.stored.size;
   // In "(y * stride + x) * 4" the kernel multiplies by the pixel's size itself.
-  const auto& row = user.usage().rowStride;
-  const std::size_t unit =
-      row && !row->unknownFactor && row->constant > 0 && row->arguments.size() == 1 ? row->constant : user.element.size;
-  return fixed({(resource.transposed ? extent.height : extent.width) * pixel / (owner->isImage() ? pixel : unit)},
-               lanes);
+  const auto& row = memory.usage().rowStride;
+  const bool known =
+      row && !row->unknownFactor && row->arguments.size() == 1 && row->scale > 0 && row->constant >= row->scale;
+  const bool byChannels = row && row->arguments.size() == 2;
+  return byChannels ? pixels : pixels * pixel / (known ? row->constant / row->scale : memory.element.size);
 }
 
 const std::vector<Number>& Binder::numbersOf(PassState& pass, Slot& slot) {
   return slot.numbers.get("The value of '" + slot.name + "'", [&] {
-    const Settings& said = slot.settings;
     if (slot.role != Role::Control) return roleNumbers(pass, slot);
-    if (said.value) return located(said.value->where, [&] { return saidNumbers(pass, slot); });
-    const bool integer = !isFloat(slot.element.scalar);
-    double value = slot.zero ? 0 : guessFor(slot.words, integer, slot.usage()).value;
-    if (said.control == Control::Toggle) value = 0;
-    if (!said.choices.empty()) value = areNumbers(said.choices) ? *parseNumber(said.choices[0]) : 0;
-    // The sides of a matrix, whatever they are called, are those of the square that its elements make.
-    ResourceState* lead = leadOf(pass);
-    if (integer && lead != nullptr && pass.kernel->dimensions == 2 && slot.element.lanes == 1 && !slot.zero &&
-        said.choices.empty() && slot.name.size() == 1 &&
-        (slot.usage().comparedWithIds != 0 || lead->form == Form::List)) {
-      const Extent grid = gridOf(pass);
-      value = static_cast<double>(slot.usage().comparedWithIds == 2 ? grid.height : grid.width);
-      slot.reason = "a single letter that bounds the range: taken as its side";
-    }
-    if (said.min) value = std::max(value, evaluateIn(*said.min, pass));
-    if (said.max) value = std::min(value, evaluateIn(*said.max, pass));
-    std::vector<Number> numbers(slot.element.lanes, {value});
-    if ((numbers.size() == 3 || numbers.size() == 4) && (said.control == Control::Color || suggestsColor(slot.words))) {
-      constexpr std::array kAmber{1.0, 0.6, 0.2, 1.0};
-      for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i].value = kAmber.at(i) * (integer ? 255 : 1);
-    }
-    return numbers;
+    if (!slot.settings.value) return defaultNumbers(pass, slot);
+    return located(slot.settings.value->where, [&] { return saidNumbers(pass, slot); });
   });
-}
-
-void Binder::describeControl(PassState& pass, Slot& slot) {
-  const Settings& said = slot.settings;
-  const bool integer = !isFloat(slot.element.scalar);
-  const Guess guess = guessFor(slot.words, integer, slot.usage());
-  const bool color = (slot.element.lanes == 3 || slot.element.lanes == 4) && suggestsColor(slot.words);
-  slot.control = said.control.value_or(color                       ? Control::Color
-                                       : guess.toggle && !said.max ? Control::Toggle
-                                                                   : Control::Slider);
-  slot.min = said.min ? evaluateIn(*said.min, pass) : guess.min;
-  slot.max = said.max ? evaluateIn(*said.max, pass) : std::max(guess.max, slot.min + 1);
-  slot.step = said.step ? evaluateIn(*said.step, pass) : integer ? 1 : 0;
-  for (const Number& number : numbersOf(pass, slot)) {
-    if (!number.live.empty()) return slot.values.clear();
-    slot.values.push_back(number.value);
-    if (slot.control == Control::Toggle && !said.control && number.value != 0 && number.value != 1)
-      slot.control = Control::Slider;
-    // Ends that nobody gave grow by powers of two, so that they hold still while the slider is dragged.
-    const double reach = std::exp2(std::ceil(std::log2(std::abs(number.value))));
-    if (!said.max && number.value > slot.max) slot.max = reach;
-    if (!said.min && number.value < slot.min) slot.min = number.value < 0 ? -reach : 0;
-  }
 }
 
 }  // namespace kiln::binding

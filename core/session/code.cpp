@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/source/build_log.h"
+#include "core/source/skim.h"
 
 namespace kiln {
 namespace {
@@ -50,7 +51,11 @@ void applyBuilds(Code& code, const std::vector<BuildResult>& builds) {
     code.log += build.log;
     code.buildTime += build.time;
     unit.driverKernels = build.kernels;
-    if (build.ok) reconcile(unit.analysis.kernels, build.kernels);
+    if (!build.ok) continue;
+    reconcile(unit.analysis.kernels, build.kernels);
+    for (Kernel& kernel : unit.analysis.kernels) {
+      if (!kernel.bodyKnown) skim(unit.program.text, kernel);
+    }
   }
 }
 

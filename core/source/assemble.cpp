@@ -24,6 +24,8 @@ Directive directiveOf(std::string_view line) {
   line = trimmed(line);
   if (!line.starts_with('#')) return {};
   line = trimmed(line.substr(1));
+  // Preprocessed text has markers such as # 12 "file".
+  if (line.find_first_of("0123456789") == 0) return {"line", line};
   const std::size_t end = std::min(line.find_first_not_of("abcdefghijklmnopqrstuvwxyz"), line.size());
   return {line.substr(0, end), trimmed(line.substr(end))};
 }
@@ -112,7 +114,8 @@ private:
     stack_.push_back(identity);
     int depth = guarded ? -1 : 0;
     for (std::size_t i = 0; i < lines.size(); ++i) {
-      const Directive directive = directiveOf(codeLines[i]);
+      const bool continued = i > 0 && lines[i - 1].ends_with('\\');
+      const Directive directive = continued ? Directive{} : directiveOf(codeLines[i]);
       const Location where{path, firstLine + static_cast<int>(i), 1};
       depth += directive.name.starts_with("if") - (directive.name == "endif");
       if (directive.name == "define") noteMacro(directive.rest);
@@ -133,6 +136,11 @@ private:
 
   void include(std::string_view operand, const Location& where, bool conditional) {
     const auto fail = [&](const std::string& message) { addLine("#error " + message, where.file, where.line); };
+    if (++includes_ > limits::kIncludes) {
+      throw Error(fmt::format("Headers are included more often than the limit of {}. Give them #pragma once.",
+                              limits::kIncludes),
+                  where);
+    }
     const std::string written(operand);
     const auto macro = macros_.find(written);
     if (macro != macros_.end()) operand = macro->second;
@@ -185,6 +193,7 @@ private:
   Defines macros_;
   Assembly result_;
   int lines_ = 0;
+  int includes_ = 0;
   std::vector<std::string> stack_;
   std::set<std::string> settled_;  // headers that would expand to nothing from here on
   std::map<std::string, std::size_t> onceNames_;

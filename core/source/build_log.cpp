@@ -21,7 +21,8 @@ bool isNoise(const QString& line) {
 
 // A link error has no line, but names the function: its first use stands in.
 Location firstMention(const QString& message, const Program& program) {
-  static const QRegularExpression kSymbol(R"((?:symbol|function|reference to)s?:? +['`"]?([A-Za-z_]\w*))");
+  static const QRegularExpression kSymbol(
+      R"((?|(?:symbol|function|reference to)s?:? +['`"]?([A-Za-z_]\w*)|^(\w+) is undefined))");
   const std::string name = kSymbol.match(message).captured(1).toStdString();
   const std::string code = withoutComments(program.text, true);
   const std::size_t at = name.empty() ? std::string::npos : code.rfind(name + "(");
@@ -49,9 +50,14 @@ Diagnostics parseBuildLog(std::string_view log, const Program& program) {
       R"(^(?<whole>.*(?:Cannot find symbol|[uU]ndefined|[uU]nresolved|unimplemented function).*))",
       QRegularExpression::CaseInsensitiveOption);
   static const QRegularExpression kSummary(R"(^\d+ (error|warning)s? .*generated|^Error\(s\) while)");
+  static const QRegularExpression kCaret(R"(^[ \t~]*\^[ ~]*\r?$)");
+  constexpr std::size_t kMostListed = 500;
+  const QStringList lines = QString::fromUtf8(log.data(), log.size()).split('\n');
   Diagnostics found;
-  for (const QString& line : QString::fromUtf8(log.data(), log.size()).split('\n')) {
-    if (isNoise(line) || kSummary.match(line).hasMatch()) continue;
+  for (qsizetype i = 0; i < lines.size() && found.size() < kMostListed; ++i) {
+    const QString& line = lines[i];
+    // What stands above a caret is the user's own code, whatever it says.
+    if (isNoise(line) || line.contains(kSummary) || lines.value(i + 1).contains(kCaret)) continue;
     QRegularExpressionMatch match = kPocl.match(line);
     if (!match.hasMatch()) match = kClang.match(line);
     if (!match.hasMatch()) match = kLineless.match(line);

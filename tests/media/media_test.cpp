@@ -1,6 +1,11 @@
 #include "core/media/media.h"
 
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfOutputFile.h>
 #include <gmock/gmock.h>
+#include <tiffio.h>
 
 #include <QCoreApplication>
 #include <QDir>
@@ -8,6 +13,7 @@
 #include <QImageWriter>
 #include <QProcess>
 #include <QTemporaryDir>
+#include <numeric>
 
 #include "core/files/files.h"
 #include "core/media/video.h"
@@ -94,6 +100,46 @@ TEST_F(Media, ReadsWhatAnotherProgramWroteWhateverItsName) {
     }
     EXPECT_EQ(numbersOf(readArray(in("wrong.jpg"))), expected) << (codec + layout).toStdString();
   }
+}
+
+TEST_F(Media, ReadsATiffWhoseTilesOverhangItsEdges) {
+  constexpr int kTile = 16;
+  TIFF* tiff = TIFFOpen(in("a.tif").c_str(), "w");
+  for (const auto& [tag, value] : {std::pair{TIFFTAG_IMAGEWIDTH, 20},
+                                   {TIFFTAG_IMAGELENGTH, 18},
+                                   {TIFFTAG_TILEWIDTH, kTile},
+                                   {TIFFTAG_TILELENGTH, kTile},
+                                   {TIFFTAG_BITSPERSAMPLE, 16},
+                                   {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK}})
+    TIFFSetField(tiff, tag, value);
+  for (const int top : {0, kTile}) {
+    for (const int left : {0, kTile}) {
+      std::array<std::uint16_t, kTile * kTile> tile{};
+      for (int i = 0; i < kTile * kTile; ++i) tile.at(i) = (top + i / kTile) * 20 + left + i % kTile;
+      TIFFWriteTile(tiff, tile.data(), left, top, 0, 0);
+    }
+  }
+  TIFFClose(tiff);
+  Numbers counting(20 * 18);
+  std::iota(counting.begin(), counting.end(), 0);
+  EXPECT_EQ(numbersOf(readArray(in("a.tif"))), counting);
+}
+
+TEST_F(Media, ReadsAnExrsDataWindowWhereverItLies) {
+  const Imath::Box2i window({-3, 5}, {-1, 6});
+  const std::array<float, 6> values{1, 2, 3, 4, 5, 6};
+  Imf::Header header(Imath::Box2i({0, 0}, {9, 9}), window);
+  header.channels().insert("Y", Imf::Channel(Imf::FLOAT));
+  Imf::FrameBuffer frame;
+  frame.insert("Y", Imf::Slice::Make(Imf::FLOAT, values.data(), window));
+  {
+    Imf::OutputFile file(in("a.exr").c_str(), header);
+    file.setFrameBuffer(frame);
+    file.writePixels(2);
+  }
+  const Array read = readArray(in("a.exr"));
+  EXPECT_EQ(read.shape.extent, (Extent{3, 2}));
+  EXPECT_EQ(numbersOf(read), Numbers(values.begin(), values.end()));
 }
 
 TEST_F(Media, KeepsTheColourOfTransparentPixels) {

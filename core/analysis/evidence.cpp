@@ -1,0 +1,63 @@
+#include "core/analysis/evidence.h"
+
+#include <algorithm>
+
+namespace kiln {
+namespace {
+
+// The first place whose address follows the work-item speaks for them all.
+void noteStrides(Usage& usage, const Trace& address) {
+  constexpr std::int64_t kLargestPixel = 64;
+  if (usage.pixelStride) return;
+  const auto& [x, y, z, derived] = address.ids;
+  usage.rowsFirst = x && y && isShorter(*y, *x);
+  usage.pixelStride = usage.rowsFirst || !x ? y : x;
+  if (x && y) usage.rowStride = usage.rowsFirst ? x : y;
+  if (!derived || usage.rowStride) return;
+  // A coordinate that was computed, as in a warp or in "y = i / width", stands in for the missing id.
+  const std::optional<Stride> known = usage.pixelStride;
+  const bool stepsOnePixel = known && known->arguments.empty() && known->constant <= kLargestPixel;
+  if (known && isShorter(*known, *derived)) {
+    usage.rowStride = derived;
+  } else if (!stepsOnePixel) {
+    usage.rowStride = known;
+    usage.pixelStride = derived;
+  }
+}
+
+}  // namespace
+
+void Evidence::touch(const Trace& address, Access access, int loopDepth) {
+  Usage& usage = usageOf(address.memory);
+  usage.read |= access != Access::Write;
+  usage.written |= access != Access::Read;
+  usage.onlyFirst &= !address.moved;
+  usage.indexedById |= address.varies;
+  usage.loopDepth = std::max(usage.loopDepth, loopDepth);
+  if (address.countsTo >= 0 && usageOf(address.countsTo).counted < 0)
+    usageOf(address.countsTo).counted = address.memory;
+  noteStrides(usage, address);
+}
+
+void Evidence::add(const Trace& left, const Trace& right) {
+  if (left.varies == right.varies) return;
+  for (const int argument : (left.varies ? right : left).arguments()) usageOf(argument).addedToId = true;
+}
+
+void Evidence::compare(const Trace& index, const Trace& bound, bool inLoopCondition) {
+  for (const int argument : bound.arguments()) {
+    usageOf(argument).boundsLoop |= inLoopCondition;
+    for (unsigned d = 0; d < Trace::kDerived; ++d) usageOf(argument).comparedWithIds |= index.ids[d] ? 1U << d : 0;
+  }
+}
+
+void Evidence::divideBy(const Trace& divisor) {
+  for (const int argument : divisor.arguments()) usageOf(argument).divisor = true;
+}
+
+void Evidence::unpack(int argument, unsigned shifts) {
+  unpacked_.at(argument) |= shifts;
+  usageOf(argument).packed |= unpacked_[argument] == Trace::kPacked;
+}
+
+}  // namespace kiln

@@ -1,0 +1,1 @@
+kiln_test(binding USES session preset LIBRARIES ${RAPIDCHECK_LIBRARY})

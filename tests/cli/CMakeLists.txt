@@ -1,0 +1,2 @@
+kiln_test(cli USES media)
+add_dependencies(test_cli kiln-cli)

@@ -1,0 +1,147 @@
+#include <gmock/gmock.h>
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+
+#include "core/media/media.h"
+#include "tests/display/arrays.h"
+#include "tests/files/scratch.h"
+
+namespace kiln {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+constexpr const char* kKernels = R"(
+kernel void ramp(global float* out, int width, float gain, float time) {
+  out[get_global_id(1) * width + get_global_id(0)] = gain * (get_global_id(0) + 10 * get_global_id(1)) + time;
+}
+kernel void blend(global uchar* a, global uchar* b, global uchar* out) {
+  int i = get_global_id(0);
+  out[i] = a[i] - b[i];
+}
+kernel void tiled(global float* out, local float* tile) { out[get_global_id(0)] = tile[0]; }
+kernel void hello(global int* out, int rounds) {
+  for (int i = 0; i < rounds; ++i) printf("hello %d\n", i);
+  out[get_global_id(0)] = 7;
+}
+kernel void wild(global int* out) { out[(get_global_id(0) + 1) * 40000000000L] = 1; }
+kernel void endless(global volatile int* out) { for (;;) out[get_global_id(0)] = 1; }
+)";
+
+struct Outcome {
+  int exit;
+  std::string out;
+  std::string err;
+  QJsonDocument json() const { return QJsonDocument::fromJson(QByteArray::fromStdString(out)); }
+};
+
+class Cli : public testing::Test {
+protected:
+  Cli() { scratch.write("k.cl", kKernels); }
+
+  // A shell's command line, in which kiln-cli is on the path.
+  Outcome shell(const std::string& line) const {
+    QProcess process;
+    process.setWorkingDirectory(QString::fromStdString(scratch.path()));
+    const std::string programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    process.start("bash", {"-c", QString::fromStdString("PATH=$0:$PATH; " + line), QString::fromStdString(programs)});
+    process.waitForFinished(-1);
+    return {process.exitCode(), process.readAllStandardOutput().toStdString(),
+            process.readAllStandardError().toStdString()};
+  }
+  std::string printed(const std::string& arguments) const {
+    const Outcome outcome = shell("kiln-cli " + arguments);
+    EXPECT_EQ(outcome.exit, 0) << arguments << "\n" << outcome.err;
+    return outcome.out;
+  }
+  void expectFailure(const std::string& line, int exit, const std::string& words) const {
+    const Outcome outcome = shell(line);
+    EXPECT_EQ(outcome.exit, exit) << line;
+    EXPECT_THAT(outcome.err, HasSubstr(words)) << line;
+  }
+
+  Scratch scratch;
+};
+
+TEST_F(Cli, ListsDevicesAndNeverDefaultsToARasteriser) {
+  std::map<std::string, bool> defaults;
+  for (const QJsonValue device : shell("kiln-cli devices --json").json().array())
+    defaults[device["type"].toString().toStdString()] |= device["default"].toBool();
+  EXPECT_FALSE(defaults.at("software"));
+  EXPECT_TRUE(defaults.at("cpu") || defaults["gpu"]);
+  expectFailure("kiln-cli check k.cl --device abacus", 4, "No device matches 'abacus'");
+  expectFailure("mkdir none; OCL_ICD_VENDORS=$PWD/none kiln-cli devices", 4, "Install a driver");
+}
+
+TEST_F(Cli, CheckSaysHowEachKernelIsBoundOrWhereItIsWrong) {
+  const QJsonArray kernels = shell("kiln-cli check k.cl --json").json()["kernels"].toArray();
+  EXPECT_EQ(kernels[0]["args"][1]["role"], "width");
+  EXPECT_EQ(kernels[0]["runnable"], true);
+  EXPECT_EQ(kernels[2]["runnable"], false);
+  EXPECT_EQ(kernels[2]["args"][1]["needs"], "count");
+  scratch.write("bad.cl", "kernel void k(global float* o) {\n  *o = SIZE;\n}");
+  const Outcome bad = shell("kiln-cli check bad.cl --json --device llvmpipe");
+  EXPECT_EQ(bad.exit, 1);
+  EXPECT_EQ(bad.json()["diagnostics"][0]["line"], 2);
+  EXPECT_THAT(bad.err, AllOf(HasSubstr("bad.cl:2:8: error"), HasSubstr("-D SIZE=VALUE")));
+}
+
+TEST_F(Cli, RendersWithFlagsAndSavesThemAsAPreset) {
+  EXPECT_EQ(
+      printed("render k.cl --size 2x2 --set ramp:gain=2 --time 1 --fps 2 --frames 2 -o - --save-preset p.kiln --embed"),
+      "1.5\t3.5\n21.5\t23.5\n");
+  EXPECT_EQ(printed("render k.cl --size 1x1 --set hello:rounds=1 -o -"), "hello 0\n7\n");
+  writeArray(scratch.path("a=b.png"), arrayOf(Element::tight(Scalar::UChar), {2, 1}, {9, 200}));
+  writeArray(scratch.path("é.png"), arrayOf(Element::tight(Scalar::UChar), {2, 1}, {4, 50}));
+  EXPECT_EQ(printed("render k.cl -i a=b.png -i é.png -o -"), "5\t150\n");
+  EXPECT_EQ(printed("render k.cl -k blend -i é.png -i a=a=b.png -o -"), "5\t150\n");
+  std::filesystem::remove(scratch.path("k.cl"));
+  printed("render p.kiln --fps 1 --frames 2 -o f%02d.npy");
+  EXPECT_THAT(numbersOf(readArray(scratch.path("f01.npy"))), ElementsAre(1, 3, 21, 23));
+}
+
+TEST_F(Cli, RunsAVideoThroughAKernel) {
+  printed("render k.cl --size 16x16 --set gain=0 --fps 4 --frames 3 -o in.mp4");
+  printed("render k.cl -k blend -i in.mp4 --set b.fill=0 --frames 3 -o out.npy");
+  EXPECT_NEAR(readArray(scratch.path("out.npy")).at(0), 127.5, 3);
+}
+
+TEST_F(Cli, RefusesBadUsageAndLosesNothing) {
+  scratch.write("o.png", "precious");
+  expectFailure("kiln-cli render k.cl -k ramp --set rmap:gain=1 -o o.png", 2, "no pass 'rmap'. Did you mean 'ramp'?");
+  expectFailure("kiln-cli render k.cl --set rmap:gain=1 -o o.png", 2, "no kernel 'rmap'");
+  expectFailure("kiln-cli render k.cl -k tiled -o o.png", 2, "tile.count");
+  expectFailure("kiln-cli render k.cl --size 0x4 -o o.png", 2, "--size");
+  expectFailure("kiln-cli render k.cl -o o.xyz", 2, ".png");
+  expectFailure("kiln-cli render gone.cl -o o.png", 2, "gone.cl");
+  expectFailure("kiln-cli render k.cl -o o.png --save-preset k.cl", 2, "must end in .kiln");
+  expectFailure("kiln-cli render k.cl --size 2x2 -o - > /dev/full", 2, "No space left");
+  EXPECT_EQ(readFile(scratch.path("o.png")), "precious");
+  EXPECT_EQ(readFile(scratch.path("k.cl")), kKernels);
+}
+
+TEST_F(Cli, ACrashOrATimeOutAnywhereIsExitThree) {
+  expectFailure("kiln-cli render k.cl -k wild --size 2x1 --device pocl -o o.png", 3, "invalid memory access");
+  expectFailure("kiln-cli render k.cl -k endless --size 2x1 --device pocl --timeout 1.5 -o o.png", 3, "timed out");
+  expectFailure(
+      "kiln-cli render k.cl --size 8000x8000 --set 'out.fill=sin(sin(sin(sin(i))))^1.1' --timeout 1.5 -o o.png", 3,
+      "timed out");
+  EXPECT_FALSE(std::filesystem::exists(scratch.path("o.png")));
+}
+
+TEST_F(Cli, LimitsHoldUnderACapOnMemory) {
+  const std::string capped = "ulimit -v 4000000; kiln-cli render -o o.png ";
+  expectFailure(capped + "k.cl --size 2000000x2000000", 2, "2000000×2000000");
+  expectFailure(capped + "k.cl --global 9000000x9000000", 2, "past the limit");
+  expectFailure(capped + "/dev/zero", 2, "larger than the limit of 16 MiB");
+  scratch.write("huge.pgm", "P5 60000 60000 255\n");
+  expectFailure(capped + "k.cl -k blend -i huge.pgm", 2, "huge.pgm");
+}
+
+}  // namespace
+}  // namespace kiln

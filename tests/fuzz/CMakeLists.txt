@@ -1,0 +1,1 @@
+kiln_test(fuzz USES source binding preset media ipc)

@@ -1,0 +1,1 @@
+kiln_test(source USES source LIBRARIES ${RAPIDCHECK_LIBRARY})
