@@ -1,1 +1,1 @@
-kiln_program(kiln-analyzer USES analysis ipc)
+kiln_program(kiln-analyzer USES analysis cuda ipc)

@@ -4,6 +4,7 @@
 #include "core/analysis/ir.h"
 #include "core/analysis/parse.h"
 #include "core/analysis/program_mapping.h"
+#include "core/cuda/translate.h"
 #include "core/ipc/analyzer_protocol.h"
 
 namespace kiln {
@@ -13,6 +14,14 @@ struct AnalyzerService {
   std::string headers = dataFolder() + "/clang";
 
   Analysis operator()(const AnalyzeProgram& request) const { return analyze(request.program, request.device, headers); }
+  Translation operator()(const TranslateCuda& request) const {
+    Translation translation = translateCuda(request.program, dataFolder() + "/cuda");
+    Analysis asked{translation.diagnostics};
+    askForDefines(asked);
+    translation.diagnostics = asked.diagnostics;
+    translation.missingDefines = asked.missingDefines;
+    return translation;
+  }
   std::string operator()(const EmitIr& request) const { return emitIr(request.program, request.device, headers); }
   ProgramMap operator()(const MapProgram& request) const {
     return mapProgram(request.program, argumentsFor(request), request.withVariables);

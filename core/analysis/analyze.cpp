@@ -155,7 +155,8 @@ void checkDefined(const clang::FunctionDecl& function, const Program& program, D
                          "function '" + function.getNameAsString() + "' is declared and called, but never defined"});
 }
 
-// Host programs pass constants with -D, so a name in capitals that nobody declared is most likely one of those.
+}  // namespace
+
 void askForDefines(Analysis& analysis) {
   for (Diagnostic& diagnostic : analysis.diagnostics) {
     const auto [opening, rest] = llvm::StringRef(diagnostic.message).split('\'');
@@ -169,8 +170,6 @@ void askForDefines(Analysis& analysis) {
       diagnostic.message += "; if it is a define, set it with -D " + name + "=VALUE";
   }
 }
-
-}  // namespace
 
 Analysis analyze(const Program& program, const DeviceInfo& device, const std::string& headerFolder) {
   Analysis analysis;

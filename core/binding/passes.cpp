@@ -32,6 +32,13 @@ bool isSaidToBeValue(const std::string& name, const std::vector<const Assignment
   return std::ranges::any_of(layers, [&](const Assignments* layer) { return layer->contains(name + ".role"); });
 }
 
+// A CUDA kernel that neither checks its bounds nor shares memory is better served by blocks that fit its range.
+bool expectsWholeBlocks(const Kernel& kernel) {
+  return !kernel.localArray.empty() || std::ranges::any_of(kernel.arguments, [](const Argument& argument) {
+    return argument.usage.comparedWithIds != 0 || argument.kind == ArgumentKind::Local;
+  });
+}
+
 }  // namespace
 
 Slot* PassState::find(const std::string& name) {
@@ -70,7 +77,10 @@ void Binder::addPasses(const std::vector<Pass>& passes, const Source& inherited,
     if (unit == units_.end()) throw Error("The pass '" + pass.name() + "' has no source.", said.origin.where);
     pass.unit = &*unit;
     const std::vector<Kernel>& kernels = unit->analysis.kernels;
-    const auto kernel = std::ranges::find(kernels, said.kernel, &Kernel::name);
+    const bool cuda = source.language == Language::Cuda;
+    auto kernel = std::ranges::find(kernels, said.kernel, &Kernel::name);
+    // A CUDA kernel may have a name that OpenCL reserves, such as `kernel`.
+    if (cuda && kernel == kernels.end()) kernel = std::ranges::find(kernels, said.kernel + "_", &Kernel::name);
     if (kernel == kernels.end()) {
       std::vector<std::string> names;
       std::ranges::transform(kernels, std::back_inserter(names), &Kernel::name);
@@ -80,6 +90,7 @@ void Binder::addPasses(const std::vector<Pass>& passes, const Source& inherited,
           said.origin.where);
     }
     pass.kernel = &*kernel;
+    pass.said.roundUp |= cuda && (!said.local.empty() || expectsWholeBlocks(*kernel));
     for (const Argument& argument : kernel->arguments) addSlots(pass, argument);
     inferRoles(pass);
   }

@@ -12,6 +12,7 @@ KILN_MESSAGE(Argument, name, type, kind, element, storage, readOnly, writeOnly, 
              where)
 KILN_MESSAGE(Kernel, name, where, arguments, bodyKnown, dimensions, requiredLocal, localArray, blueHigh, serial)
 KILN_MESSAGE(Analysis, diagnostics, kernels, macros, missingDefines)
+KILN_MESSAGE(Translation, program, diagnostics, spellings, blocks, missingDefines)
 
 KILN_MESSAGE(TextRange, begin, end)
 KILN_MESSAGE(TextEdit, range, text)
@@ -31,6 +32,7 @@ KILN_MESSAGE(MapProgram, program, device, withVariables)
 KILN_MESSAGE(ListSymbols, program, device, offset)
 KILN_MESSAGE(ListFixes, program, device)
 KILN_MESSAGE(FormatText, text, path)
+KILN_MESSAGE(TranslateCuda, program)
 KILN_MESSAGE(EmitIr, program, device)
 
 template Packet encode(const AnalyzerRequest&);

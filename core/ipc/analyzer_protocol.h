@@ -7,6 +7,7 @@
 #include "core/model/program.h"
 #include "core/model/program_map.h"
 #include "core/model/signature.h"
+#include "core/model/translation.h"
 
 namespace kiln {
 
@@ -49,8 +50,14 @@ struct FormatText {
   std::string path;
 };
 
-using AnalyzerRequest = std::variant<AnalyzeProgram, EmitIr, MapProgram, ListSymbols, ListFixes, FormatText>;
+struct TranslateCuda {
+  using Reply = Translation;
+  Program program;
+};
+
+using AnalyzerRequest =
+    std::variant<AnalyzeProgram, EmitIr, MapProgram, ListSymbols, ListFixes, FormatText, TranslateCuda>;
 using AnalyzerReply = std::variant<Failure, Analysis, std::string, ProgramMap, std::vector<Symbol>, std::vector<Fix>,
-                                   std::vector<TextEdit>>;
+                                   std::vector<TextEdit>, Translation>;
 
 }  // namespace kiln

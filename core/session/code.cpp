@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/session/cuda.h"
 #include "core/source/build_log.h"
 #include "core/source/skim.h"
 
@@ -32,7 +33,8 @@ Code readCode(const Preset& preset, const OpenTexts& open, const DeviceInfo& dev
     code.files.merge(assembly.files);
     code.missing.merge(assembly.missing);
     Unit& unit = code.units.emplace_back(Unit{source.path, std::move(assembly.program)});
-    unit.analysis = analyzer.analyze(unit.program, device, patience);
+    unit.analysis = source.language == Language::Cuda ? translateAndAnalyze(unit.program, device, analyzer, patience)
+                                                      : analyzer.analyze(unit.program, device, patience);
     unit.analysis.diagnostics = nameStrayCharacters(unit.analysis.diagnostics, unit.program);
     append(code.diagnostics, unit.analysis.diagnostics);
   }

@@ -61,6 +61,7 @@ public:
 
   Assembly run(const Source& source) {
     result_.program.options = settings_.options;
+    cuda_ = source.language == Language::Cuda;
     for (const auto& [name, value] : settings_.defines)
       addLine(fmt::format("#define {} {}", name, value), source.path, 0);
     addFile(source.path, source.code ? *source.code : read(source.path), source.firstLine, false);
@@ -149,6 +150,8 @@ private:
     std::string name(operand.substr(1, end - 1));
     std::ranges::replace(name, '\\', '/');
     const std::optional<std::string> path = find(name, where.file);
+    // The toolkit's and the host's headers: the translator has what kernels need of them.
+    if (!path && cuda_) return addLine(fmt::format("#include {}", operand.substr(0, end + 1)), where.file, where.line);
     if (!path)
       return fail("The header \"" + name + "\" was not found beside this file. Add its folder to the includes (-I).");
     result_.includes.push_back({where, written, *path});
@@ -192,6 +195,7 @@ private:
   const OpenTexts& open_;
   Defines macros_;
   Assembly result_;
+  bool cuda_ = false;
   int lines_ = 0;
   int includes_ = 0;
   std::vector<std::string> stack_;

@@ -1,0 +1,212 @@
+#include "core/cuda/reader.h"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/AST/Attr.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/Preprocessor.h>
+
+#include "core/cuda/words.h"
+
+namespace kiln::cuda {
+namespace {
+
+// Host functions call libraries that Kiln does not have, so their bodies are not even parsed.
+class DeviceBodies : public clang::ASTConsumer {
+  bool shouldSkipFunctionBody(clang::Decl* declaration) override {
+    const clang::FunctionDecl* function = declaration->getAsFunction();
+    return function != nullptr && !function->hasAttr<clang::CUDAGlobalAttr>() &&
+           !function->hasAttr<clang::CUDADeviceAttr>();
+  }
+};
+
+// Whether an error counts depends on the declaration that it lies in, so each is kept by its offset.
+class Findings : public clang::DiagnosticConsumer {
+public:
+  explicit Findings(Text& text) : text_(text) {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& info) override {
+    llvm::SmallString<128> message;
+    info.FormatDiagnostic(message);
+    const Severity severity = level >= clang::DiagnosticsEngine::Error     ? Severity::Error
+                              : level == clang::DiagnosticsEngine::Warning ? Severity::Warning
+                                                                           : Severity::Note;
+    const clang::SourceManager* sources = info.getLocation().isValid() ? &info.getSourceManager() : nullptr;
+    if (sources != nullptr && sources->isWrittenInMainFile(sources->getFileLoc(info.getLocation()))) {
+      text_.findings.push_back(
+          {severity, sources->getFileOffset(sources->getFileLoc(info.getLocation())), message.str().str()});
+    } else if (severity == Severity::Error) {
+      text_.findings.push_back({severity, text_.tokens.empty() ? 0 : text_.tokens.back().begin, message.str().str()});
+    }
+  }
+
+private:
+  Text& text_;
+};
+
+class Recorder : public clang::PPCallbacks {
+public:
+  Recorder(clang::Preprocessor& preprocessor, Text& text, std::vector<clang::SourceLocation>& places)
+      : preprocessor_(preprocessor), sources_(preprocessor.getSourceManager()), text_(text), places_(places) {
+    preprocessor.setTokenWatcher([this](const clang::Token& token) { addToken(token); });
+  }
+
+  // Marks the comments and the directives that stay. Conditions are settled here, where __CUDA_ARCH__ is defined.
+  void paintBackground() {
+    const llvm::StringRef all = sources_.getBufferData(sources_.getMainFileID());
+    clang::Lexer lexer(sources_.getLocForStartOfFile(sources_.getMainFileID()), preprocessor_.getLangOpts(),
+                       all.begin(), all.begin(), all.end());
+    lexer.SetCommentRetentionState(true);
+    std::vector<clang::Token> line;
+    for (bool last = false; !last;) {
+      clang::Token token;
+      lexer.LexFromRawLexer(token);
+      last = token.is(clang::tok::eof);
+      if (last || token.isAtStartOfLine()) paintLine(std::exchange(line, {}));
+      line.push_back(token);
+    }
+    for (const auto& [begin, end] : skipped_) text_.paint(begin, end, Ink::Hidden);
+  }
+
+private:
+  bool isUsers(clang::SourceLocation place) const {
+    return sources_.isWrittenInMainFile(sources_.getExpansionLoc(place));
+  }
+  std::size_t offsetOf(clang::SourceLocation place) const {
+    return sources_.getFileOffset(sources_.getExpansionLoc(place));
+  }
+
+  void addToken(const clang::Token& token) {
+    if (token.isAnnotation() || token.is(clang::tok::eof) || !isUsers(token.getLocation())) return;
+    const std::size_t begin = offsetOf(token.getLocation());
+    // The operands of "#pragma unroll" come by again, after their loop's first token.
+    if (!text_.tokens.empty() && begin < text_.tokens.back().begin) return;
+    const clang::SourceLocation last = sources_.getExpansionRange(token.getLocation()).getEnd();
+    const std::size_t end =
+        offsetOf(last) + clang::Lexer::MeasureTokenLength(last, sources_, preprocessor_.getLangOpts());
+    text_.tokens.push_back({preprocessor_.getSpelling(token), begin, end, token.is(clang::tok::identifier),
+                            token.hasLeadingSpace() || token.isAtStartOfLine()});
+    places_.push_back(token.getLocation());
+  }
+
+  void paintLine(const std::vector<clang::Token>& line) {
+    std::vector<clang::Token> code;
+    for (const clang::Token& token : line) {
+      const std::size_t begin = offsetOf(token.getLocation());
+      if (llvm::any_of(skipped_, [&](const Comment& range) { return range.begin <= begin && begin < range.end; }))
+        continue;
+      if (token.isNot(clang::tok::comment)) {
+        code.push_back(token);
+        text_.paint(begin, begin + token.getLength(), Ink::Hidden);
+        continue;
+      }
+      text_.paint(begin, begin + token.getLength(), Ink::Comment);
+      if (text_.characters[begin + 2] == '@') text_.annotations.push_back({begin, begin + token.getLength()});
+    }
+    if (code.size() < 2 || code[0].isNot(clang::tok::hash)) return;
+    const std::size_t begin = offsetOf(code[0].getLocation());
+    const std::size_t end = offsetOf(line.back().getEndLoc());
+    const auto word = [&](std::size_t i) { return i < code.size() ? preprocessor_.getSpelling(code[i]) : ""; };
+    const bool definition = word(1) == "define" || word(1) == "undef";
+    const bool hint = word(1) == "pragma" && (word(2) == "unroll" || word(2) == "pack");
+    text_.paint(begin, end, definition || hint ? Ink::Directive : Ink::Hidden);
+    if (!definition) return;
+    const bool number = numbers_.contains(word(2));
+    text_.definitions.push_back({word(2), text_.lineAt(begin), text_.lineAt(end), number});
+  }
+
+  void MacroDefined(const clang::Token& name, const clang::MacroDirective* directive) override {
+    const clang::MacroInfo& macro = *directive->getMacroInfo();
+    const bool arithmetic = llvm::all_of(macro.tokens(), [&](const clang::Token& token) {
+      return token.getIdentifierInfo() == nullptr ? !clang::tok::isStringLiteral(token.getKind())
+                                                  : numbers_.contains(preprocessor_.getSpelling(token));
+    });
+    if (isUsers(name.getLocation()) && macro.isObjectLike() && !macro.tokens_empty() && arithmetic)
+      numbers_.insert(preprocessor_.getSpelling(name));
+  }
+
+  void MacroExpands(const clang::Token& name, const clang::MacroDefinition& definition, clang::SourceRange,
+                    const clang::MacroArgs*) override {
+    if (!isUsers(name.getLocation())) return;
+    const std::string word = preprocessor_.getSpelling(name);
+    const clang::MacroInfo& macro = *definition.getMacroInfo();
+    const bool portable = !macro.isBuiltinMacro() && isUsers(macro.getDefinitionLoc()) && !isReserved(word);
+    text_.expansions.emplace(offsetOf(name.getLocation()), Expansion{word, portable});
+  }
+
+  void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation) override {
+    if (isUsers(range.getBegin())) skipped_.push_back({offsetOf(range.getBegin()), offsetOf(range.getEnd())});
+  }
+
+  void InclusionDirective(clang::SourceLocation hash, const clang::Token&, llvm::StringRef name, bool angled,
+                          clang::CharSourceRange, llvm::Optional<clang::FileEntryRef> file, llvm::StringRef,
+                          llvm::StringRef, const clang::Module*, clang::SrcMgr::CharacteristicKind) override {
+    if (!file && !angled && isUsers(hash)) text_.missingHeaders.emplace(offsetOf(hash), name.str());
+  }
+
+  clang::Preprocessor& preprocessor_;
+  const clang::SourceManager& sources_;
+  Text& text_;
+  std::vector<clang::SourceLocation>& places_;
+  std::vector<Comment> skipped_;
+  std::set<std::string> numbers_;
+};
+
+class ReadAction : public clang::ASTFrontendAction {
+public:
+  ReadAction(Text& text, const Visitor& visit) : text_(text), visit_(visit) {}
+
+private:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
+    auto recorder = std::make_unique<Recorder>(compiler.getPreprocessor(), text_, places_);
+    recorder_ = recorder.get();
+    compiler.getPreprocessor().addPPCallbacks(std::move(recorder));
+    compiler.getPreprocessor().SetSuppressIncludeNotFoundError(true);
+    compiler.getFrontendOpts().SkipFunctionBodies = true;
+    return std::make_unique<DeviceBodies>();
+  }
+
+  void EndSourceFileAction() override {
+    recorder_->paintBackground();
+    visit_(getCompilerInstance().getASTContext(), places_);
+  }
+
+  Text& text_;
+  const Visitor& visit_;
+  Recorder* recorder_ = nullptr;
+  std::vector<clang::SourceLocation> places_;
+};
+
+}  // namespace
+
+void read(Text& text, const std::string& headerFolder, const Visitor& visit) {
+  const std::vector<std::string> arguments{"-x",
+                                           "cuda",
+                                           "-std=c++17",
+                                           "-triple",
+                                           "nvptx64-nvidia-cuda",
+                                           "-aux-triple",
+                                           "x86_64-unknown-linux-gnu",
+                                           "-fcuda-is-device",
+                                           "-fcuda-allow-variadic-functions",
+                                           "-fno-builtin",
+                                           "-nostdsysteminc",
+                                           "-nobuiltininc",
+                                           "-isystem",
+                                           headerFolder,
+                                           "-include",
+                                           "kiln_cuda.h",
+                                           "-ferror-limit",
+                                           "0",
+                                           "-Wuninitialized",
+                                           "-Wno-c++11-narrowing",
+                                           "-Wno-register",
+                                           "-Wno-c99-designator",
+                                           "-Wno-macro-redefined",
+                                           "-Wno-unknown-attributes"};
+  ReadAction action(text, visit);
+  runClang({text.characters}, arguments, action,
+           [&](clang::CompilerInstance& compiler) { compiler.getDiagnostics().setClient(new Findings(text)); });
+}
+
+}  // namespace kiln::cuda

@@ -1,0 +1,160 @@
+#include "core/cuda/words.h"
+
+#include <algorithm>
+#include <map>
+
+namespace kiln::cuda {
+namespace {
+
+// Each list is words between spaces.
+using List = std::string_view;
+
+constexpr List kKeywords =
+    " kernel global local constant generic read_only write_only read_write restrict half quad uniform pipe complex"
+    " imaginary vec_step sampler_t event_t queue_t ndrange_t clk_event_t reserve_id_t image1d_t image1d_array_t"
+    " image1d_buffer_t image2d_t image2d_array_t image3d_t cl_mem_fence_flags memory_order memory_scope kernel_exec"
+    " MAXFLOAT M_PI_F M_PI_2_F M_PI_4_F M_1_PI_F M_2_PI_F M_E_F M_LN2_F M_LN10_F M_LOG2E_F M_SQRT2_F M_SQRT1_2_F ";
+
+constexpr List kBuiltIns =
+    " abs abs_diff acos acosh acospi add_sat all any asin asinh asinpi atan atan2 atan2pi atanh atanpi barrier "
+    "bitselect"
+    " cbrt ceil clamp clz copysign cos cosh cospi cross ctz degrees distance dot erf erfc exp exp10 exp2 expm1 fabs"
+    " fast_distance fast_length fast_normalize fdim floor fma fmax fmin fmod fract frexp hadd hypot ilogb isequal"
+    " isfinite isgreater isgreaterequal isinf isless islessequal islessgreater isnan isnormal isnotequal isordered"
+    " isunordered ldexp length lgamma lgamma_r log log10 log1p log2 logb mad mad24 mad_hi mad_sat max maxmag mem_fence"
+    " min minmag mix modf mul24 mul_hi nan nextafter normalize popcount pow pown powr prefetch printf radians remainder"
+    " remquo rhadd rint rootn rotate round rsqrt select shuffle shuffle2 sign signbit sin sincos sinh sinpi smoothstep"
+    " sqrt step sub_sat tan tanh tanpi tgamma trunc upsample get_global_id get_global_size get_global_offset"
+    " get_global_linear_id get_group_id get_local_id get_local_linear_id get_local_size get_num_groups get_work_dim"
+    " uchar ushort uint ulong size_t NULL INFINITY NAN HUGE_VAL HUGE_VALF M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI M_E M_LN2"
+    " M_LN10 M_LOG2E M_LOG10E M_SQRT2 M_SQRT1_2 M_2_SQRTPI CHAR_BIT CHAR_MAX CHAR_MIN SCHAR_MAX SCHAR_MIN UCHAR_MAX"
+    " SHRT_MAX SHRT_MIN USHRT_MAX INT_MAX INT_MIN UINT_MAX LONG_MAX LONG_MIN ULONG_MAX true false ";
+
+constexpr List kBuiltInPrefixes =
+    " native_ vload vstore read_image write_image get_image_ work_group_ sub_group_ async_work_ CLK_ FLT_ DBL_ kiln_ ";
+
+// What follows "atomic_" or "atom_".
+constexpr List kAtomics = " add sub xchg inc dec cmpxchg min max and or xor init load store exchange int uint flag ";
+
+constexpr List kScalars = " char uchar short ushort int uint long ulong half float double ";
+
+struct Family {
+  List prefixes;
+  const char* what;
+};
+
+constexpr Family kUnsupported[] = {
+    {" __shfl __ballot __any __all __activemask __syncwarp __match_ __reduce_ warpSize ", "the warp intrinsic"},
+    {" __syncthreads_ __threadfence __nanosleep __pipeline ", "the synchronisation intrinsic"},
+    {" cooperative_groups cg$ thread_block this_thread_block this_grid ", "the cooperative groups name"},
+    {" thrust cub$ cuda$ nvcuda wmma curand cublas cufft cuComplex cuFloatComplex cuDoubleComplex make_cu cv$ glm$ ",
+     "the library name"},
+    {" __half half$ half2 __nv_ __float2half __floats2half __hadd2 __hmul __hfma ", "the half-precision name"},
+    {" surf1D surf2D surf3D surface$ cudaSurface ", "the surface name"},
+    {" tex1D tex3D tex2DL tex2Dg tex2DG texCube ", "the texture read"},
+    {" malloc$ free$ memcpy$ memset$ clock$ clock64 ", "the run-time function"},
+    {" __ atomic ", "the intrinsic"},
+};
+
+bool listed(List list, const std::string& word) { return list.find(" " + word + " ") != List::npos; }
+
+// A prefix that ends in '$' is a whole word.
+bool hasPrefix(List prefixes, const std::string& word) {
+  for (std::size_t length = 1; length <= word.size(); ++length) {
+    if (listed(prefixes, word.substr(0, length))) return true;
+  }
+  return listed(prefixes, word + "$");
+}
+
+std::pair<std::string, std::string> splitLanes(const std::string& word) {
+  const std::size_t digits = word.find_last_not_of("0123456789") + 1;
+  return {word.substr(0, digits), word.substr(digits)};
+}
+
+}  // namespace
+
+bool isWordCharacter(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+
+std::string withWords(std::string_view text, const std::function<std::string(const std::string&)>& change) {
+  std::string result;
+  for (auto at = text.begin(); at != text.end();) {
+    const auto end = std::find_if_not(at, text.end(), isWordCharacter);
+    result += end == at ? std::string(1, *at) : change(std::string(at, end));
+    at = std::max(end, at + 1);
+  }
+  return result;
+}
+
+std::vector<std::string> wordsIn(std::string_view text) {
+  std::vector<std::string> words;
+  withWords(text, [&](const std::string& word) { return words.emplace_back(word); });
+  return words;
+}
+
+bool isKeyword(const std::string& word) {
+  const auto [scalar, lanes] = splitLanes(word);
+  return listed(kKeywords, word) || (listed(kScalars, scalar) && listed(" 8 16 ", lanes)) ||
+         (scalar == "half" && listed(" 2 3 4 ", lanes));
+}
+
+bool isReserved(const std::string& word) {
+  const auto [scalar, lanes] = splitLanes(word);
+  const std::string head = word.substr(0, word.find('_'));
+  const std::string tail = word.substr(std::min(head.size() + 1, word.size()));
+  return isKeyword(word) || listed(kBuiltIns, word) || hasPrefix(kBuiltInPrefixes, word) || listed(kScalars, scalar) ||
+         (listed(" atomic atom ", head) && listed(kAtomics, tail)) ||
+         (head == "half" && listed(" cos divide exp exp2 log log2 powr recip rsqrt sin sqrt tan ", tail)) ||
+         (listed(" convert as ", head) && listed(kScalars, splitLanes(tail.substr(0, tail.find('_'))).first));
+}
+
+std::optional<std::string> openClWord(const std::string& word) {
+  static const std::map<std::string, std::string> kWords{{"int8_t", "char"},
+                                                         {"uint8_t", "uchar"},
+                                                         {"int16_t", "short"},
+                                                         {"uint16_t", "ushort"},
+                                                         {"int32_t", "int"},
+                                                         {"uint32_t", "uint"},
+                                                         {"int64_t", "long"},
+                                                         {"uint64_t", "ulong"},
+                                                         {"size_t", "ulong"},
+                                                         {"ptrdiff_t", "long"},
+                                                         {"uintptr_t", "ulong"},
+                                                         {"intptr_t", "long"},
+                                                         {"dim3", "uint3"},
+                                                         {"nullptr", "0"},
+                                                         {"__null", "0"},
+                                                         {"class", "struct"},
+                                                         {"constexpr", "const"},
+                                                         {"inline", ""},
+                                                         {"__inline", ""},
+                                                         {"__inline__", ""},
+                                                         {"register", ""},
+                                                         {"mutable", ""},
+                                                         {"__restrict__", "restrict"},
+                                                         {"__restrict", "restrict"},
+                                                         {"and", "&&"},
+                                                         {"or", "||"},
+                                                         {"not", "!"},
+                                                         {"xor", "^"},
+                                                         {"bitand", "&"},
+                                                         {"bitor", "|"},
+                                                         {"compl", "~"},
+                                                         {"not_eq", "!="}};
+  if (const auto found = kWords.find(word); found != kWords.end()) return found->second;
+  const auto [scalar, lanes] = splitLanes(word);
+  if (listed(" longlong ulonglong ", scalar) && !lanes.empty()) return scalar.substr(0, scalar.size() - 4) + lanes;
+  return std::nullopt;
+}
+
+std::optional<std::string> describeUnsupported(const std::string& word) {
+  for (const auto& [prefixes, what] : kUnsupported) {
+    if (hasPrefix(prefixes, word)) return std::string(what) + " '" + word + "'";
+  }
+  return std::nullopt;
+}
+
+std::string refusalOf(const std::string& what, const std::string& advice) {
+  return "Kiln cannot translate " + what + " to OpenCL." + (advice.empty() ? "" : " " + advice);
+}
+
+}  // namespace kiln::cuda

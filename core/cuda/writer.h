@@ -1,0 +1,45 @@
+// Writes edited tokens out with the user's own layout, comments and macros, and remembers where each line came from.
+#pragma once
+
+#include <set>
+
+#include "core/cuda/text.h"
+
+namespace kiln::cuda {
+
+class Writer {
+public:
+  explicit Writer(const Text& text) : text_(text) {}
+
+  // A macro is written as it was used, unless an edit reaches inside it.
+  void write(Tokens tokens, const Edits& edits);
+  // What lies between the last thing written and `tokens`, less the code.
+  void advanceTo(Tokens tokens);
+  // Passes over a declaration and the comments that belong to it. Its #defines stay.
+  void skip(Tokens tokens);
+  // After writing something else in the place of `tokens`.
+  void resumeAfter(Tokens tokens) { offset_ = text_.tokens[tokens.last].end; }
+  void breakLine() { drafts_.emplace_back(); }
+
+  // Without the macros that nothing uses, and the lines that held only what was left out.
+  std::vector<Line> finish();
+
+private:
+  struct Draft {
+    Line line;
+    bool thinned = false;
+  };
+
+  void put(std::string_view characters, std::size_t offset);
+  void copy(std::size_t end, bool comments);
+  void writeExpanded(Tokens tokens, const Edits& edits);
+  bool staysMacro(Tokens tokens, const Edits& edits) const;
+
+  const Text& text_;
+  std::vector<Draft> drafts_{1};
+  std::size_t offset_ = 0;
+  bool afterErased_ = false;
+  std::set<std::string> usedMacros_;
+};
+
+}  // namespace kiln::cuda

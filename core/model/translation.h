@@ -1,0 +1,26 @@
+// A CUDA program in OpenCL C.
+#pragma once
+
+#include <array>
+#include <map>
+#include <string>
+
+#include "core/model/program.h"
+
+namespace kiln {
+
+struct Translation {
+  Program program;  // its lines lead back to the CUDA files
+  Diagnostics diagnostics;
+  std::map<std::string, std::string> spellings;  // what the user called each name that OpenCL reserves
+  // By kernel: the sides of its block that indices such as "blockIdx.x * 32 + threadIdx.x" take for granted, else 0.
+  std::map<std::string, std::array<std::size_t, 3>> blocks;
+  std::vector<std::string> missingDefines;
+};
+
+// What stands for CUDA that has errors: a program that no driver builds.
+inline Program untranslated(const Program& cuda) {
+  return {"#error The CUDA source has errors.\n", "", {{1, cuda.locate(0, 0).file, 0}}};
+}
+
+}  // namespace kiln
