@@ -49,6 +49,7 @@ std::string simulatorOptions(const std::string& given, bool optimised) {
   std::string options = optimised ? "" : "-cl-opt-disable";
   std::istringstream words(given);
   for (std::string word; words >> word;) {
+    if (word == "-cl-std=CL3.0") word = "-cl-std=CL2.0";  // Oclgrind fails on the former, whatever the code
     if (word.starts_with("-cl-") && !word.starts_with("-cl-nv") && !word.starts_with("-cl-intel"))
       options += " " + word;
   }

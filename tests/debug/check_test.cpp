@@ -43,7 +43,7 @@ kernel void k(global const float* in, global float* out) {
   preset.local = {"4"};
   const CheckReport report = checked(preset);
   ASSERT_THAT(report.findings,
-              ElementsAre(IsFinding(Kind::OutOfBounds, 2, "before the start of a global buffer: at index -1"),
+              ElementsAre(IsFinding(Kind::OutOfBounds, 2, "before the start of a buffer: at index -1"),
                           IsFinding(Kind::OutOfBounds, 8, "local array: at index 4"),
                           IsFinding(Kind::OutOfBounds, 9, "private array: at index 2"),
                           IsFinding(Kind::OutOfBounds, 11, "Work-item 7 reads out of bounds, past the end")));
