@@ -5,8 +5,12 @@
 #include <QSettings>
 #include <QStatusBar>
 
+#include "app/gui/check/check_panel.h"
+#include "app/gui/console/console_panel.h"
 #include "app/gui/controls/controls_panel.h"
 #include "app/gui/devices/device_box.h"
+#include "app/gui/generated/generated_panel.h"
+#include "app/gui/inspector/inspector_panel.h"
 #include "app/gui/log/log_panel.h"
 #include "app/gui/run/run_commands.h"
 #include "app/gui/style/theme.h"
@@ -46,6 +50,13 @@ void MainWindow::addFeatures() {
   addPanel("&Controls", new ControlsPanel(workbench_), Place::Side, true, QKeySequence("Alt+1"));
   addPanel("&Timing", new TimingPanel(workbench_), Place::Corner);
   addPanel("Build &Log", new LogPanel(workbench_), Place::Bottom, true, QKeySequence("Alt+2"));
+  addPanel("&Inspector", new InspectorPanel(workbench_, viewer_->canvas()), Place::Side);
+  addPanel("C&onsole", new ConsolePanel(workbench_, viewer_->canvas()), Place::Bottom, false);
+  addPanel("Generated Co&de", new GeneratedPanel(workbench_), Place::Bottom, false);
+  auto* check = new CheckPanel(workbench_, *editors_);
+  addPanel("Chec&k", check, Place::Bottom, false);
+  menus().tools->addAction(check->action());
+  toolBar().addAction(check->action());
 }
 
 void MainWindow::addCommands() {

@@ -35,10 +35,10 @@ Figures figuresOf(const Counts& counts) {
   Figures figures{fmt::format("Per work-item, from {} of {} on Oclgrind", counts.countedItems, counts.allItems),
                   {{"Instructions", averageText(counts.instructions)}}};
   for (const auto& [name, tally] : counts.accesses) {
-    std::string& label =
-        figures.rows
-            .emplace_back(name, fmt::format("{} ({} bytes)", averageText(tally.count), averageText(tally.bytes)))
-            .first;
+    // Oclgrind may store a vector that was built lane by lane once whole, and then some lanes again.
+    const char* bound = name.ends_with("stores") ? "at most " : "";
+    const std::string value = fmt::format("{}{} ({} bytes)", bound, averageText(tally.count), averageText(tally.bytes));
+    std::string& label = figures.rows.emplace_back(name, value).first;
     label[0] = static_cast<char>(std::toupper(label[0]));
   }
   for (const auto& [name, calls] : counts.builtIns) figures.rows.emplace_back(name + "()", averageText(calls));

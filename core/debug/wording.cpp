@@ -48,8 +48,10 @@ std::string outOfBounds(const std::string& headline, const Culprit& culprit) {
   const int bufferBits = space.data() == std::string("private") ? 32 : 16;
   const std::int64_t offset = static_cast<std::int64_t>(address << bufferBits) >> bufferBits;
   const bool array = space.data() == std::string("private") || space.data() == std::string("local");
-  return fmt::format("{} {}s out of bounds, {} a {}: at index {}, counting in elements of {} byte{}. {}",
-                     who(culprit), verb.data(), offset < 0 ? "before the start of" : "past the end of", array ? space.data() + std::string(" array") : "buffer", offset / std::max(size, 1LL), size, size == 1 ? "" : "s",
+  return fmt::format("{} {}s out of bounds, {} a {}: at index {}, counting in elements of {} byte{}. {}", who(culprit),
+                     verb.data(), offset < 0 ? "before the start of" : "past the end of",
+                     array ? space.data() + std::string(" array") : "buffer", offset / std::max(size, 1LL), size,
+                     size == 1 ? "" : "s",
                      offset < 0 ? "Clamp the index, or skip the first elements."
                                 : "Compare the index with the size first, or make more room.");
 }

@@ -10,13 +10,7 @@
 namespace kiln::gui {
 namespace {
 
-// Each can be read on white and on near black.
-constexpr QRgb kLineColors[] = {0xE5533D, 0x35A35B, 0x3D8BE5, 0xC9971A, 0x9B6BDF, 0x1FA8A8, 0xDB5FA5, 0x8A8F98};
 constexpr std::size_t kMostLines = 16;
-
-QColor lineColor(std::size_t line, std::size_t lines) {
-  return kLineColors[lines == 1 ? 2 : line % std::size(kLineColors)];
-}
 
 // Multiples of 1, 2 or 5 times a power of ten.
 std::vector<double> ticksOf(const ValueRange& range, double most, double smallestStep) {
@@ -179,7 +173,7 @@ void ArrayPlot::paintLegend(QPainter& painter) {
     const std::byte* bytes = array_.bytes.data() + index * array_.shape.element.size + line.component.offset;
     if (pointerX_ && line.shown) label += " = " + formatScalar(bytes, line.component.scalar);
     line.legend = QRectF(x, text / 2, fontMetrics().horizontalAdvance(label.c_str()) + 2 * text, text);
-    painter.setPen(QPen(lineColor(i, lines_.size()), 1.5));
+    painter.setPen(QPen(componentColor(i, lines_.size()), 1.5));
     painter.setBrush(line.shown ? painter.pen().brush() : Qt::NoBrush);
     painter.drawEllipse(QPointF(x + text / 3, text), text / 4, text / 4);
     painter.setPen(palette().color(line.shown ? QPalette::Text : QPalette::PlaceholderText));
@@ -194,7 +188,7 @@ void ArrayPlot::paintEvent(QPaintEvent* /*event*/) {
   if (lines_.empty()) return;
   paintAxes(painter);
   painter.setClipRect(area().adjusted(-4, -4, 4, 4));
-  for (std::size_t i = 0; i < lines_.size(); ++i) paintLine(painter, lines_[i], lineColor(i, lines_.size()));
+  for (std::size_t i = 0; i < lines_.size(); ++i) paintLine(painter, lines_[i], componentColor(i, lines_.size()));
   painter.setClipping(false);
   paintLegend(painter);
 }

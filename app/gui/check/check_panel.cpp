@@ -1,0 +1,148 @@
+#include "app/gui/check/check_panel.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+
+#include "app/gui/style/icons.h"
+#include "app/gui/widgets/parts.h"
+#include "app/gui/widgets/words.h"
+#include "app/gui/window/shell.h"
+
+namespace kiln::gui {
+namespace {
+
+constexpr const char* kInvitation =
+    "Looks for accesses out of bounds, data races and divergent barriers, on a simulator.";
+
+CheckReport checkRequest(const Request& request, Inputs& inputs, const CheckOptions& options,
+                         const Patience& patience) {
+  Analyzer analyzer;
+  const Code code = readCode(request.preset, request.open, request.device, analyzer, patience);
+  const auto error = std::ranges::find(code.diagnostics, Severity::Error, &Diagnostic::severity);
+  if (error != code.diagnostics.end()) throw Error(Fault::Build, error->message, error->where);
+  return check(request.preset, code, inputs, request.device, options, patience);
+}
+
+}  // namespace
+
+CheckPanel::CheckPanel(Workbench& workbench, EditorArea& editors)
+    : workbench_(workbench),
+      editors_(editors),
+      action_(command(this, "&Check for Faults", "bug", Qt::Key_F7, [this] { start(); })),
+      button_(new QPushButton("Check")),
+      uninitialized_(new QCheckBox("Uninitialised values")),
+      everything_(new QCheckBox("Everything")),
+      summary_(new Label(kInvitation, Tone::Muted)),
+      list_(new QListWidget) {
+  button_->setObjectName("Start or stop the check");
+  uninitialized_->setObjectName(uninitialized_->text());
+  uninitialized_->setToolTip("Also look for values that are used before anything has set them");
+  everything_->setToolTip("Simulate every work-group and repetition, however long that takes");
+  summary_->setObjectName("Check summary");
+  list_->setObjectName("Findings");
+  list_->setWordWrap(true);
+  list_->setSpacing(1);
+  list_->setMinimumHeight(40);
+  list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  list_->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+  QToolButton* copy = toolButton("copy", "Copy the findings", [this] {
+    QStringList lines;
+    for (int i = 0; i < list_->count(); ++i) lines << list_->item(i)->text();
+    QGuiApplication::clipboard()->setText(lines.join('\n'));
+  });
+  QHBoxLayout* header = row({button_, summary_, uninitialized_, everything_, copy}, 10);
+  header->setStretch(1, 1);
+  header->setContentsMargins(10, 3, 6, 3);
+  QVBoxLayout* rows = column({list_});
+  rows->insertLayout(0, header);
+  setLayout(rows);
+
+  const auto reveal = [this](QListWidgetItem* item) {
+    const Location where = places_.at(list_->row(item));
+    if (where.line > 0) Q_EMIT workbench_.reveal(where);
+  };
+  connect(list_, &QListWidget::itemClicked, this, reveal);
+  connect(list_, &QListWidget::itemActivated, this, reveal);
+  connect(button_, &QPushButton::clicked, this, [this] { lane_.busy() ? finish("Stopped.", Tone::Muted) : start(); });
+  connect(&workbench.document(), &Document::textEdited, this, &CheckPanel::outdate);
+  connect(&workbench.document(), &Document::presetChanged, this, [this] {
+    if (workbench_.revision() != revision_) outdate();
+  });
+  connect(&workbench.document(), &Document::opened, this, [this] {
+    clear();
+    finish(kInvitation, Tone::Muted);
+  });
+  // This takes the place of the workbench's own notice of the fault.
+  connect(&workbench.player(), &Player::failed, this, [this](const Error& error) {
+    if (error.fault() != Fault::Crash) return;
+    Q_EMIT workbench_.notify({"fault",
+                              Severity::Error,
+                              qt(error.what()) + " It runs again on your next edit.",
+                              {{"Find the line", [this] { start(); }}, {"Run again", [this] { workbench_.run(); }}}});
+  });
+}
+
+void CheckPanel::clear() {
+  list_->clear();
+  places_.clear();
+  editors_.setFindings({});
+}
+
+void CheckPanel::start() {
+  Shell::bringForward(this);
+  clear();
+  if (workbench_.devices().current() == nullptr)
+    return finish("There is no device whose limits to check against.", Tone::Error);
+  finish("Simulating…", Tone::Muted);
+  button_->setText("Stop");
+  revision_ = workbench_.revision();
+  // A simulation has to start from its beginning, and its second frame is the first to read what it keeps.
+  const Frame& frame = workbench_.player().frame();
+  const auto& good = workbench_.session().lastGood();
+  CheckOptions options{.frames = {frame.inputs}, .uninitialized = uninitialized_->isChecked()};
+  if (good && good->binding.plan->stateful) options.frames = {{}, {1.0 / 60, 1, frame.inputs.pointer}};
+  if (everything_->isChecked()) options.budget = kNoBudget;
+  lane_.post([request = workbench_.request(), inputs = workbench_.session().inputs(),
+              options](const std::stop_token& stop) { return checkRequest(request, *inputs, options, {stop}); },
+             [this](const CheckReport& report) { list(report); },
+             [this](const Error& error) {
+               addRow(error.diagnostic());
+               finish("The check could not run.", Tone::Warning);
+             });
+}
+
+void CheckPanel::finish(const QString& summary, Tone tone) {
+  lane_.cancel();
+  button_->setText("Check");
+  summary_->setText(summary);
+  summary_->setTone(tone);
+}
+
+void CheckPanel::outdate() {
+  if (lane_.busy()) return finish("Stopped by your change.", Tone::Muted);
+  if (!places_.empty()) finish("This is from before your last change.", Tone::Warning);
+}
+
+void CheckPanel::addRow(const Diagnostic& diagnostic) {
+  const Location& where = diagnostic.where;
+  const QString place =
+      where.line > 0 ? workbench_.document().titleOf(where.file) + QString(":%1   ").arg(where.line) : "";
+  list_->addItem(new QListWidgetItem(icon(diagnostic.severity), place + qt(diagnostic.message).left(1000)));
+  places_.push_back(where);
+}
+
+void CheckPanel::list(const CheckReport& report) {
+  Diagnostics marks;
+  for (const Finding& finding : report.findings) {
+    Diagnostic& mark = marks.emplace_back(finding.diagnostic());
+    if (finding.count > 1) mark.message += " Seen " + std::to_string(finding.count) + " times.";
+    addRow(mark);
+  }
+  for (const std::string& note : report.notes) addRow({Severity::Note, {}, note});
+  editors_.setFindings(marks);
+  if (marks.empty())
+    return finish(report.complete ? "No faults found." : "No faults found in the part that was simulated.", Tone::Good);
+  finish(marks.size() == 1 ? "1 fault found." : QString("%1 faults found.").arg(marks.size()), Tone::Error);
+}
+
+}  // namespace kiln::gui

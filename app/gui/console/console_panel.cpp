@@ -1,0 +1,137 @@
+#include "app/gui/console/console_panel.h"
+
+#include "app/gui/style/theme.h"
+#include "app/gui/widgets/parts.h"
+#include "app/gui/widgets/words.h"
+#include "app/gui/window/shell.h"
+#include "core/debug/printing.h"
+#include "core/model/text.h"
+
+namespace kiln::gui {
+
+ConsolePanel::ConsolePanel(Workbench& workbench, Canvas& canvas)
+    : workbench_(workbench),
+      canvas_(canvas),
+      summary_(new Label({}, Tone::Muted)),
+      onlyPixel_(new QCheckBox("Only the clicked pixel")),
+      text_(new QPlainTextEdit) {
+  summary_->setObjectName("Console summary");
+  summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  onlyPixel_->setObjectName(onlyPixel_->text());
+  text_->setObjectName("Printed text");
+  text_->setReadOnly(true);
+  text_->setFont(codeFont());
+  text_->setLineWrapMode(QPlainTextEdit::NoWrap);
+  text_->setMaximumBlockCount(kKeptLines);
+  text_->setMinimumHeight(40);
+  text_->setPlaceholderText("What a kernel prints with printf appears here.");
+  QHBoxLayout* header = row({summary_, onlyPixel_, toolButton("trash", "Clear the console", [this] { clear(); })});
+  header->setStretch(0, 1);
+  header->setContentsMargins(10, 1, 6, 1);
+  QVBoxLayout* rows = column({text_});
+  rows->insertLayout(0, header);
+  setLayout(rows);
+
+  calm_.setSingleShot(true);
+  connect(&calm_, &QTimer::timeout, this, &ConsolePanel::flush);
+  connect(&workbench.player(), &Player::printed, this, [this](const Printed& printed) {
+    if (!std::exchange(introduced_, true)) Shell::bringForward(this);
+    if (!onlyPixel_->isChecked()) add(printed);
+  });
+  connect(&workbench.session(), &LiveSession::read, this, [this](const Reading& reading) {
+    if (reading.runnable && !onlyPixel_->isChecked()) clear();
+  });
+  connect(&workbench.player(), &Player::frameReady, this, [this](const Frame& frame) {
+    const bool stepped = frame.timing && frame.source->plan.animated && !workbench_.player().playing();
+    if (onlyPixel_->isChecked() && (frame.source != asked_ || stepped)) askPixel();
+  });
+  connect(&workbench.document(), &Document::opened, this, [this] {
+    introduced_ = false;
+    pixel_.reset();
+    onlyPixel_->setChecked(false);
+    clear();
+  });
+  connect(&canvas, &Canvas::pixelClicked, this, [this](const QPoint& pixel) {
+    pixel_ = pixel;
+    if (onlyPixel_->isChecked()) askPixel();
+  });
+  connect(onlyPixel_, &QCheckBox::toggled, this, [this](bool on) {
+    if (on) return askPixel();
+    lane_.cancel();
+    clear();
+    canvas_.setMarkedPixel({});
+  });
+  // A still picture has printed already, and would not again.
+  connect(onlyPixel_, &QCheckBox::clicked, this, [this](bool on) {
+    if (!on) workbench_.run();
+  });
+}
+
+// A worker reads video through objects that belong to the lane's thread, so it has to end there.
+ConsolePanel::~ConsolePanel() {
+  lane_.cancel();
+  lane_.post([this](const std::stop_token&) { engine_.reset(); }, [] {}, {});
+  lane_.finish();
+}
+
+void ConsolePanel::clear() {
+  pending_.clear();
+  text_->clear();
+  summary_->clear();
+}
+
+void ConsolePanel::add(const Printed& printed) {
+  constexpr std::size_t kLongestLine = 400;
+  std::string_view rest = printed.text;
+  for (int lines = 0; lines < kLinesPerFrame && !rest.empty(); ++lines) {
+    const std::string_view line = rest.substr(0, std::min(rest.find('\n'), kLongestLine));
+    pending_ << qt(line);
+    rest.remove_prefix(line.size());
+    if (rest.starts_with('\n')) rest.remove_prefix(1);
+  }
+  const std::size_t dropped = rest.size() + printed.droppedBytes;
+  if (dropped > 0) pending_ << "… and " + qt(formatBytes(dropped)) + " more in this frame";
+  if (dropped > 0 && !onlyPixel_->isChecked())
+    summary_->setText(QString("Only the first %1 lines of a frame are listed.").arg(kLinesPerFrame));
+  // More than this between two paints would scroll past unseen.
+  if (pending_.size() > kLinesPerFrame + 1) pending_ = pending_.last(kLinesPerFrame + 1);
+  if (!calm_.isActive()) calm_.start(text_->document()->isEmpty() ? 0 : 200);
+}
+
+void ConsolePanel::flush() {
+  if (!pending_.empty()) text_->appendPlainText(std::exchange(pending_, {}).join('\n'));
+}
+
+void ConsolePanel::askPixel() {
+  lane_.cancel();
+  clear();
+  const Frame& frame = workbench_.player().frame();
+  asked_ = frame.source;
+  if (!pixel_ || !QRect(0, 0, frame.picture.width, frame.picture.height).contains(*pixel_))
+    return summary_->setText("Click a pixel of the picture.");
+  canvas_.setMarkedPixel(pixel_);
+  const QString name = QString("Pixel %1, %2").arg(pixel_->x()).arg(pixel_->y());
+  summary_->setText(name + ": running…");
+  const Extent size{std::size_t(frame.picture.width), std::size_t(frame.picture.height)};
+  workbench_.player().fetchState(
+      this, [this, name, size, source = asked_, pixel = *pixel_](const State& state, const FrameInputs& at) {
+        if (source != asked_ || pixel != pixel_ || !onlyPixel_->isChecked()) return;
+        const Seconds limit = workbench_.session().crew().timeLimit();
+        lane_.post(
+            [=, this, inputs = workbench_.session().inputs()](const std::stop_token& stop) {
+              if (!engine_ || engine_->device() != source->device)
+                engine_ = std::make_unique<Engine>(source->device, nullptr, inputs);
+              // The limit is a frame's, and a build comes first.
+              return printedAt(*engine_, source->plan, state, at, pixel.x(), pixel.y(), size, {stop, 3 * limit});
+            },
+            [=, this](const std::string& text) {
+              clear();
+              summary_->setText(name + (source->plan.animated ? QString(" in frame %1").arg(at.frame) : "") +
+                                (text.empty() ? " printed nothing." : ""));
+              add({text});
+            },
+            [this](const Error& error) { summary_->setText(qt(error.what()).simplified()); });
+      });
+}
+
+}  // namespace kiln::gui

@@ -1,0 +1,132 @@
+#include "app/gui/generated/generated_panel.h"
+
+#include <QHeaderView>
+#include <QScrollBar>
+
+#include "app/gui/style/theme.h"
+#include "app/gui/widgets/parts.h"
+#include "app/gui/widgets/words.h"
+
+namespace kiln::gui {
+namespace {
+
+constexpr Seconds kLongestWait(60);
+
+QWidget* captioned(Label* caption, QWidget* content) {
+  caption->setContentsMargins(10, 3, 10, 3);
+  caption->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  content->setMinimumHeight(40);
+  auto* both = new QWidget;
+  both->setLayout(column({caption, content}));
+  return both;
+}
+
+}  // namespace
+
+GeneratedPanel::GeneratedPanel(Workbench& workbench)
+    : workbench_(workbench),
+      figures_(new QTreeWidget),
+      form_(new Label({}, Tone::Muted)),
+      status_(new Label("Nothing has been built yet.", Tone::Muted)),
+      code_(new QPlainTextEdit) {
+  figures_->setObjectName("Cost figures");
+  figures_->setColumnCount(2);
+  figures_->setHeaderHidden(true);
+  figures_->setIndentation(12);
+  figures_->setUniformRowHeights(true);
+  figures_->header()->resizeSection(0, 200);
+  form_->setObjectName("Code form");
+  status_->setObjectName("Cost status");
+  code_->setObjectName("Generated code");
+  code_->setReadOnly(true);
+  code_->setFont(codeFont());
+  code_->setLineWrapMode(QPlainTextEdit::NoWrap);
+  addWidget(captioned(status_, figures_));
+  addWidget(captioned(form_, code_));
+  setSizes({3600, 6400});
+
+  soon_.setSingleShot(true);
+  connect(&soon_, &QTimer::timeout, this, &GeneratedPanel::refresh);
+  connect(&workbench.session(), &LiveSession::read, this, [this] {
+    if (workbench_.session().lastGood() == shown_ || visibleRegion().isEmpty()) return;
+    lane_.cancel();
+    status_->setText("Updating…");
+    soon_.start(700);
+  });
+  connect(&workbench.document(), &Document::opened, this, [this] {
+    lane_.cancel();
+    figures_->clear();
+    code_->clear();
+    status_->setText("Nothing has been built yet.");
+  });
+}
+
+// A panel behind another's tab counts as visible to Qt, so being painted is the sign that it has come forward.
+void GeneratedPanel::paintEvent(QPaintEvent* event) {
+  QSplitter::paintEvent(event);
+  if (workbench_.session().lastGood() != shown_ && !soon_.isActive()) soon_.start(0);
+}
+
+void GeneratedPanel::refresh() {
+  lane_.cancel();
+  shown_ = workbench_.session().lastGood();
+  if (!shown_) return;
+  status_->setText("Updating…");
+  lane_.post(
+      [reading = shown_](const std::stop_token& stop) {
+        Engine engine(reading->request.device);
+        return generate(*reading->binding.plan, engine, {stop, kLongestWait});
+      },
+      [this](const Generated& generated) {
+        showCode(generated);
+        count(shown_);
+      },
+      [this](const Error& error) {
+        figures_->clear();
+        code_->clear();
+        status_->setText(qt(error.what()).simplified());
+      });
+}
+
+void GeneratedPanel::showCode(const Generated& generated) {
+  constexpr std::size_t kMostShown = 500000;
+  form_->setText(qt(describe(generated.form)));
+  QString code = qt(std::string_view(generated.code).substr(0, kMostShown));
+  if (generated.code.size() > kMostShown) code += "\n… kiln-cli cost --code prints the rest.";
+  const int scrolled = code_->verticalScrollBar()->value();
+  code_->setPlainText(code);
+  code_->verticalScrollBar()->setValue(scrolled);
+  figures_->clear();
+  for (const Footprint& footprint : generated.footprints) {
+    auto* pass = new QTreeWidgetItem(figures_, {qt(footprint.pass)});
+    QFont bold = font();
+    bold.setBold(true);
+    pass->setFont(0, bold);
+    addFigures(figures_->indexOfTopLevelItem(pass), figuresOf(footprint));
+  }
+}
+
+void GeneratedPanel::count(const std::shared_ptr<const Reading>& reading) {
+  status_->setText("Counting instructions…");
+  const FrameInputs frame = reading->binding.plan->stateful ? FrameInputs() : workbench_.player().frame().inputs;
+  lane_.post(
+      [reading, frame, inputs = workbench_.session().inputs()](const std::stop_token& stop) {
+        return countInstructions(*reading->binding.plan, frame, *inputs, reading->request.device, {stop, kLongestWait});
+      },
+      [this](const std::vector<Counts>& counts) {
+        for (int pass = 0; pass < std::ssize(counts); ++pass) addFigures(pass, figuresOf(counts[pass]));
+        status_->setText("Cost of the code that last built");
+      },
+      [this](const Error& error) { status_->setText("No instruction counts. " + qt(error.what()).simplified()); });
+}
+
+void GeneratedPanel::addFigures(int pass, const Figures& figures) {
+  auto* source = new QTreeWidgetItem(figures_->topLevelItem(pass), {qt(figures.source)});
+  source->setFirstColumnSpanned(true);
+  source->setDisabled(true);
+  for (const auto& [name, value] : figures.rows)
+    new QTreeWidgetItem(figures_->topLevelItem(pass), {qt(name), qt(value)});
+  figures_->topLevelItem(pass)->setExpanded(true);
+}
+
+}  // namespace kiln::gui
