@@ -1,11 +1,12 @@
 # The window is a library, so that tests and benchmarks can drive the real thing.
 kiln_library(gui
-  USES model files preset media display source binding ipc session live instrument debug
+  USES model files preset media display source binding ipc session live instrument debug wiring
   LIBRARIES Qt6::Widgets Qt6::Svg ${QSCINTILLA_LIBRARY})
 set_target_properties(kiln_gui PROPERTIES AUTOMOC ON)
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 qt_add_resources(kiln_gui window PREFIX /kiln BASE ${resources} FILES
-  ${resources}/icons/glyphs.txt ${resources}/icons/kiln.svg ${resources}/window.qss ${resources}/new.cl)
+  ${resources}/icons/glyphs.txt ${resources}/icons/kiln.svg ${resources}/window.qss ${resources}/new.cl
+  ${resources}/convert.cl)
 
 add_executable(kiln main.cpp)
 target_link_libraries(kiln PRIVATE kiln_gui)

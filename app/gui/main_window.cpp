@@ -12,6 +12,7 @@
 #include "app/gui/generated/generated_panel.h"
 #include "app/gui/inspector/inspector_panel.h"
 #include "app/gui/log/log_panel.h"
+#include "app/gui/pipeline/pipeline_panel.h"
 #include "app/gui/run/run_commands.h"
 #include "app/gui/style/theme.h"
 #include "app/gui/timing/timing_panel.h"
@@ -57,6 +58,7 @@ void MainWindow::addFeatures() {
   addPanel("Chec&k", check, Place::Bottom, false);
   menus().tools->addAction(check->action());
   toolBar().addAction(check->action());
+  addPanel("&Pipeline", new PipelinePanel(workbench_), Place::Bottom, true, QKeySequence("Alt+3"));
 }
 
 void MainWindow::addCommands() {

@@ -1,5 +1,6 @@
 #include "app/gui/window/shell.h"
 
+#include <QGuiApplication>
 #include <QMenuBar>
 #include <QScreen>
 #include <QSettings>
@@ -73,7 +74,12 @@ void Shell::addPanel(const QString& title, QWidget* panel, Place place, bool sho
     panel->setFocus();
   });
   menus_.panels->addAction(action);
-  connect(dock, &QDockWidget::visibilityChanged, this, [this] { QTimer::singleShot(0, this, &Shell::dressDocks); });
+  connect(dock, &QDockWidget::visibilityChanged, this, [this, panel](bool visible) {
+    QTimer::singleShot(0, this, &Shell::dressDocks);
+    // Picking a tab makes room for its panel.
+    if (visible && QGuiApplication::mouseButtons() != Qt::NoButton)
+      QTimer::singleShot(0, panel, [panel] { bringForward(panel); });
+  });
 }
 
 void Shell::bringForward(QWidget* widget) {
@@ -84,7 +90,7 @@ void Shell::bringForward(QWidget* widget) {
   dock->raise();
   auto* window = qobject_cast<QMainWindow*>(dock->parentWidget());
   const int wanted = std::min(dock->widget()->sizeHint().height(), window->height() * 2 / 5);
-  if (dock->height() < wanted) window->resizeDocks({dock}, {wanted}, Qt::Vertical);
+  if (dock->height() < wanted) window->resizeDocks({dock}, {wanted + 30}, Qt::Vertical);
 }
 
 // A dock that has a tab needs no title bar as well. Its tab can be dragged instead.

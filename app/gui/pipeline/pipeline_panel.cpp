@@ -1,0 +1,153 @@
+#include "app/gui/pipeline/pipeline_panel.h"
+
+#include <QApplication>
+#include <QDir>
+#include <QDockWidget>
+#include <QGridLayout>
+
+#include "app/gui/pipeline/pass_form.h"
+#include "app/gui/widgets/file_dialogs.h"
+#include "app/gui/widgets/parts.h"
+#include "app/gui/widgets/words.h"
+
+namespace kiln::gui {
+
+PipelinePanel::PipelinePanel(Workbench& workbench)
+    : workbench_(workbench), rewirer_(workbench), view_(new GraphView), scroll_(new QScrollArea), form_(new QScrollArea) {
+  scroll_->setWidget(view_);
+  scroll_->setWidgetResizable(true);
+  form_->setWidgetResizable(true);
+  form_->setFixedWidth(250);
+  form_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  form_->hide();
+  setLayout(row({makeCommands(), scroll_, form_}, 0));
+  setFocusProxy(view_);
+
+  connect(&workbench.session(), &LiveSession::read, this, &PipelinePanel::follow);
+  connect(&workbench.document(), &Document::opened, this, [this] {
+    view_->setGraph({});
+    view_->setThumbnails({});
+    view_->select(-1);
+  });
+  connect(&workbench.player(), &Player::frameReady, this, &PipelinePanel::followFrame);
+  connect(&workbench.player(), &Player::thumbnailsReady, this, [this](const std::map<std::string, Picture>& pictures) {
+    std::map<std::string, QImage> images;
+    for (const auto& [name, picture] : pictures) images[name] = imageOf(picture);
+    view_->setThumbnails(std::move(images));
+  });
+  connect(view_, &GraphView::selected, this, &PipelinePanel::showForm);
+  connect(view_, &GraphView::activated, this, [this](const Node& node) {
+    if (!node.shows.empty()) workbench_.show(node.shows);
+    Q_EMIT workbench_.reveal(node.where);
+    scroll_->ensureVisible(qRound(node.box.center().x()), 0, qRound(node.box.width()), 0);
+  });
+  connect(view_, &GraphView::connected, this, [this](const Port& from, const Port& to) { rewirer_.connect(from, to); });
+  connect(view_, &GraphView::disconnected, this, [this](const Port& port) { rewirer_.disconnect(port); });
+  showForm();
+}
+
+// Thumbnails cost a read of every resource, so they are made only while they can be seen.
+bool PipelinePanel::event(QEvent* event) {
+  if (auto* dock = qobject_cast<QDockWidget*>(parentWidget()); dock != nullptr && event->type() == QEvent::ParentChange)
+    connect(dock, &QDockWidget::visibilityChanged, &workbench_.player(), &Player::wantThumbnails);
+  return QWidget::event(event);
+}
+
+QWidget* PipelinePanel::makeCommands() {
+  auto* grid = new QGridLayout;
+  grid->setContentsMargins(4, 4, 4, 4);
+  grid->setSpacing(1);
+  QToolButton* add = toolButton("plus", "Add a pass");
+  auto* additions = new QMenu(add);
+  add->setMenu(additions);
+  add->setPopupMode(QToolButton::InstantPopup);
+  connect(additions, &QMenu::aboutToShow, this, [this, additions] { listAdditions(*additions); });
+  grid->addWidget(add, 0, 0);
+  const auto offer = [&](const QString& text, const QString& glyph, const QKeySequence& keys, const std::function<void()>& act) {
+    QAction* action = needSelection_.emplace_back(command(this, text, glyph, keys, act));
+    action->setShortcutContext(Qt::WidgetShortcut);
+    view_->addAction(action);
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    grid->addWidget(button, grid->count() / 2, grid->count() % 2);
+  };
+  const auto editing = [this](const QString& label, const std::function<void(Preset&, int)>& change) {
+    return [=, this] { rewirer_.edit(label, [&](Preset& preset) { change(preset, view_->selection()); }); };
+  };
+  // The selection follows the pass to its new place.
+  const auto moving = [=, this](bool later) {
+    return editing("Move a pass", [=, this](Preset& preset, int place) {
+      const Pass moved = passAt(preset, place);
+      movePass(preset, place, later);
+      for (place = 0; passAt(preset, place) != moved;) ++place;
+      view_->select(place);
+    });
+  };
+  offer("Delete the Pass", "trash", Qt::Key_Delete, [this] { rewirer_.remove(view_->selection()); });
+  offer("Run It Earlier", "left", QKeySequence("Ctrl+Left"), moving(false));
+  offer("Run It Later", "right", QKeySequence("Ctrl+Right"), moving(true));
+  offer("Group with the Next", "group", Qt::Key_G, editing("Group passes", groupWithNext));
+  offer("Ungroup", "gallery", Qt::Key_U, editing("Ungroup passes", ungroup));
+  offer("Bypass", "bypass", Qt::Key_B, editing("Bypass a pass", [](Preset& preset, int place) { passAt(preset, place).enabled ^= true; }));
+  grid->setRowStretch(grid->rowCount(), 1);
+  auto* commands = new QWidget;
+  commands->setLayout(grid);
+  return commands;
+}
+
+void PipelinePanel::listAdditions(QMenu& menu) {
+  menu.clear();
+  qDeleteAll(menu.findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+  const std::shared_ptr<const Reading>& reading = workbench_.session().reading();
+  for (const Source& source : sourcesOf(workbench_.document().preset())) {
+    for (const Unit& unit : reading ? reading->code.units : std::vector<Unit>()) {
+      for (const Kernel& kernel : unit.analysis.kernels) {
+        if (unit.path == source.path) menu.addAction(qt(kernel.name), this, [=, this, name = kernel.name] { rewirer_.addKernel(source, name); });
+      }
+    }
+  }
+  menu.addSeparator();
+  for (const QFileInfo& topic : QDir(qt(dataFolder()) + "/kernels").entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)) {
+    QMenu* list = menu.addMenu("Gallery: " + topic.fileName());
+    for (const QFileInfo& file : QDir(topic.filePath()).entryInfoList({"*.kiln"}))
+      list->addAction(file.completeBaseName(), this, [this, file] { rewirer_.addFile(file.filePath().toStdString()); });
+  }
+  menu.addSeparator();
+  menu.addAction("From a File…", this, [this] {
+    const std::string path = askToOpen(this, "Add a Pass", "code", "Kernels and presets (*.cl *.cu *.kiln)");
+    if (!path.empty()) rewirer_.addFile(path);
+  });
+}
+
+// The binding of older code says nothing of passes that have just been added, so the graph waits for the build.
+void PipelinePanel::follow() {
+  const Reading& reading = *workbench_.session().reading();
+  if (!reading.judged) return;
+  pipeline_ = reading.request.preset;
+  if (!reading.binding.passes.empty()) makePipeline(pipeline_, reading.binding.passes[0].kernel);
+  view_->setGraph(layOut(pipeline_, reading.binding));
+  showForm();
+}
+
+void PipelinePanel::followFrame(const Frame& frame) {
+  view_->setShown(frame.name);
+  if (!frame.timing) return;
+  std::map<std::string, Milliseconds> times;
+  for (std::size_t i = 0; i < frame.timing->launches.size(); ++i) times[frame.source->plan.launches[i].name] += frame.timing->launches[i];
+  view_->setTimes(std::move(times));
+}
+
+void PipelinePanel::showForm() {
+  const int place = view_->selection();
+  for (QAction* action : needSelection_) action->setEnabled(place >= 0);
+  form_->setVisible(place >= 0);
+  const auto subject = place < 0 ? std::nullopt : std::optional(std::pair(place, passAt(pipeline_, place)));
+  if (std::exchange(formFor_, subject) == subject || !subject) return;
+  const QWidget* focused = QApplication::focusWidget();
+  const QString focusName = form_->isAncestorOf(focused) ? focused->objectName() : QString();
+  if (QWidget* old = form_->takeWidget()) old->deleteLater();
+  form_->setWidget(new PassForm(workbench_, rewirer_, pipeline_, place));
+  if (auto* successor = focusName.isEmpty() ? nullptr : form_->findChild<QWidget*>(focusName)) successor->setFocus();
+}
+
+}  // namespace kiln::gui

@@ -1,0 +1,154 @@
+#include "app/gui/pipeline/rewirer.h"
+
+#include <QUuid>
+
+#include "app/gui/widgets/words.h"
+#include "core/files/files.h"
+#include "core/preset/preset_file.h"
+#include "core/session/embed.h"
+
+namespace kiln::gui {
+namespace {
+
+// Embedded code is known by a name of its own. The end of it is what its tab says.
+std::string newKey(const std::string& title) {
+  return absolutePath("pass") + QUuid::createUuid().toString(QUuid::Id128).toStdString() + "#" + title;
+}
+
+}  // namespace
+
+// The work as it was when the change was asked for. Clang's reading is enough to bind it, so nothing is built.
+class Rewirer::Trial {
+public:
+  Trial(Request request, Analyzer& analyzer, Inputs& inputs, const std::stop_token& stop)
+      : request_(std::move(request)), analyzer_(analyzer), inputs_(inputs), patience_{stop, Seconds(60)} {}
+
+  const Preset& preset() const { return request_.preset; }
+  Wiring wiringOf(const Preset& preset) { return {preset, bind(preset)}; }
+  Wiring wiring() { return wiringOf(preset()); }
+
+  // The first error that `changed` has and the work did not, other than something for the user to supply.
+  std::optional<std::string> objection(const Preset& changed) {
+    const Binding before = bind(preset());
+    const Binding after = bind(changed);
+    std::set<std::string> excused;
+    for (const Diagnostic& diagnostic : before.diagnostics) excused.insert(diagnostic.message);
+    for (const PassBinding& pass : after.passes) {
+      for (const ArgumentBinding& argument : pass.arguments) {
+        if (!argument.need.empty()) excused.insert(argument.problem);
+      }
+    }
+    for (const Diagnostic& diagnostic : after.diagnostics) {
+      if (diagnostic.severity == Severity::Error && !excused.contains(diagnostic.message)) return diagnostic.message;
+    }
+    return std::nullopt;
+  }
+
+  Preset with(const Preset& added) {
+    const Wiring theirs = wiringOf(added);
+    Wiring fed = wiring();
+    const ArgumentBinding* output = fed.writerOf(fed.shown());
+    const ArgumentBinding* input = theirs.firstInput();
+    if (output != nullptr && input != nullptr && output->kind != input->kind) {
+      const std::string kernel = input->kind == ArgumentKind::Image ? "to_image" : "to_buffer";
+      fed.append(wiringOf({.source = {newKey(kernel), readFile(":/kiln/convert.cl")}, .kernel = kernel}), std::string(fed.shown()));
+    }
+    fed.append(theirs, std::string(fed.shown()));
+    if (!objection(fed.preset())) return fed.preset();
+    Wiring apart = wiring();
+    apart.append(theirs, {});
+    return apart.preset();
+  }
+
+private:
+  Binding bind(const Preset& preset) {
+    return bindCode(preset, readCode(preset, request_.open, request_.device, analyzer_, patience_), inputs_, request_.device);
+  }
+
+  Request request_;
+  Analyzer& analyzer_;
+  Inputs& inputs_;
+  Patience patience_;
+};
+
+void Rewirer::propose(const QString& label, const std::function<Preset(Trial&)>& change) {
+  const auto refuse = [this](const Error& error) {
+    Q_EMIT workbench_.notify({"wiring", Severity::Warning, "That cannot be done. " + qt(error.what())});
+  };
+  lane_.post(
+      [this, change, request = workbench_.request(), inputs = workbench_.session().inputs()](const std::stop_token& stop) {
+        Trial trial(request, analyzer_, *inputs, stop);
+        Preset changed = change(trial);
+        if (const auto reason = trial.objection(changed)) throw Error(*reason);
+        return changed;
+      },
+      [this, label, refuse, before = workbench_.document().preset()](Preset changed) {
+        Preset now = workbench_.document().preset();
+        now.show = before.show;
+        if (now != before) return refuse(Error("The preset changed meanwhile; try again."));
+        Q_EMIT workbench_.withdraw("wiring");
+        workbench_.edit(label, [&](Preset& preset) { preset = std::move(changed); });
+      },
+      refuse);
+}
+
+void Rewirer::connect(const Port& from, const Port& to) {
+  rewire("Connect " + qt(to.name), [=](Wiring& wiring) { wiring.connect(from, to); });
+}
+
+void Rewirer::disconnect(const Port& port) {
+  rewire("Disconnect " + qt(port.name), [=](Wiring& wiring) { wiring.disconnect(port); });
+}
+
+void Rewirer::nameResource(const Port& port, const std::string& resource) {
+  rewire("Connect " + qt(port.name), [=](Wiring& wiring) { wiring.nameResource(port, resource); });
+}
+
+void Rewirer::rewire(const QString& label, const std::function<void(Wiring&)>& change) {
+  propose(label, [change](Trial& trial) {
+    Wiring wiring = trial.wiring();
+    change(wiring);
+    return wiring.preset();
+  });
+}
+
+// No trial: a pass has to be able to go, whatever then needs mending.
+void Rewirer::remove(int place) {
+  workbench_.edit("Delete a pass", [&](Preset& preset) {
+    Wiring wiring(preset, workbench_.session().reading()->binding);
+    wiring.remove(place);
+    preset = wiring.preset();
+  });
+}
+
+void Rewirer::addKernel(const Source& source, const std::string& kernel) {
+  propose("Add " + qt(kernel), [=](Trial& trial) {
+    const Preset& ours = trial.preset();
+    return trial.with({.source = source, .options = ours.options, .includes = ours.includes, .defines = ours.defines, .kernel = kernel});
+  });
+}
+
+void Rewirer::addFile(const std::string& path) {
+  propose("Add " + fileNameOf(path), [path](Trial& trial) {
+    Preset added = loadPreset(path);
+    const bool embedded = std::ranges::any_of(sourcesOf(added), [](const Source& source) { return source.code.has_value(); });
+    if (isShipped(path) || embedded || !added.defines.empty() || !added.includes.empty()) {
+      embedSources(added, newKey(QFileInfo(qt(path)).completeBaseName().toStdString()));
+      forEachSource(added, [&](Source& source) {
+        for (const auto& [name, value] : added.defines)
+          source.code->insert(0, QString("#ifndef %1\n#define %1 %2\n#endif\n").arg(qt(name), qt(value)).toStdString());
+      });
+    }
+    return trial.with(added);
+  });
+}
+
+void Rewirer::edit(const QString& label, const std::function<void(Preset&)>& change) {
+  workbench_.edit(label, [&](Preset& preset) {
+    const std::vector<PassBinding>& bound = workbench_.session().reading()->binding.passes;
+    if (!bound.empty()) makePipeline(preset, bound[0].kernel);
+    change(preset);
+  });
+}
+
+}  // namespace kiln::gui

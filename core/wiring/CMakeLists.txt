@@ -1,0 +1,1 @@
+kiln_library(wiring USES model binding)
