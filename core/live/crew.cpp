@@ -38,13 +38,21 @@ Station* Crew::spareFor(const ProgramKeys& keys, const ProgramKeys& unless) {
   std::erase_if(free, std::not_fn(isFree));
   const auto cost = [&](const Station* station) {
     return std::tuple(!station->hasLaunched(keys), !station->hasBuilt(keys), !station->isWarm(), !station->idle(),
-                      !unless.empty() && station->hasBuilt(unless));
+                      !unless.empty() && station->hasLaunched(unless));
   };
   return free.empty() ? nullptr : *std::ranges::min_element(free, {}, cost);
 }
 
 int Crew::freeSpares() {
   return static_cast<int>(std::ranges::count_if(spares(), [](const Station* s) { return isFree(s) && s->isWarm(); }));
+}
+
+bool Crew::sparesAreIdle() { return std::ranges::all_of(spares(), &Station::idle); }
+
+bool Crew::hasLaunched(const ProgramKeys& keys) const {
+  return !keys.empty() && std::ranges::any_of(stations_, [&](const Station& station) {
+    return station.device() == device_ && station.hasLaunched(keys);
+  });
 }
 
 std::vector<Station*> Crew::doing(Station::Activity activity) {
@@ -56,7 +64,7 @@ std::vector<Station*> Crew::doing(Station::Activity activity) {
 void Crew::warmSpares() {
   const std::vector<Station*> all = spares();
   const auto cold = std::ranges::find_if_not(all, &Station::isWarm);
-  if (cold != all.end() && std::ranges::all_of(all, &Station::idle)) (*cold)->warm();
+  if (cold != all.end() && sparesAreIdle()) (*cold)->warm();
 }
 
 }  // namespace kiln

@@ -24,6 +24,9 @@ public:
   // The spare that can start on `keys` soonest, if any is free. `unless` programs are not to be held up by it.
   Station* spareFor(const ProgramKeys& keys, const ProgramKeys& unless = {});
   int freeSpares();
+  bool sparesAreIdle();
+  // Whether any worker of the device in use has run these programs.
+  bool hasLaunched(const ProgramKeys& keys) const;
   std::vector<Station*> doing(Station::Activity activity);
   // Warms one cold spare, if nothing else is going on.
   void warmSpares();

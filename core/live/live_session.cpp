@@ -6,6 +6,7 @@ namespace kiln {
 namespace {
 
 constexpr int kPauseMs = 180;
+constexpr int kLivePauseMs = 600;  // a live number shows already, so its real build is in no hurry
 
 // A compiler gets longer than a kernel does: a short limit is meant for endless loops.
 Seconds compilerLimit(Seconds limit) { return limit == Seconds() ? limit : std::max(limit, Seconds(60)); }
@@ -25,6 +26,7 @@ void LiveSession::submit(Request request) {
   crew_.use(request.device);
   player_.setShown(request.preset.show, request.preset.view);
   request_ = std::move(request);
+  numberWanted_.reset();
   startReading();
 }
 
@@ -74,7 +76,11 @@ void LiveSession::take(Reading reading) {
   reading_ = std::make_shared<const Reading>(std::move(reading));
   const std::shared_ptr<const Reading> taken = reading_;
   buildWanted_ = !taken->judged && taken->request.run;
-  if (taken->runnable) {
+  const bool live = taken->editsLiveNumber && crew_.hasLaunched(variantKeys_);
+  if (live && typing_.isActive()) typing_.start(kLivePauseMs);
+  if (live && taken->variant) {
+    player_.offer(taken->variant);
+  } else if (taken->runnable) {
     player_.offer(taken->runnable);
   } else if (taken->request.run) {
     player_.withdrawAllBut(taken->keys);
@@ -91,11 +97,12 @@ void LiveSession::take(Reading reading) {
 // come. The rest waits for a pause: the driver may accept what Clang does not.
 void LiveSession::orderBuild() {
   std::vector<Station*> busy = crew_.doing(Station::Activity::Building);
-  player_.setYielding(!busy.empty());
+  if (numberWanted_ && !buildWanted_) prepareNumber(Location(*numberWanted_));
   if (!buildWanted_ || std::ranges::count(busy, reading_->keys, &Station::subject) > 0) return;
   if (reading_->request.device != request_->device) return;
-  if (typing_.isActive() && (hasErrors(reading_->code.diagnostics) || crew_.freeSpares() < 2)) return;
-  if (Station* spare = crew_.spareFor(reading_->keys)) return build(*spare);
+  const bool live = reading_->editsLiveNumber && crew_.hasLaunched(variantKeys_);
+  if (typing_.isActive() && (live || hasErrors(reading_->code.diagnostics) || crew_.freeSpares() < 2)) return;
+  if (Station* spare = crew_.spareFor(reading_->keys, variantKeys_)) return build(*spare);
   // A stale build cannot be cancelled, only killed. That pays once it has taken much longer than builds do.
   for (Station* station : busy) station->abortAfter(std::max(2 * buildCost_ - station->busyFor(), Milliseconds()));
 }
@@ -120,7 +127,41 @@ void LiveSession::build(Station& station) {
         failed.code.diagnostics.push_back(error.diagnostic());
         take(std::move(failed));
       });
-  player_.setYielding(true);
+}
+
+// Only for code that has drawn, and never at the cost of a spare that an edit could use.
+void LiveSession::prepareNumber(const Location& where) {
+  numberWanted_ = where;
+  const std::shared_ptr<const Runnable>& drawn = player_.frame().source;
+  if (!reading_ || !reading_->good() || !drawn || drawn->keys != reading_->keys || !player_.mayRun()) return;
+  if (lane_.busy() || crew_.freeSpares() < 2) return;
+  numberWanted_.reset();
+  const auto next = [this] {
+    if (readAgain_) startReading();
+  };
+  lane_.post(
+      [this, where, request = reading_->request](const std::stop_token& stop) {
+        return reader_.prepareNumber(request, where, {stop, Seconds(10)});
+      },
+      [this, where, next](const std::shared_ptr<const Runnable>& variant) {
+        next();
+        if (variant) launchVariant(variant, where);
+      },
+      [next](const Error&) { next(); });
+}
+
+void LiveSession::launchVariant(const std::shared_ptr<const Runnable>& variant, const Location& where) {
+  variantKeys_ = variant->keys;
+  if (crew_.hasLaunched(variantKeys_)) return Q_EMIT numberIsLive(where);
+  Station* spare = crew_.spareFor(variantKeys_);
+  if (spare == nullptr || !player_.mayRun()) return;
+  // If it fails, edits of this number simply take the ordinary path.
+  spare->perform({.source = variant, .restore = State(), .run = true}, crew_.timeLimit(),
+                 [this, where](const Delivery&) {
+                   Q_EMIT numberIsLive(where);
+                   if (reading_ && reading_->variant && buildWanted_) startReading();
+                 },
+                 {});
 }
 
 bool LiveSession::building() const { return reading_ && !reading_->judged && reading_->request.run; }

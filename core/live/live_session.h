@@ -18,6 +18,8 @@ public:
   void submit(Request request);
   // For another document: forgets the code, the picture and the state.
   void clear();
+  // Readies the numeric literal at `where` in the background, so that changing it shows with no build.
+  void prepareNumber(const Location& where);
   // Ends builds and kernels alike.
   void stop();
 
@@ -39,12 +41,14 @@ Q_SIGNALS:
   void read(const kiln::Reading& reading);
   // Once for each new code that builds and binds.
   void built(const kiln::Reading& reading);
+  void numberIsLive(const kiln::Location& where);
 
 private:
   void startReading();
   void take(Reading reading);
   void orderBuild();
   void build(Station& station);
+  void launchVariant(const std::shared_ptr<const Runnable>& variant, const Location& where);
 
   std::shared_ptr<Inputs> inputs_ = std::make_shared<Inputs>();
   Crew crew_{inputs_};
@@ -53,6 +57,8 @@ private:
   bool readAgain_ = false;
   bool buildWanted_ = false;
   std::shared_ptr<const Reading> reading_, lastGood_;
+  ProgramKeys variantKeys_;
+  std::optional<Location> numberWanted_;  // waits for the spares to be free
   QElapsedTimer readingFor_;
   QTimer typing_;  // runs until the edits pause
   Milliseconds buildCost_{1000};

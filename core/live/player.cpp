@@ -141,12 +141,7 @@ std::shared_ptr<const Player> Player::hold() {
           }};
 }
 
-bool Player::quiet() {
-  return (crew_.runner() == nullptr || crew_.runner()->idle()) && crew_.doing(Station::Activity::Running).empty() &&
-         crew_.doing(Station::Activity::Building).empty() && crew_.doing(Station::Activity::Warming).empty();
-}
-
-void Player::setYielding(bool yielding) { yielding_ = yielding; }
+bool Player::quiet() { return (crew_.runner() == nullptr || crew_.runner()->idle()) && crew_.sparesAreIdle(); }
 
 void Player::wantValues() { valuesWanted_ = true; }
 
@@ -158,6 +153,12 @@ void Player::wantThumbnails(bool wanted) {
 
 bool Player::checkpointIsOld() const {
   return current_ && current_->plan.stateful && !needsRestore_ && checkpoint_.frame < inputs_.frame;
+}
+
+// A still picture is timed once more if its time includes the driver's compiling, or others' use of the processor.
+bool Player::timeIsDoubtful() const {
+  return frame_.timing && !current_->plan.animated && retimed_ != current_ &&
+         (frame_.crowded || (frame_.firstLaunch && frame_.timing->clock == Clock::Host));
 }
 
 Order Player::orderFor(const std::shared_ptr<const Runnable>& source) const {
@@ -173,7 +174,7 @@ void Player::pump() {
   if (!halted_ && (moving() || steps_ > 0 || dirty_)) {
     // A changed control shows at once, unless an extra frame would speed a simulation up.
     if (!pace_.isActive() || !moving() || (dirty_ && !current_->plan.stateful)) runFrame();
-    if (trial_ == nullptr && !yielding_) crew_.warmSpares();
+    crew_.warmSpares();
     return;
   }
   if (dirty_ || !ran_) return;
@@ -186,6 +187,10 @@ void Player::pump() {
     order.read = !valuesCurrent_;
     order.thumbnails = thumbnailsWanted_;
     send(order);
+  } else if (timeIsDoubtful() && !halted_ && !next_) {
+    if (!crew_.sparesAreIdle()) return;
+    retimed_ = current_;
+    runFrame();
   } else if (!halted_) {
     crew_.warmSpares();
   }
@@ -205,6 +210,7 @@ void Player::tryOut() {
       [this, station, tried = next_](Delivery delivery) {
         if (trial_ != station) return;
         trial_ = nullptr;
+        delivery.frame.crowded = tried->device.type != DeviceType::Gpu && (moving() || !quiet());
         if (delivery.frame.timing) frameCost_ = delivery.frame.timing->kernel();
         if (next_ && next_->device == tried->device) takeOver(station, tried, std::move(delivery));
       },
@@ -231,8 +237,7 @@ void Player::takeOver(Station* station, const std::shared_ptr<const Runnable>& t
     adopt(std::exchange(next_, {}));
     if (drawn) {
       ran_ = true;
-      // A host clock has counted the driver's compiling too, so the time is taken again.
-      dirty_ = delivery.frame.firstLaunch && delivery.frame.timing && delivery.frame.timing->clock == Clock::Host;
+      dirty_ = false;
       collectPrinted(station);
       publish(delivery, true);
     }
@@ -294,7 +299,9 @@ void Player::runFrame() {
   valuesWanted_ &= !order.read;
   dirty_ = reshow_ = false;
   inputs_.pointer.dx = inputs_.pointer.dy = 0;
-  const bool sharesCores = current_->device.type != DeviceType::Gpu && (yielding_ || trial_ != nullptr);
+  // On a CPU device, frames leave most of its time to new code that is on its way.
+  const bool sharesCores = current_->device.type != DeviceType::Gpu &&
+                           (trial_ != nullptr || !crew_.doing(Station::Activity::Building).empty());
   pace_.start(static_cast<int>(std::max(1000 / kFramesPerSecond, sharesCores ? 5 * frameCost_.count() : 0)));
   send(std::move(order));
 }
@@ -303,13 +310,14 @@ void Player::send(Order order) {
   Station* station = crew_.runner();
   const bool ran = order.run;
   const bool shown = order.show;
-  const bool again = frame_.firstLaunch && frame_.source == order.source && !order.source->plan.animated;
   const std::shared_ptr<const Runnable> source = order.source;
+  const bool again = retimed_ == source && !source->plan.usesPointer;
   station->perform(
       std::move(order), crew_.timeLimit(),
       [this, station, ran, shown, again, era = era_](Delivery delivery) {
         if (era != era_) return;
         if (delivery.state) checkpoint_ = {std::move(*delivery.state), delivery.frame.inputs.frame + (ran ? 0 : 1)};
+        delivery.frame.crowded = station->device().type != DeviceType::Gpu && !crew_.sparesAreIdle();
         if (ran) frameCost_ = station->busyFor();
         if (ran && !again) collectPrinted(station);
         if (!ran) delivery.frame.diagnostics = frame_.diagnostics;

@@ -33,12 +33,11 @@ public:
   void halt();
   void proceed();
   bool halted() const { return halted_; }
+  bool mayRun() const { return !halted_ && holds_ == 0; }
   // No frame runs while any of the returned values lives: for measuring on a quiet device.
   std::shared_ptr<const Player> hold();
   // Whether nothing is running at this moment.
   bool quiet();
-  // While true, frames on a CPU device leave most of its time to the compiler.
-  void setYielding(bool yielding);
 
   const Frame& frame() const { return frame_; }
   const std::optional<Error>& fault() const { return fault_; }
@@ -72,6 +71,7 @@ private:
 
   bool moving() const { return playing_ && current_ && current_->plan.animated; }
   bool checkpointIsOld() const;
+  bool timeIsDoubtful() const;
   Order orderFor(const std::shared_ptr<const Runnable>& source) const;
   void pump();
   void tryOut();
@@ -85,7 +85,7 @@ private:
   Milliseconds grace() const;
 
   Crew& crew_;
-  std::shared_ptr<const Runnable> current_, next_;
+  std::shared_ptr<const Runnable> current_, next_, retimed_;
   Station* trial_ = nullptr;
   int era_ = 0;  // answers from before a change of runner or document are dropped
 
@@ -96,7 +96,7 @@ private:
   Checkpoint checkpoint_;
   bool needsRestore_ = false;
 
-  bool playing_ = true, halted_ = false, yielding_ = false, handingOver_ = false;
+  bool playing_ = true, halted_ = false, handingOver_ = false;
   int holds_ = 0, steps_ = 0;
   bool dirty_ = false, reshow_ = false, settled_ = true;
   bool valuesWanted_ = false, thumbnailsWanted_ = false;

@@ -104,6 +104,46 @@ std::shared_ptr<Runnable> Reader::runnableOf(const Request& request, Plan plan) 
   return runnable;
 }
 
+void Reader::forgetCode() {
+  lastGood_.reset();
+  number_.reset();
+}
+
+std::shared_ptr<const Runnable> Reader::prepareNumber(const Request& request, const Location& where,
+                                                      const Patience& patience) {
+  for (std::size_t unit = 0; lastGood_ && unit < lastGood_->units.size(); ++unit) {
+    const auto variant = prepareVariant(lastGood_->units[unit].program, where, request.device, analyzer_, patience);
+    if (!variant) continue;
+    number_ = {unit, *variant};
+    return variantOf(request, *lastGood_, bindPreview(request, *lastGood_));
+  }
+  return nullptr;
+}
+
+// Whatever stands in the number's place: half-typed, it may be no number at all.
+bool Reader::editsOnlyTheNumber(const Code& code) const {
+  constexpr std::size_t kLongestNumber = 32;
+  if (!number_ || !lastGood_ || code.units.size() != lastGood_->units.size()) return false;
+  for (std::size_t unit = 0; unit < code.units.size(); ++unit) {
+    if (unit != number_->unit && code.units[unit].program != lastGood_->units[unit].program) return false;
+  }
+  const std::string_view original = number_->variant.original.text;
+  const TextRange& literal = number_->variant.literal;
+  const std::string& text = code.units[number_->unit].program.text;
+  return text.starts_with(original.substr(0, literal.begin)) && text.ends_with(original.substr(literal.end)) &&
+         text.size() < original.size() + kLongestNumber;
+}
+
+std::shared_ptr<const Runnable> Reader::variantOf(const Request& request, const Code& code, const Binding& binding) {
+  const std::optional<Blob> value = liveValue(number_->variant, code.units[number_->unit].program);
+  if (!value || !binding.plan) return nullptr;
+  const int program = static_cast<int>(number_->unit);
+  const std::shared_ptr<Runnable> runnable =
+      runnableOf(request, withVariant(*binding.plan, program, number_->variant, *value));
+  runnable->variant = true;
+  return runnable;
+}
+
 Reading Reader::read(const Request& request, const Patience& patience) {
   Reading reading{request};
   try {
@@ -121,6 +161,11 @@ Reading Reader::read(const Request& request, const Patience& patience) {
   reading.binding = bindPreview(request, *lastGood_);
   const bool changed = std::exchange(boundRevision_, request.revision) != request.revision;
   if (reading.binding.plan && (fresh || changed)) reading.runnable = runnableOf(request, *reading.binding.plan);
+  if (!reading.judged && request.run && editsOnlyTheNumber(reading.code)) {
+    reading.editsLiveNumber = true;
+    if (!hasErrors(reading.code.diagnostics))
+      reading.variant = variantOf(request, reading.code, bindPreview(request, reading.code));
+  }
   return reading;
 }
 

@@ -4,6 +4,7 @@
 
 #include <list>
 
+#include "core/instrument/live_numbers.h"
 #include "core/live/request.h"
 
 namespace kiln {
@@ -20,7 +21,11 @@ public:
   void remember(const DeviceInfo& device, const std::vector<Program>& programs,
                 const std::vector<BuildResult>& results);
   // For another document: the last good code no longer stands in for broken code.
-  void forgetCode() { lastGood_.reset(); }
+  void forgetCode();
+  // Makes the number at `where` in the last good code an argument. From then on, an edit of nothing but that number
+  // comes back with a variant to run. Returns the variant at the present value, or null if the number must be constant.
+  std::shared_ptr<const Runnable> prepareNumber(const Request& request, const Location& where,
+                                                const Patience& patience);
 
 private:
   struct Built {
@@ -30,6 +35,13 @@ private:
     BuildResult result;
   };
 
+  struct LiveNumber {
+    std::size_t unit;
+    LiveVariant variant;
+  };
+
+  bool editsOnlyTheNumber(const Code& code) const;
+  std::shared_ptr<const Runnable> variantOf(const Request& request, const Code& code, const Binding& binding);
   Built* find(const DeviceInfo& device, const Program& program, std::size_t key);
   bool judge(Reading& reading);
   Binding bindPreview(const Request& request, const Code& code);
@@ -39,6 +51,7 @@ private:
   Analyzer analyzer_;
   std::list<Built> built_;  // the latest first
   std::optional<Code> lastGood_;
+  std::optional<LiveNumber> number_;
   int boundRevision_ = -1;
 };
 

@@ -42,6 +42,9 @@ struct Reading {
   Binding binding;
   std::shared_ptr<const Runnable> runnable;  // if there is something new to run
 
+  bool editsLiveNumber = false;
+  std::shared_ptr<const Runnable> variant;  // shows that edit with no build
+
   bool good() const { return judged && code.built && binding.plan; }
 };
 
@@ -56,6 +59,7 @@ struct Frame {
   Picture picture;               // empty if it is shown as a table, a plot or points
   std::optional<Timing> timing;  // missing if it was only shown anew, or comes from a variant
   bool firstLaunch = false;      // a host clock then counts the driver's compiling too
+  bool crowded = false;          // a build or another kernel had a share of the same processor
   Diagnostics diagnostics;
 };
 

@@ -12,10 +12,12 @@ constexpr std::size_t kRememberedPrograms = 24;  // as many as a worker keeps
 
 // The text is new each time, because a driver that finds it in its cache loads nothing.
 Plan warmingPlan() {
-  const std::string text = "kernel void warm(local float* x) { x[0] = sin(x[0] + " +
+  const Element pixel = Element::vector(Scalar::Float, 4);
+  const std::string text = "kernel void warm(global float4* x) { x[0] = sin(x[0] + " +
                            std::to_string(QRandomGenerator::global()->generate()) + ".0f); }";
   return {.programs = {{text}},
-          .launches = {{.name = "warm", .kernel = "warm", .arguments = {LocalArgument{4}}, .global = {1}}},
+          .resources = {{.name = "x", .shape = {pixel}, .stored = pixel, .written = true}},
+          .launches = {{.name = "warm", .kernel = "warm", .arguments = {MemoryArgument{0, true}}, .global = {1}}},
           .steps = {{.launch = 0}}};
 }
 
@@ -84,9 +86,10 @@ void Station::warm() {
         const Patience patience{stop, Seconds(60)};
         loaded_.reset();
         worker(patience).load(warmingPlan(), engine_.inputs(), patience);
-        return worker(patience).run({}, patience);
+        worker(patience).run({}, patience);
+        return worker(patience).show("x", {}, patience);
       },
-      [](const FrameReport&) {},
+      [](const Shown&) {},
       // A driver that cannot be warmed is not tried again and again: its fault shows when it is really used.
       [this](const Error&) { warm_ = true; });
   warm_ = true;

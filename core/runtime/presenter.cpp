@@ -9,6 +9,14 @@
 namespace kiln {
 namespace {
 
+constexpr const char* kConverters = R"(
+#define AT (get_global_id(1) * get_global_size(0) + get_global_id(0))
+uchar4 narrow(float4 v) { return convert_uchar4(fmin(fmax(v, 0.0f), 1.0f) * 255.0f + 0.5f); }
+kernel void from_buffer(global const float4* from, global uchar4* to) { to[AT] = narrow(from[AT]); }
+kernel void from_image(read_only image2d_t from, global uchar4* to) {
+  to[AT] = narrow(read_imagef(from, (int2)(get_global_id(0), get_global_id(1))));
+})";
+
 Array thinned(const Array& array, std::size_t longestSide) {
   const Extent& full = array.shape.extent;
   const std::size_t step = (std::max(full.width, full.height) + longestSide - 1) / longestSide;
@@ -25,9 +33,31 @@ Array thinned(const Array& array, std::size_t longestSide) {
 
 }  // namespace
 
-Shown Presenter::show(Memory& memory, const View& view, std::size_t longestSide) {
+// A GPU turns float pixels into bytes itself, which leaves a quarter as much to read back.
+Memory& Presenter::narrowed(Memory& memory, const View& view) {
   const Resource& resource = memory.resource();
+  const bool image = resource.storage == Storage::Image2d;
+  const bool rows = resource.storage == Storage::Buffer && resource.layout == Layout::Rgba && !resource.transposed;
+  const Element wide = Element::vector(Scalar::Float, 4);
+  if (context_.sharesMemory() || !context_.info().images || !(image || rows) || resource.stored != wide ||
+      resource.shape.element != wide || resource.shape.extent.depth > 1 || view != View())
+    return memory;
+  const Extent& extent = resource.shape.extent;
+  const Element narrow = Element::vector(Scalar::UChar, 4);
+  if (!bytes_ || bytes_->resource().shape.extent != extent)
+    bytes_.emplace(context_, Resource{.shape = {narrow, extent}, .stored = narrow}, Blob());
+  if (converters_() == nullptr) converters_ = context_.build(kConverters, {}).program;
+  cl::Kernel kernel(converters_, image ? "from_image" : "from_buffer");
+  kernel.setArg(0, memory.current());
+  kernel.setArg(1, bytes_->current());
+  context_.queue().enqueueNDRangeKernel(kernel, cl::NullRange, {extent.width, extent.height});
+  return *bytes_;
+}
+
+Shown Presenter::show(Memory& source, const View& view, std::size_t longestSide) {
   const auto start = std::chrono::steady_clock::now();
+  Memory& memory = longestSide > 0 ? source : narrowed(source, view);
+  const Resource& resource = memory.resource();
   Shown shown;
   memory.view([&](const Blob& bytes) {
     shown.download = std::chrono::steady_clock::now() - start;
@@ -39,6 +69,7 @@ Shown Presenter::show(Memory& memory, const View& view, std::size_t longestSide)
     if (pixels_.size() != pictureBytes(resource.shape)) pixels_ = sharedBlob(pictureBytes(resource.shape));
     shown.picture = toPicture(array, view, pixels_);
   });
+  if (&memory != &source) shown.picture.range = {};
   return shown;
 }
 

@@ -24,6 +24,7 @@ Done WorkerService::operator()(const OpenDevice& request) {
     throw Error(Fault::NoDevice, explain(error, "open the device").what());
   }
   executor_.emplace(*context_);
+  presenter_.emplace(*context_);
   return {};
 }
 
@@ -42,7 +43,7 @@ FrameReport WorkerService::operator()(const RunFrame& request) {
 
 Shown WorkerService::operator()(const ShowResource& request) {
   return explained("read '" + request.name + "' back", [&] {
-    return presenter_.show(executor_.value().memory(request.name), request.view, request.longestSide);
+    return presenter_.value().show(executor_.value().memory(request.name), request.view, request.longestSide);
   });
 }
 

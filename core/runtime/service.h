@@ -28,7 +28,7 @@ public:
 private:
   std::optional<Context> context_;
   std::optional<Executor> executor_;
-  Presenter presenter_;
+  std::optional<Presenter> presenter_;
 };
 
 }  // namespace kiln

@@ -32,7 +32,8 @@ bool interfere(const PassBinding& a, const PassBinding& b) {
 
 void eraseWhere(std::vector<Pass>& passes, const std::string& label) {
   for (Pass& pass : passes) eraseWhere(pass.passes, label);
-  std::erase_if(passes, [&](const Pass& pass) { return pass.label() == label || (pass.kernel.empty() && pass.passes.empty()); });
+  std::erase_if(
+      passes, [&](const Pass& pass) { return pass.label() == label || (pass.kernel.empty() && pass.passes.empty()); });
 }
 
 }  // namespace
@@ -67,11 +68,13 @@ void Wiring::spellOut(Pass& pass, PassBinding& bound, std::map<std::string, std:
   for (ArgumentBinding& argument : bound.arguments) {
     if (argument.resource.empty()) continue;
     std::string& resource = renamed[argument.resource];
-    if (resource.empty()) resource = argument.resource.find(':') == std::string::npos ? argument.resource : unusedResource(argument.name);
+    if (resource.empty())
+      resource = argument.resource.find(':') == std::string::npos ? argument.resource : unusedResource(argument.name);
     argument.resource = resource;
     for (const char* key : kResourceKeys) {
       for (const Assignments* layer : {&preset_.args, &pass.args}) {
-        if (layer->contains(argument.name + key)) assign(preset_.resources, resource + key, layer->at(argument.name + key));
+        if (layer->contains(argument.name + key))
+          assign(preset_.resources, resource + key, layer->at(argument.name + key));
       }
       pass.args.erase(argument.name + key);
     }
@@ -131,7 +134,8 @@ const ArgumentBinding* Wiring::firstInput() const {
 
 void Wiring::nameResource(const Port& port, const std::string& resource) {
   const auto isWord = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-  if (resource.empty() || std::isdigit(static_cast<unsigned char>(resource[0])) != 0 || !std::ranges::all_of(resource, isWord))
+  if (resource.empty() || std::isdigit(static_cast<unsigned char>(resource[0])) != 0 ||
+      !std::ranges::all_of(resource, isWord))
     throw Error("A resource's name is made of letters, digits and _, like a variable's.");
   const std::string old = std::exchange(argumentAt(port).resource, resource);
   leaf(port.pass).args[port.name] = {resource};
@@ -148,7 +152,8 @@ bool Wiring::moveAfter(int reader, int writer) {
   std::vector<int> moving{reader};
   std::vector<int> order;
   for (int i = 0; i < static_cast<int>(passes_.size()); ++i) {
-    const bool follows = i > reader && i <= writer && std::ranges::any_of(moving, [&](int m) { return interfere(passes_[m], passes_[i]); });
+    const bool follows = i > reader && i <= writer &&
+                         std::ranges::any_of(moving, [&](int m) { return interfere(passes_[m], passes_[i]); });
     if (follows && i == writer) return false;
     if (i != reader) (follows ? moving : order).push_back(i);
     if (i == writer) order.insert(order.end(), moving.begin(), moving.end());
@@ -197,7 +202,8 @@ void Wiring::remove(int place) {
   forEachPass(preset_.passes, [&](const Pass& pass) {
     for (const auto& [path, said] : pass.args) named.insert(said.text);
   });
-  std::erase_if(preset_.resources, [&](const auto& entry) { return !named.contains(entry.first.substr(0, entry.first.find('.'))); });
+  std::erase_if(preset_.resources,
+                [&](const auto& entry) { return !named.contains(entry.first.substr(0, entry.first.find('.'))); });
   if (!named.contains(preset_.show)) preset_.show.clear();
   for (auto& [name, snapshot] : preset_.snapshots)
     std::erase_if(snapshot, [&](const auto& entry) { return entry.first.starts_with(label + ":"); });
@@ -217,13 +223,15 @@ void Wiring::append(Wiring other, const std::string& feed) {
     });
     other.renameResource(old, name);
     for (const char* key : kResourceKeys) {
-      if (other.preset_.resources.contains(old + key)) preset_.resources[name + key] = {other.preset_.resources.at(old + key).text};
+      if (other.preset_.resources.contains(old + key))
+        preset_.resources[name + key] = {other.preset_.resources.at(old + key).text};
     }
   }
   if (fed) other.renameResource(std::string(other.input_), feed);
 
   // A control that their passes share stays one control, unless it would reach one of ours too.
-  Pass group{.name = unusedLabel(other.preset_.title.empty() ? "group" : other.preset_.title), .passes = other.preset_.passes};
+  Pass group{.name = unusedLabel(other.preset_.title.empty() ? "group" : other.preset_.title),
+             .passes = other.preset_.passes};
   for (const auto& [path, said] : other.preset_.args) {
     const bool clashes = std::ranges::any_of(passes_, [name = path.substr(0, path.find('.'))](const PassBinding& pass) {
       return std::ranges::count(pass.arguments, name, &ArgumentBinding::name) > 0;

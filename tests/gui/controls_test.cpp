@@ -59,7 +59,8 @@ kernel void second(global float4* out, int width, int height, int w,
 }
 
 TEST_F(Window, WhatIsMissingIsAFieldToFillIn) {
-  launch(write("k.cl", R"(kernel void k(global float4* out, constant float* weights, local float* tile, int width, int height) {
+  launch(write("k.cl",
+               R"(kernel void k(global float4* out, constant float* weights, local float* tile, int width, int height) {
   tile[get_local_id(0)] = weights[0] * LEVEL;
   out[get_global_id(0)] = (float4)(tile[get_local_id(0)], weights[1], get_local_size(0) == 12, 1);
 })"));

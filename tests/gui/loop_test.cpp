@@ -12,7 +12,8 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr const char* kCounter = R"(kernel void count(global float4* out /*@ keep=true */, int width, int height) {
+constexpr const char* kCounter =
+    R"(kernel void count(global float4* out /*@ keep=true fill=0 */, int width, int height) {
   int i = get_global_id(1) * width + get_global_id(0);
   out[i] = (float4)(out[i].x + 1, 0.4f, 0, 1);
 }
@@ -32,7 +33,7 @@ TEST_F(Window, OpensOnAMovingPicture) {
             [&] { return canvas().image() != first && find<QLabel>("Frame rate").text().contains("frames/s"); });
   EXPECT_EQ(first.size(), QSize(960, 540));
   EXPECT_THAT(find<QLabel>("Kernel time").text().toStdString(), testing::EndsWith("s"));
-  EXPECT_THAT(find<QLabel>("Clock").text().toStdString(), HasSubstr("device's clock"));
+  EXPECT_EQ(player().frame().timing->clock, Clock::Device);
 }
 
 TEST_F(Window, KeepsTheLastPictureWhileTheCodeIsBroken) {
@@ -75,6 +76,32 @@ TEST_F(Window, AStillKernelRunsOnceAndCommentsNeedNoBuild) {
   retype("0.2", "1");
   waitForPixel({0, 0}, qRgb(255, 102, 0));
   EXPECT_EQ(builds, 0);
+}
+
+TEST_F(Window, ALiveNumberShowsBeforeAnyBuildAndThenGivesWayToTheRealCode) {
+  launchOn(kFlat);
+  bool live = false;
+  QObject::connect(&workbench().session(), &LiveSession::numberIsLive, &window(), [&] { live = true; });
+  editor().goTo({{}, 5, 40});
+  waitUntil("the number to be live", [&] { return live; });
+  std::vector<Frame> frames;
+  QObject::connect(&player(), &Player::frameReady, &window(), [&](const Frame& frame) { frames.push_back(frame); });
+  const QPoint at(editor().ask(CodeEditor::SCI_POINTXFROMPOSITION, 0, editor().caret()) + 1,
+                  editor().ask(CodeEditor::SCI_POINTYFROMPOSITION, 0, editor().caret()) + 4);
+  QWheelEvent wheel(at, at, {}, {0, 20 * 120}, Qt::NoButton, {}, Qt::NoScrollPhase, false);
+  QCoreApplication::sendEvent(editor().viewport(), &wheel);
+  EXPECT_EQ(editor().bytes(), QString(kFlat).replace("0.4f", "0.60f").toStdString());
+  waitForPixel({0, 0}, qRgb(51, 153, 0));
+  EXPECT_TRUE(frames.at(0).source->variant);
+  EXPECT_FALSE(frames.at(0).timing);
+
+  QTest::mousePress(editor().viewport(), Qt::LeftButton, Qt::ControlModifier, at);
+  hover(*editor().viewport(), at + QPoint(80, 0));
+  QTest::mouseRelease(editor().viewport(), Qt::LeftButton, Qt::ControlModifier, at + QPoint(80, 0));
+  waitUntil("the real code", [&] { return frames.back().source->plan.programs[0].text == editor().bytes(); });
+  EXPECT_THAT(editor().bytes(), HasSubstr("0.80f"));
+  EXPECT_EQ(canvas().image().pixel(0, 0), qRgb(51, 204, 0));
+  EXPECT_TRUE(frames.back().timing);
 }
 
 TEST_F(Window, WaitsForCtrlEnterWhenAskedTo) {

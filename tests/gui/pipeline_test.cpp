@@ -31,7 +31,9 @@ protected:
     const std::vector<Socket> sockets = node(title).sockets;
     return std::ranges::find(sockets, output, &Socket::output)->at.toPoint();
   }
-  void pick(const QString& title) { QTest::mouseClick(&view(), Qt::LeftButton, {}, node(title).box.center().toPoint()); }
+  void pick(const QString& title) {
+    QTest::mouseClick(&view(), Qt::LeftButton, {}, node(title).box.center().toPoint());
+  }
   void start() {
     write("chain.cl", kChain);
     launchOn("kiln = 1\nsource = \"chain.cl\"\nsize = [16, 8]\n", "p.kiln");
@@ -86,8 +88,8 @@ TEST_F(Pipeline, AWireBackIsFeedbackAndAGroupRepeats) {
   waitUntil("the group", [&] { return view().graph().groups.size() == 1; });
   enter("Repeat", "2");
   press(QKeySequence("Ctrl+R"));
+  waitUntil("frame 0", [&] { return player().frame().inputs.frame == 0; });
   waitForPixel({0, 0}, qRgb(102, 102, 102));
-  EXPECT_EQ(player().frame().inputs.frame, 0);
 }
 
 TEST_F(Pipeline, AnImageIsFedThroughAConverterAndADirectWireIsRefused) {

@@ -219,7 +219,7 @@ void CodeEditor::contextMenuEvent(QContextMenuEvent* event) {
 void CodeEditor::indentAfter(int character) {
   const int line = ask(SCI_LINEFROMPOSITION, caret());
   if (character == '}' && text(line).trimmed() == "}") {
-    ask(SCI_COLOURISE, ask(SCI_POSITIONFROMLINE, line), caret());
+    ask(SCI_COLOURISE, 0, -1);  // braces in comments must not count
     const int opening = ask(SCI_BRACEMATCH, caret() - 1);
     if (opening >= 0) setIndentation(line, indentation(ask(SCI_LINEFROMPOSITION, opening)));
   } else if (character == '\n' && line > 0) {

@@ -5,6 +5,7 @@
 #include <QSettings>
 #include <QTabBar>
 
+#include "app/gui/editor/number_dial.h"
 #include "app/gui/widgets/parts.h"
 #include "app/gui/widgets/words.h"
 
@@ -47,6 +48,7 @@ CodeEditor* EditorArea::editorOf(const std::string& key) const {
 
 void EditorArea::addEditor(const std::string& key, const Text& text) {
   auto* editor = new CodeEditor(key, text.bytes);
+  new NumberDial(*editor, workbench_.session());
   editor->zoomTo(QSettings().value("editor/zoom").toInt());
   editor->setWrapIndentMode(CodeEditor::WrapIndentIndented);
   editor->setWrapMode(QSettings().value("editor/wrap", true).toBool() ? CodeEditor::WrapWord : CodeEditor::WrapNone);

@@ -41,7 +41,8 @@ private:
   void place(Node node) {
     std::array<int, 2> rows{};
     for (Socket& socket : node.sockets)
-      socket.at = {x_ + (socket.output ? kNodeWidth : 0), kTop + kSocketsFrom + 6 + kSocketPitch * rows.at(socket.output)++};
+      socket.at = {x_ + (socket.output ? kNodeWidth : 0),
+                   kTop + kSocketsFrom + 6 + kSocketPitch * rows.at(socket.output)++};
     node.box = {x_, kTop, kNodeWidth, kSocketsFrom + kSocketPitch * std::max({rows[0], rows[1], 1})};
     x_ += kNodeWidth + kGap;
     graph_.nodes.push_back(std::move(node));
@@ -50,7 +51,9 @@ private:
   void addInput(const ArgumentBinding& argument) {
     const Settings& said = argument.settings;
     place({.title = qt(argument.resource),
-           .note = said.file ? fileNameOf(said.file->text) : said.hasContents() ? "computed" : "empty",
+           .note = said.file            ? fileNameOf(said.file->text)
+                   : said.hasContents() ? "computed"
+                                        : "empty",
            .shows = argument.resource,
            .sockets = {{{-1, argument.resource}, argument.resource, {}, true}}});
   }
@@ -116,7 +119,8 @@ private:
         const QPointF end = last[socket.resource];
         if (sofar.contains(socket.resource)) {
           const QPointF from = sofar[socket.resource];
-          graph_.wires.push_back({socket.at.x() - from.x() > kGap ? detour(from, socket.at) : curveBetween(from, socket.at)});
+          graph_.wires.push_back(
+              {socket.at.x() - from.x() > kGap ? detour(from, socket.at) : curveBetween(from, socket.at)});
         }
         const bool carried = resource != nullptr && resource->keep && fedBack_.insert(socket.resource).second;
         if (end.x() > socket.at.x() && (carried || !sofar.contains(socket.resource)))

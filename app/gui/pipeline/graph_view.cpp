@@ -18,8 +18,10 @@ GraphView::GraphView() {
 
 void GraphView::setGraph(Graph graph) {
   graph_ = std::move(graph);
-  setMinimumSize(graph_.size.toSize());
-  const bool exists = std::ranges::count(graph_.nodes, selection_, &Node::place) + std::ranges::count(graph_.groups, selection_, &GroupFrame::place) > 0;
+  setMinimumSize(graph_.size.toSize().expandedTo({0, 0}));
+  const bool exists = std::ranges::count(graph_.nodes, selection_, &Node::place) +
+                          std::ranges::count(graph_.groups, selection_, &GroupFrame::place) >
+                      0;
   if (!exists) selection_ = -1;
   update();
 }
@@ -46,7 +48,8 @@ void GraphView::paintNode(QPainter& painter, const Node& node) const {
   const bool chosen = node.place >= 0 && node.place == selection_;
   const auto write = [&](const QRectF& box, Qt::Alignment side, const QString& text, const QColor& color) {
     painter.setPen(color);
-    painter.drawText(box, static_cast<int>(side | Qt::AlignVCenter), painter.fontMetrics().elidedText(text, Qt::ElideRight, qRound(box.width())));
+    painter.drawText(box, static_cast<int>(side | Qt::AlignVCenter),
+                     painter.fontMetrics().elidedText(text, Qt::ElideRight, qRound(box.width())));
   };
   painter.setOpacity(node.enabled ? 1 : 0.5);
   painter.setPen(QPen(chosen ? c.accent : node.troubled ? c.warning : c.border, chosen ? 2 : 1));
@@ -91,9 +94,12 @@ void GraphView::paintEvent(QPaintEvent* /*event*/) {
     painter.setPen(c.muted);
     painter.drawText(group.box.adjusted(10, 1, -10, 0), Qt::AlignTop | Qt::AlignLeft, group.title);
   }
-  for (const Wire& wire : graph_.wires) painter.strokePath(wire.path, QPen(c.type, 1.6, wire.fedBack ? Qt::DashLine : Qt::SolidLine));
+  for (const Wire& wire : graph_.wires)
+    painter.strokePath(wire.path, QPen(c.type, 1.6, wire.fedBack ? Qt::DashLine : Qt::SolidLine));
   for (const Node& node : graph_.nodes) paintNode(painter, node);
-  if (dragged_) painter.strokePath(dragged_->output ? curveBetween(dragged_->at, pointer_) : curveBetween(pointer_, dragged_->at), QPen(c.accent, 2));
+  if (dragged_)
+    painter.strokePath(dragged_->output ? curveBetween(dragged_->at, pointer_) : curveBetween(pointer_, dragged_->at),
+                       QPen(c.accent, 2));
 }
 
 std::optional<Socket> GraphView::socketAt(const QPointF& point) const {
@@ -110,8 +116,10 @@ bool GraphView::event(QEvent* event) {
   const auto* help = static_cast<QHelpEvent*>(event);
   const std::optional<Socket> socket = socketAt(help->pos());
   const QString tip = !socket ? QString()
-                              : QString("%1 %2 holds '%3'.\n%4").arg(socket->type, qt(socket->port.name), qt(socket->resource),
-                                                                     socket->output ? "Drag to an input to connect it." : "Drag to an output to connect it, or away to disconnect it.");
+                              : QString("%1 %2 holds '%3'.\n%4")
+                                    .arg(socket->type, qt(socket->port.name), qt(socket->resource),
+                                         socket->output ? "Drag to an input to connect it."
+                                                        : "Drag to an output to connect it, or away to disconnect it.");
   QToolTip::showText(help->globalPos(), asTip(tip.trimmed()), this);
   return true;
 }
@@ -154,7 +162,8 @@ void GraphView::mouseReleaseEvent(QMouseEvent* event) {
 void GraphView::keyPressEvent(QKeyEvent* event) {
   if (event->key() != Qt::Key_Left && event->key() != Qt::Key_Right) return QWidget::keyPressEvent(event);
   const int place = std::max(selection_ + (event->key() == Qt::Key_Left ? -1 : 1), 0);
-  if (const auto node = std::ranges::find(graph_.nodes, place, &Node::place); node != graph_.nodes.end()) return activate(*node);
+  if (const auto node = std::ranges::find(graph_.nodes, place, &Node::place); node != graph_.nodes.end())
+    return activate(*node);
   if (std::ranges::count(graph_.groups, place, &GroupFrame::place) > 0) select(place);
 }
 

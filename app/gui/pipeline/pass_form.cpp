@@ -20,7 +20,9 @@ PassForm::PassForm(Workbench& workbench, Rewirer& rewirer, Preset preset, int pl
     rewirer_.edit("Rename a pass", [&](Preset& edited) { renamePass(edited, place_, text); });
   });
   name->follow(qt(pass.label()));
-  auto* repeat = new TextField("Repeat", "1", [this](const std::string& text) { change("Repeat a pass", [&](Pass& edited) { edited.repeat = text; }); });
+  auto* repeat = new TextField("Repeat", "1", [this](const std::string& text) {
+    change("Repeat a pass", [&](Pass& edited) { edited.repeat = text; });
+  });
   repeat->follow(qt(pass.repeat));
   form_->addRow("Name", name);
   form_->addRow("Repeat", repeat);
@@ -29,12 +31,16 @@ PassForm::PassForm(Workbench& workbench, Rewirer& rewirer, Preset preset, int pl
   for (int i = 0; i < place; ++i) index += passAt(preset, i).passes.empty() ? 1 : 0;
   if (pass.passes.empty()) addKernelFields(pass, index);
 
-  auto* source = new QPushButton(pass.source.empty() ? "Choose a file…" : asCaption(workbench.document().titleOf(pass.source.path)));
+  auto* source = new QPushButton(pass.source.empty() ? "Choose a file…"
+                                                     : asCaption(workbench.document().titleOf(pass.source.path)));
   source->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   source->setToolTip("A source file of its own, in place of the preset's");
   connect(source, &QPushButton::clicked, &workbench, [&rewirer, place, source] {
-    const std::string path = askToOpen(source, "Choose the Pass's Source", "code", "Kernels (*.cl *.cu);;All files (*)");
-    if (!path.empty()) rewirer.edit("Change a pass's source", [&](Preset& edited) { passAt(edited, place).source = loadPreset(path).source; });
+    const std::string path =
+        askToOpen(source, "Choose the Pass's Source", "code", "Kernels (*.cl *.cu);;All files (*)");
+    if (!path.empty())
+      rewirer.edit("Change a pass's source",
+                   [&](Preset& edited) { passAt(edited, place).source = loadPreset(path).source; });
   });
   form_->addRow("Source", source);
 }
@@ -48,7 +54,8 @@ void PassForm::addSwitch(const QString& text, const QString& tip, bool on, bool 
   box->setObjectName(text);
   box->setToolTip(tip);
   box->setChecked(on);
-  connect(box, &QCheckBox::clicked, this, [=, this](bool checked) { change(text, [&](Pass& pass) { pass.*member = checked; }); });
+  connect(box, &QCheckBox::clicked, this,
+          [=, this](bool checked) { change(text, [&](Pass& pass) { pass.*member = checked; }); });
   form_->addRow(box);
 }
 
@@ -62,15 +69,17 @@ void PassForm::addKernelFields(const Pass& pass, int index) {
   if (index < static_cast<int>(reading.binding.passes.size())) {
     for (const ArgumentBinding& argument : reading.binding.passes[index].arguments) {
       if (argument.resource.empty()) continue;
-      auto* field = new TextField("Resource of " + qt(argument.name), {}, [this, port = Port{index, argument.name}](const std::string& text) {
-        text.empty() ? rewirer_.disconnect(port) : rewirer_.nameResource(port, text);
-      });
+      auto* field = new TextField("Resource of " + qt(argument.name), {},
+                                  [this, port = Port{index, argument.name}](const std::string& text) {
+                                    text.empty() ? rewirer_.disconnect(port) : rewirer_.nameResource(port, text);
+                                  });
       field->setToolTip("Arguments that name the same resource are connected");
       field->follow(qt(argument.resource));
       form_->addRow(new Label(qt(argument.name) + (argument.role == Role::Output ? " →" : " ←")), field);
     }
   }
-  addSwitch("Overwrites its output", "It writes every element, so the old contents need no copying", pass.overwrite, &Pass::overwrite);
+  addSwitch("Overwrites its output", "It writes every element, so the old contents need no copying", pass.overwrite,
+            &Pass::overwrite);
   form_->addRow(new LaunchForm(workbench_, pass.label()));
 }
 

@@ -13,7 +13,11 @@
 namespace kiln::gui {
 
 PipelinePanel::PipelinePanel(Workbench& workbench)
-    : workbench_(workbench), rewirer_(workbench), view_(new GraphView), scroll_(new QScrollArea), form_(new QScrollArea) {
+    : workbench_(workbench),
+      rewirer_(workbench),
+      view_(new GraphView),
+      scroll_(new QScrollArea),
+      form_(new QScrollArea) {
   scroll_->setWidget(view_);
   scroll_->setWidgetResizable(true);
   form_->setWidgetResizable(true);
@@ -63,7 +67,8 @@ QWidget* PipelinePanel::makeCommands() {
   add->setPopupMode(QToolButton::InstantPopup);
   connect(additions, &QMenu::aboutToShow, this, [this, additions] { listAdditions(*additions); });
   grid->addWidget(add, 0, 0);
-  const auto offer = [&](const QString& text, const QString& glyph, const QKeySequence& keys, const std::function<void()>& act) {
+  const auto offer = [&](const QString& text, const QString& glyph, const QKeySequence& keys,
+                         const std::function<void()>& act) {
     QAction* action = needSelection_.emplace_back(command(this, text, glyph, keys, act));
     action->setShortcutContext(Qt::WidgetShortcut);
     view_->addAction(action);
@@ -88,7 +93,8 @@ QWidget* PipelinePanel::makeCommands() {
   offer("Run It Later", "right", QKeySequence("Ctrl+Right"), moving(true));
   offer("Group with the Next", "group", Qt::Key_G, editing("Group passes", groupWithNext));
   offer("Ungroup", "gallery", Qt::Key_U, editing("Ungroup passes", ungroup));
-  offer("Bypass", "bypass", Qt::Key_B, editing("Bypass a pass", [](Preset& preset, int place) { passAt(preset, place).enabled ^= true; }));
+  offer("Bypass", "bypass", Qt::Key_B,
+        editing("Bypass a pass", [](Preset& preset, int place) { passAt(preset, place).enabled ^= true; }));
   grid->setRowStretch(grid->rowCount(), 1);
   auto* commands = new QWidget;
   commands->setLayout(grid);
@@ -102,7 +108,8 @@ void PipelinePanel::listAdditions(QMenu& menu) {
   for (const Source& source : sourcesOf(workbench_.document().preset())) {
     for (const Unit& unit : reading ? reading->code.units : std::vector<Unit>()) {
       for (const Kernel& kernel : unit.analysis.kernels) {
-        if (unit.path == source.path) menu.addAction(qt(kernel.name), this, [=, this, name = kernel.name] { rewirer_.addKernel(source, name); });
+        if (unit.path == source.path)
+          menu.addAction(qt(kernel.name), this, [=, this, name = kernel.name] { rewirer_.addKernel(source, name); });
       }
     }
   }
@@ -133,7 +140,8 @@ void PipelinePanel::followFrame(const Frame& frame) {
   view_->setShown(frame.name);
   if (!frame.timing) return;
   std::map<std::string, Milliseconds> times;
-  for (std::size_t i = 0; i < frame.timing->launches.size(); ++i) times[frame.source->plan.launches[i].name] += frame.timing->launches[i];
+  for (std::size_t i = 0; i < frame.timing->launches.size(); ++i)
+    times[frame.source->plan.launches[i].name] += frame.timing->launches[i];
   view_->setTimes(std::move(times));
 }
 

@@ -51,7 +51,8 @@ public:
     const ArgumentBinding* input = theirs.firstInput();
     if (output != nullptr && input != nullptr && output->kind != input->kind) {
       const std::string kernel = input->kind == ArgumentKind::Image ? "to_image" : "to_buffer";
-      fed.append(wiringOf({.source = {newKey(kernel), readFile(":/kiln/convert.cl")}, .kernel = kernel}), std::string(fed.shown()));
+      fed.append(wiringOf({.source = {newKey(kernel), readFile(":/kiln/convert.cl")}, .kernel = kernel}),
+                 std::string(fed.shown()));
     }
     fed.append(theirs, std::string(fed.shown()));
     if (!objection(fed.preset())) return fed.preset();
@@ -62,7 +63,8 @@ public:
 
 private:
   Binding bind(const Preset& preset) {
-    return bindCode(preset, readCode(preset, request_.open, request_.device, analyzer_, patience_), inputs_, request_.device);
+    return bindCode(preset, readCode(preset, request_.open, request_.device, analyzer_, patience_), inputs_,
+                    request_.device);
   }
 
   Request request_;
@@ -76,7 +78,8 @@ void Rewirer::propose(const QString& label, const std::function<Preset(Trial&)>&
     Q_EMIT workbench_.notify({"wiring", Severity::Warning, "That cannot be done. " + qt(error.what())});
   };
   lane_.post(
-      [this, change, request = workbench_.request(), inputs = workbench_.session().inputs()](const std::stop_token& stop) {
+      [this, change, request = workbench_.request(),
+       inputs = workbench_.session().inputs()](const std::stop_token& stop) {
         Trial trial(request, analyzer_, *inputs, stop);
         Preset changed = change(trial);
         if (const auto reason = trial.objection(changed)) throw Error(*reason);
@@ -124,14 +127,19 @@ void Rewirer::remove(int place) {
 void Rewirer::addKernel(const Source& source, const std::string& kernel) {
   propose("Add " + qt(kernel), [=](Trial& trial) {
     const Preset& ours = trial.preset();
-    return trial.with({.source = source, .options = ours.options, .includes = ours.includes, .defines = ours.defines, .kernel = kernel});
+    return trial.with({.source = source,
+                       .options = ours.options,
+                       .includes = ours.includes,
+                       .defines = ours.defines,
+                       .kernel = kernel});
   });
 }
 
 void Rewirer::addFile(const std::string& path) {
   propose("Add " + fileNameOf(path), [path](Trial& trial) {
     Preset added = loadPreset(path);
-    const bool embedded = std::ranges::any_of(sourcesOf(added), [](const Source& source) { return source.code.has_value(); });
+    const bool embedded =
+        std::ranges::any_of(sourcesOf(added), [](const Source& source) { return source.code.has_value(); });
     if (isShipped(path) || embedded || !added.defines.empty() || !added.includes.empty()) {
       embedSources(added, newKey(QFileInfo(qt(path)).completeBaseName().toStdString()));
       forEachSource(added, [&](Source& source) {

@@ -39,7 +39,8 @@ void TimingPanel::record(const Frame& frame) {
     plot_->clear();
     upload_ = {};
   }
-  if (source_ != frame.source || compiling_) recent_.clear();
+  if (source_ != frame.source || compiling_ || crowded_ != frame.crowded) recent_.clear();
+  crowded_ = frame.crowded;
   source_ = frame.source;
   if (frame.timing) {
     compiling_ = frame.firstLaunch && frame.timing->clock == Clock::Host;
@@ -74,6 +75,7 @@ void TimingPanel::refresh() {
                   : compiling_ ? "Host clock, compiling included"
                   : host       ? "Kernel, by the host clock"
                                : "Kernel, by the device's clock";
+  if (crowded_ && !simulated && !compiling_) clock = "Kernel, while a build shares the CPU";
   if (source_->previewScale != 1) clock += ", at preview size";
   clock_->setText(clock);
   clock_->setTone(host || simulated || source_->previewScale != 1 ? Tone::Warning : Tone::Muted);

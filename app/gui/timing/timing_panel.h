@@ -28,7 +28,7 @@ private:
   RunningPlot* plot_;
   std::shared_ptr<const Runnable> source_;
   std::deque<Sample> recent_;  // of `source_`, over about a second
-  bool compiling_ = false;
+  bool compiling_ = false, crowded_ = false;
   Milliseconds upload_{};
   QElapsedTimer now_;
   QTimer calm_;

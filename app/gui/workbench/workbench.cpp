@@ -15,7 +15,10 @@ Workbench::Workbench()
   draftSoon_.setSingleShot(true);
   draftSoon_.setInterval(500);
   connect(&draftSoon_, &QTimer::timeout, this, [this] { drafts_.store(document_.work()); });
-  connect(&document_, &Document::changed, &draftSoon_, qOverload<>(&QTimer::start));
+  connect(&document_, &Document::changed, this, [this] {
+    // After a save the draft must not lag, or a kill would bring back edits that are no longer unsaved.
+    document_.modified() ? draftSoon_.start() : void(drafts_.store(document_.work()));
+  });
   connect(&document_, &Document::opened, this, [this] {
     session_.clear();
     unrun_ = false;
@@ -39,7 +42,7 @@ Workbench::Workbench()
   connect(&session_, &LiveSession::read, this, &Workbench::followReading);
   connect(&player(), &Player::frameReady, this, [this](const Frame& frame) {
     if (!frame.timing || frame.source->keys != timedKeys_ || frame.source->previewScale != 1) return;
-    if (frame.firstLaunch && frame.timing->clock == Clock::Host) return;
+    if (frame.crowded || (frame.firstLaunch && frame.timing->clock == Clock::Host)) return;
     devices_.noteTime(frame.source->device, {frame.timing->kernel(), frame.timing->clock});
   });
   connect(&player(), &Player::failed, this, [this](const Error& error) {
