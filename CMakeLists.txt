@@ -22,6 +22,7 @@ foreach(folder kernels docs)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/kiln/${folder} SYMBOLIC)
   install(DIRECTORY ${folder} DESTINATION share/kiln)
 endforeach()
+include(cmake/package.cmake)
 
 if(KILN_TESTS)
   enable_testing()

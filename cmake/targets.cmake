@@ -1,6 +1,8 @@
 # One folder is one target, made of every source under it. USES names the folders of core/ that it may include;
 # tools/lint.py holds the sources to that list.
-add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers -Wno-maybe-uninitialized)
+# Warnings are errors only with the compiler that Kiln is checked with, so that a newer one cannot stop a user's build.
+set(checked $<AND:$<CXX_COMPILER_ID:GNU>,$<VERSION_LESS:$<CXX_COMPILER_VERSION>,13>>)
+add_compile_options(-Wall -Wextra $<${checked}:-Werror> -Wno-missing-field-initializers -Wno-maybe-uninitialized)
 add_compile_definitions(QT_NO_KEYWORDS)
 include_directories(${PROJECT_SOURCE_DIR})
 if(KILN_SANITIZE)

@@ -12,7 +12,7 @@ Exit runExport(const JobFlags& flags, const ExportFlags& wanted) {
   Engine engine = openEngine(flags, patience);
   preparePlan(flags, preset, engine, patience);
   if (wanted.to == "portable") {
-    print(savePortable(preset, flags.file, {}, wanted.folder, engine, patience).warnings);
+    print(savePortable(preset, flags.file, {}, wanted.folder, engine, patience));
     return Exit::Done;
   }
   const HostLanguage language = wanted.to == "c"     ? HostLanguage::C

@@ -11,6 +11,7 @@
 #include "app/gui/devices/device_box.h"
 #include "app/gui/generated/generated_panel.h"
 #include "app/gui/inspector/inspector_panel.h"
+#include "app/gui/export/export_commands.h"
 #include "app/gui/log/log_panel.h"
 #include "app/gui/pipeline/pipeline_panel.h"
 #include "app/gui/run/run_commands.h"
@@ -59,6 +60,7 @@ void MainWindow::addFeatures() {
   menus().tools->addAction(check->action());
   toolBar().addAction(check->action());
   addPanel("&Pipeline", new PipelinePanel(workbench_), Place::Bottom, true, QKeySequence("Alt+3"));
+  new ExportCommands(workbench_, this, *menus().file);
 }
 
 void MainWindow::addCommands() {

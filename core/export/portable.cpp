@@ -60,7 +60,7 @@ public:
     if (!source.code) source.path = root_ / text.name;
   }
 
-  Portable finish(const Preset& preset, const std::string& file) {
+  Diagnostics finish(const Preset& preset, const std::string& file) {
     for (const auto& [identity, text] : texts_) {
       if (!text.name.empty()) folder_.put(text.name, text.bytes);
     }
@@ -68,7 +68,7 @@ public:
     const bool commented = extensionOf(file) == ".kiln" && fs::exists(file);
     folder_.put(name, formatPreset(preset, root_ / name, commented ? readFile(file) : ""));
     folder_.writeTo(root_);
-    return {root_ / name, warnings_};
+    return warnings_;
   }
 
 private:
@@ -137,8 +137,8 @@ private:
 
 }  // namespace
 
-Portable savePortable(Preset preset, const std::string& file, const OpenTexts& open, const std::string& folder,
-                      Engine& engine, const Patience& patience) {
+Diagnostics savePortable(Preset preset, const std::string& file, const OpenTexts& open, const std::string& folder,
+                         Engine& engine, const Patience& patience) {
   const BuildSettings settings = buildSettingsOf(preset);
   Gathering gathering(open, folder);
   for (const Source& source : sourcesOf(preset)) gathering.addSource(source, settings);

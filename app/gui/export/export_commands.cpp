@@ -1,0 +1,92 @@
+#include "app/gui/export/export_commands.h"
+
+#include <QDesktopServices>
+#include <QSettings>
+#include <QSpinBox>
+#include <QUrl>
+
+#include "app/gui/export/export_dialog.h"
+#include "app/gui/widgets/parts.h"
+#include "app/gui/widgets/words.h"
+#include "core/export/export.h"
+#include "core/export/portable.h"
+
+namespace kiln::gui {
+
+ExportCommands::ExportCommands(Workbench& workbench, QWidget* window, QMenu& file)
+    : QObject(window), workbench_(workbench), window_(window) {
+  file.addSeparator();
+  file.addAction(command(this, "Save as Porta&ble…", "", {}, [this] { exportPortable(); }));
+  file.addAction(command(this, "&Export as a Program…", "", {}, [this] { exportProgram(); }));
+}
+
+QString ExportCommands::name() const { return QFileInfo(workbench_.document().title()).completeBaseName(); }
+
+void ExportCommands::exportProgram() {
+  constexpr const char* kLanguage = "export/language";
+  ExportDialog dialog(
+      window_, "Export as a Program",
+      "Writes a small project that runs these kernels, with their present values and inputs, and saves the "
+      "result. It needs OpenCL and nothing of Kiln.",
+      name() + "-program");
+  auto* language = new Dropdown("export language");
+  language->setItems({"C, with the plain OpenCL API", "C++, with OpenCL-CLHPP", "Python, with PyOpenCL"},
+                     std::clamp(QSettings().value(kLanguage).toInt(), 0, 2));
+  dialog.addRow("&Language", language);
+  // The program starts out giving the picture on screen: a simulation gets there frame by frame.
+  const Frame& frame = workbench_.player().frame();
+  const bool stateful = frame.source && frame.source->plan.stateful;
+  const double time = stateful ? 0 : frame.inputs.time;
+  auto* frames = new QSpinBox;
+  frames->setRange(1, 100'000'000);
+  frames->setValue(stateful ? frame.inputs.frame + 1 : 1);
+  dialog.addRow("F&rames to run", frames);
+  const std::string folder = dialog.ask();
+  if (folder.empty()) return;
+  QSettings().setValue(kLanguage, language->currentIndex());
+  const ExportSettings settings{static_cast<HostLanguage>(language->currentIndex()), time, frames->value()};
+  write(folder, [=](const Request& request, Engine& engine, const Patience& patience) {
+    return exportProject(request.preset, request.open, settings, folder, engine, patience);
+  });
+}
+
+void ExportCommands::exportPortable() {
+  const std::string folder =
+      ExportDialog(window_, "Save as Portable",
+                   "Gathers the preset with its sources, headers and inputs into one folder that opens anywhere.",
+                   name() + "-portable")
+          .ask();
+  if (folder.empty()) return;
+  const std::string& path = workbench_.document().path();
+  write(folder, [folder, file = path.empty() ? "untitled" : path](const Request& request, Engine& engine,
+                                                                  const Patience& patience) {
+    return savePortable(request.preset, file, request.open, folder, engine, patience);
+  });
+}
+
+void ExportCommands::write(const std::string& folder,
+                           const std::function<Diagnostics(const Request&, Engine&, const Patience&)>& work) {
+  Q_EMIT workbench_.withdraw("error");
+  Q_EMIT workbench_.notify(
+      {"export", Severity::Note, "Writing " + qt(folder) + "…", {{"Cancel", [this] { lane_.cancel(); }}}});
+  lane_.post(
+      [work, request = workbench_.request()](const std::stop_token& stop) {
+        Engine engine(request.device);
+        return work(request, engine, {stop});
+      },
+      [this, folder](const Diagnostics& remarks) {
+        Notice notice{"export", Severity::Note, "Wrote " + qt(folder) + "."};
+        for (const Diagnostic& remark : remarks) {
+          notice.severity = std::max(notice.severity, remark.severity);
+          notice.text += " " + qt(remark.message);
+        }
+        notice.answers = {
+            {"Show the Folder", [folder] { QDesktopServices::openUrl(QUrl::fromLocalFile(qt(folder))); }}};
+        Q_EMIT workbench_.notify(notice);
+      },
+      [this](const Error& error) {
+        Q_EMIT workbench_.notify({"export", Severity::Error, "Not exported. " + qt(describe(error.diagnostic()))});
+      });
+}
+
+}  // namespace kiln::gui
