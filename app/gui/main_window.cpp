@@ -14,6 +14,7 @@
 #include "app/gui/export/export_commands.h"
 #include "app/gui/log/log_panel.h"
 #include "app/gui/pipeline/pipeline_panel.h"
+#include "app/gui/measure/measure_commands.h"
 #include "app/gui/run/run_commands.h"
 #include "app/gui/style/theme.h"
 #include "app/gui/timing/timing_panel.h"
@@ -61,6 +62,7 @@ void MainWindow::addFeatures() {
   toolBar().addAction(check->action());
   addPanel("&Pipeline", new PipelinePanel(workbench_), Place::Bottom, true, QKeySequence("Alt+3"));
   new ExportCommands(workbench_, this, *menus().file);
+  addMeasuring(workbench_, *this, *viewer_);
 }
 
 void MainWindow::addCommands() {

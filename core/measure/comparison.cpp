@@ -4,6 +4,8 @@
 #include <bit>
 #include <random>
 
+#include "core/measure/wording.h"
+
 namespace kiln {
 namespace {
 
@@ -58,6 +60,27 @@ bool isSettled(const Trial* trial) {
 
 }  // namespace
 
+void judge(Result& result, const Agreement& agreement) {
+  result.agreement = agreement;
+  result.status = agreement.matches ? Status::Ok : Status::Wrong;
+  result.reason = agreement.matches ? "" : describe(agreement);
+}
+
+void judgeOutputs(std::vector<Result>& results, const std::optional<Array>& picture, std::optional<double> tolerance) {
+  const auto first = std::ranges::find_if(results, &Result::ran);
+  if (first == results.end()) return;
+  first->reference = !picture;
+  const std::optional<Array>& expected = picture ? picture : first->output;
+  for (Result& result : results) {
+    if (result.ran() && expected && result.output) {
+      judge(result, (picture ? compareWithPicture : compareOutputs)(*expected, *result.output, tolerance));
+    } else if (result.ran() && (expected || result.output)) {
+      result.status = Status::Wrong;
+      result.reason = "only one of the two has an output";
+    }
+  }
+}
+
 void race(Rig& rig, const std::vector<Trial*>& trials, const Method& method) {
   constexpr int kFewestRounds = 8;  // below this no verdict reaches its confidence
   constexpr int kUsualRounds = 30;
@@ -111,24 +134,12 @@ std::vector<Result> compare(Rig& rig, std::vector<Trial> trials, const Method& m
   }
   race(rig, all, method);
 
-  const Result* reference = nullptr;
   std::vector<Result> results;
-  for (Trial& trial : trials) {
-    Result& result = trial.result;
-    if (result.ran() && reference == nullptr && !method.picture) {
-      reference = &result;
-      result.reference = true;
-    }
-    const std::optional<Array>& expected = reference != nullptr ? reference->output : method.picture;
-    if (result.ran() && expected && result.output) {
-      trial.judge((method.picture ? compareWithPicture : compareOutputs)(*expected, *result.output, method.tolerance));
-    } else if (result.ran() && (expected || result.output)) {
-      result.status = Status::Wrong;
-      result.reason = "only one of the two has an output";
-    }
+  for (const Trial& trial : trials) {
+    Result& result = results.emplace_back(trial.result);
     if (result.ranked()) result.copyBytesPerSecond = rig.copyBytesPerSecond(result.device, method);
-    results.push_back(result);
   }
+  judgeOutputs(results, method.picture, method.tolerance);
   return results;
 }
 

@@ -5,11 +5,16 @@
 
 namespace kiln {
 
+// Sets the agreement, and the status that follows from it.
+void judge(Result& result, const Agreement& agreement);
+// Judges each that ran against `picture`, else against the first of them. It may be done again at another tolerance.
+void judgeOutputs(std::vector<Result>& results, const std::optional<Array>& picture, std::optional<double> tolerance);
+
 // Samples trials that have been checked, and sets their medians and speed-ups. The first that can be ranked is the
 // baseline.
 void race(Rig& rig, const std::vector<Trial*>& trials, const Method& method);
 
-// The reference is the method's picture, else the output of the first that runs.
+// Checks, races and judges.
 std::vector<Result> compare(Rig& rig, std::vector<Trial> trials, const Method& method);
 std::vector<Result> compare(Rig& rig, const std::vector<Contender>& contenders, const Method& method);
 

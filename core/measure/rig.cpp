@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/measure/wording.h"
 #include "core/model/text.h"
 
 namespace kiln {
@@ -101,13 +100,6 @@ void Trial::forgetSamples() {
 void Trial::summarise() {
   result.medianMs = medianOf(result.samplesMs);
   for (std::size_t i = 0; i < passSamples.size(); ++i) result.passes[i].medianMs = medianOf(passSamples[i]).value;
-}
-
-void Trial::judge(const Agreement& agreement) {
-  result.agreement = agreement;
-  if (result.agreement->matches) return;
-  result.status = Status::Wrong;
-  result.reason = describe(*result.agreement);
 }
 
 Rig::Station& Rig::stationOf(const DeviceInfo& device) {

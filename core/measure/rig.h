@@ -29,8 +29,6 @@ struct Trial {
   void forgetSamples();
   // Fills in the medians.
   void summarise();
-  // Sets the agreement, and the status that follows from it.
-  void judge(const Agreement& agreement);
 };
 
 class Rig {

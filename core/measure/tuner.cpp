@@ -153,7 +153,7 @@ void Tuner::check(Trial& trial) {
   Result& result = trial.result;
   const std::optional<Array>& reference = untuned_.result.output;
   if (result.ran() && reference && result.output)
-    trial.judge(compareOutputs(*reference, *result.output, method_.tolerance));
+    judge(result, compareOutputs(*reference, *result.output, method_.tolerance));
   if (result.status == Status::Ok && trial.overran && !untuned_.overran) {
     result.status = Status::Wrong;
     result.reason = "it writes past the end of a buffer";

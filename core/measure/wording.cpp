@@ -24,9 +24,9 @@ std::string threeDigits(double value) {
 }
 
 std::string describeTime(double milliseconds) {
-  return milliseconds < 0.1    ? threeDigits(milliseconds * 1000) + " µs"
-         : milliseconds < 1000 ? threeDigits(milliseconds) + " ms"
-                               : threeDigits(milliseconds / 1000) + " s";
+  return milliseconds < 0.9995  ? threeDigits(milliseconds * 1000) + " µs"
+         : milliseconds < 999.5 ? threeDigits(milliseconds) + " ms"
+                                : threeDigits(milliseconds / 1000) + " s";
 }
 
 std::string describe(const Speedup& speedup) {
@@ -68,7 +68,10 @@ std::string timeOf(const Result& result) {
 std::string intervalOf(const Result& result) {
   const Estimate& median = result.medianMs;
   if (!median.confident) return result.samplesMs.empty() ? "" : "too few samples";
-  return describeTime(median.low) + " – " + describeTime(median.high);
+  const std::string low = describeTime(median.low);
+  const std::string high = describeTime(median.high);
+  const std::size_t unit = low.find(' ');
+  return high.ends_with(low.substr(unit)) ? low.substr(0, unit) + "–" + high : low + " – " + high;
 }
 
 std::string speedOf(const Result& result) {
@@ -102,13 +105,36 @@ std::string clockNote(const std::vector<Result>& results) {
          " has no usable timer, so every time is by the host's clock and includes the cost of launching.";
 }
 
+std::string rankingOf(const std::vector<Result>& results) {
+  std::vector<const Result*> right;
+  for (const Result& result : results) {
+    if (result.ranked() && result.status == Status::Ok) right.push_back(&result);
+  }
+  std::ranges::sort(right, {}, [](const Result* result) { return result->medianMs.value; });
+  const auto faulty = std::ssize(results) - std::ranges::count(results, Status::Ok, &Result::status);
+  const std::string faults =
+      faulty > 0 ? fmt::format("{} of {} failed or gave another output. ", faulty, results.size()) : "";
+  if (right.empty()) return faults + "There is nothing to rank.";
+  if (right.size() == 1) return fmt::format("{}{} takes {}.", faults, right[0]->label, timeOf(*right[0]));
+  const Speedup lead = speedupOf(right[1]->samplesMs, right[0]->samplesMs);
+  return fmt::format("{}{}: {} {} {}.", faults, right[0]->label, describe(lead),
+                     lead.verdict == Verdict::Faster || lead.verdict == Verdict::Slower ? "than" : "from",
+                     right[1]->label);
+}
+
+std::string verdictOf(const std::vector<Result>& results) {
+  const Result& present = results.back();
+  if (!present.ran()) return "The present code failed. " + present.reason;
+  if (!results[0].ran()) return "The baseline failed. " + results[0].reason;
+  return results.size() == 1 ? outputOf(present) : speedOf(present) + ", " + outputOf(present);
+}
+
 std::string conclusionOf(const TuneReport& report) {
   if (!report.untuned.ran()) return "The untuned code is the reference, and it failed. " + report.untuned.reason;
   if (!report.best) return "No variant gave the untuned code's output.";
   const Variant& best = report.variants[*report.best];
-  return fmt::format("Best for '{}': {}, at {}. Against the untuned {}: {}, {}.{}", report.pass, describe(best),
-                     timeOf(best.result), timeOf(report.untuned), speedOf(best.result), outputOf(best.result),
-                     report.tuning ? "" : " The present settings are better, and are kept.");
+  return fmt::format("{}Best for '{}' is {}: {}, {} (untuned: {}).", report.tuning ? "" : "The present settings win. ",
+                     report.pass, describe(best), timeOf(best.result), speedOf(best.result), timeOf(report.untuned));
 }
 
 }  // namespace kiln

@@ -28,6 +28,10 @@ std::string stagesOf(const Result& result);
 
 // Which clock was used and why, if that was not the devices' own.
 std::string clockNote(const std::vector<Result>& results);
+// Which device is the fastest of those that are right.
+std::string rankingOf(const std::vector<Result>& results);
+// The last result against the baseline: "1.8× faster, same output".
+std::string verdictOf(const std::vector<Result>& results);
 // The tuner's conclusion.
 std::string conclusionOf(const TuneReport& report);
 

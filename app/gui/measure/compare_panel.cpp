@@ -1,0 +1,68 @@
+#include "app/gui/measure/compare_panel.h"
+
+#include <QSplitter>
+
+#include "app/gui/widgets/words.h"
+#include "core/measure/comparison.h"
+#include "core/measure/wording.h"
+
+namespace kiln::gui {
+
+ComparePanel::ComparePanel(Measurer& measurer, Viewer& viewer)
+    : measurer_(measurer),
+      bar_(new MeasureBar(measurer, "Compare", [this] { compareDevices(); })),
+      list_(new QListWidget),
+      results_(new ResultsView("Device", *bar_, viewer, rankingOf)) {
+  list_->setObjectName("Devices to compare");
+  list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  auto* splitter = new QSplitter;
+  splitter->addWidget(list_);
+  splitter->addWidget(results_);
+  splitter->setSizes({1900, 8700});
+  QVBoxLayout* rows = column({bar_, splitter});
+  rows->setStretch(1, 1);
+  setLayout(rows);
+  connect(&measurer.workbench().devices(), &Devices::chosen, this, &ComparePanel::listDevices);
+  connect(&measurer.workbench().document(), &Document::opened, this, &ComparePanel::clear);
+  clear();
+}
+
+void ComparePanel::clear() {
+  results_->setResults({});
+  bar_->say("Times this frame on each ticked device, and checks that their outputs agree.");
+}
+
+void ComparePanel::listDevices() {
+  const std::vector<DeviceInfo>& devices = measurer_.workbench().devices().all();
+  if (std::exchange(listed_, devices) == devices) return;
+  list_->clear();
+  for (const DeviceInfo& device : devices) {
+    auto* item = new QListWidgetItem(qt(labelOf(device)), list_);
+    item->setToolTip(asTip(qt(device.name + "\n" + device.platform)));
+    item->setCheckState(device.type == DeviceType::Simulator ? Qt::Unchecked : Qt::Checked);
+  }
+}
+
+void ComparePanel::compareDevices() {
+  const Contender present = measurer_.present();
+  std::vector<Contender> contenders;
+  for (int i = 0; i < list_->count(); ++i) {
+    if (list_->item(i)->checkState() == Qt::Checked)
+      contenders.push_back({labelOf(listed_[i]), listed_[i], present.preset, present.open});
+  }
+  if (contenders.empty()) return bar_->say("Tick at least one device.", Tone::Error);
+  // The picture on screen is the reference.
+  std::ranges::stable_partition(contenders, [&](const Contender& other) { return other.device == present.device; });
+  results_->setResults({});
+  bar_->start([this, contenders](Rig& rig, const Method& method) {
+    return [this, results = compare(rig, contenders, method)] {
+      for (const Result& result : results) {
+        if (result.ranked())
+          measurer_.workbench().devices().noteTime(result.device, {Milliseconds(result.medianMs.value), result.clock});
+      }
+      results_->setResults(results);
+    };
+  });
+}
+
+}  // namespace kiln::gui

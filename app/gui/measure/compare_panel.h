@@ -1,0 +1,28 @@
+// Runs the present work on the ticked devices, and ranks them.
+#pragma once
+
+#include <QListWidget>
+
+#include "app/gui/measure/results_view.h"
+
+namespace kiln::gui {
+
+class ComparePanel : public QWidget {
+public:
+  ComparePanel(Measurer& measurer, Viewer& viewer);
+
+  void compareDevices();
+  QSize sizeHint() const override { return {800, 280}; }
+
+private:
+  void listDevices();
+  void clear();
+
+  Measurer& measurer_;
+  MeasureBar* bar_;
+  QListWidget* list_;
+  ResultsView* results_;
+  std::vector<DeviceInfo> listed_;
+};
+
+}  // namespace kiln::gui

@@ -1,0 +1,127 @@
+#include "app/gui/measure/history.h"
+
+#include "core/files/files.h"
+#include "core/measure/statistics.h"
+#include "core/model/text.h"
+
+namespace kiln::gui {
+namespace {
+
+std::string firstChangedLine(std::string_view before, std::string_view after) {
+  const std::size_t at = std::ranges::mismatch(before, after).in2 - after.begin();
+  const std::string_view rest = trimmed(after.substr(after.substr(0, at).rfind('\n') + 1));
+  return std::string(trimmed(rest.substr(0, std::min<std::size_t>(rest.find('\n'), 200))));
+}
+
+std::vector<std::string> passLabelsOf(const Preset& preset) {
+  std::vector<std::string> labels;
+  forEachPass(preset.passes, [&](const Pass& pass) { labels.push_back(pass.label()); });
+  return labels;
+}
+
+}  // namespace
+
+Preset Version::withValuesOf(const Preset& present) const {
+  Preset mixed = preset;
+  mixed.size = present.size;
+  mixed.args = present.args;
+  mixed.resources = present.resources;
+  if (resources.contains(present.show)) mixed.show = present.show;
+  // A pass's arguments also wire it to the others, so they fit only the same pipeline.
+  if (passLabelsOf(present) != passLabelsOf(preset)) return mixed;
+  std::vector<const Assignments*> arguments;
+  forEachPass(present.passes, [&](const Pass& pass) { arguments.push_back(&pass.args); });
+  auto next = arguments.begin();
+  forEachPass(mixed.passes, [&](Pass& pass) { pass.args = **next++; });
+  return mixed;
+}
+
+History::History(Workbench& workbench) : workbench_(workbench) {
+  connect(&workbench.session(), &LiveSession::read, this, &History::record);
+  connect(&workbench.player(), &Player::frameReady, this, &History::time);
+  connect(&workbench.document(), &Document::opened, this, [this] {
+    versions_.clear();
+    present_ = 0;
+    Q_EMIT changed();
+  });
+}
+
+const Version* History::find(int number) const {
+  const auto found = std::ranges::find(versions_, number, &Version::number);
+  return found == versions_.end() ? nullptr : &*found;
+}
+
+Version& History::add(const Reading& reading) {
+  constexpr std::size_t kMostVersions = 500;
+  Version version{versions_.empty() ? 1 : versions_.back().number + 1, QTime::currentTime(), "as opened", reading.keys};
+  // A header with no tab may change on disk, and this version must not change with it.
+  for (const std::string& file : reading.code.files) {
+    try {
+      if (!reading.request.open.contains(absolutePath(file))) version.texts[absolutePath(file)] = readFile(file);
+    } catch (const Error&) {
+      continue;  // code that a preset holds, or a file that has just gone
+    }
+  }
+  if (versions_.size() == kMostVersions) versions_.erase(versions_.begin() + 1);
+  return versions_.emplace_back(std::move(version));
+}
+
+void History::record(const Reading& reading) {
+  if (!reading.good() || !reading.request.run) return;
+  std::string text;
+  for (const Unit& unit : reading.code.units) text += unit.program.text;
+  const auto known = std::ranges::find(versions_, reading.keys, &Version::keys);
+  const bool isNew = known == versions_.end();
+  Version& version = isNew ? add(reading) : *known;
+  if (isNew && present_ != 0) version.change = firstChangedLine(presentText_, text);
+  presentText_ = std::move(text);
+  version.preset = reading.request.preset;
+  if (version.preset.passes.empty()) version.preset.kernel = reading.binding.passes.at(0).kernel;
+  for (const auto& [path, bytes] : reading.request.open) version.texts[path] = bytes;
+  version.resources.clear();
+  for (const Resource& resource : reading.binding.plan->resources) version.resources.insert(resource.name);
+  if (std::exchange(present_, version.number) != present_) Q_EMIT changed();
+}
+
+void History::time(const Frame& frame) {
+  constexpr std::size_t kFrames = 15;
+  if (!frame.timing || frame.source->previewScale != 1 || frame.source->device.type == DeviceType::Simulator) return;
+  if (frame.firstLaunch && frame.timing->clock == Clock::Host) return;
+  const auto version = std::ranges::find(versions_, frame.source->keys, &Version::keys);
+  if (std::exchange(timed_, frame.source) != frame.source) timesMs_.clear();
+  if (version == versions_.end() || timesMs_.size() == kFrames) return;
+  timesMs_.push_back(frame.timing->kernel().count());
+  version->time = {Milliseconds(medianOf(timesMs_).value), frame.timing->clock};
+  version->device = frame.source->device.name;
+  Q_EMIT changed();
+}
+
+void History::restore(const Version& version) {
+  Document& document = workbench_.document();
+  workbench_.attempt([&, version] {
+    for (const Source& source : sourcesOf(version.preset)) {
+      if (source.code && document.texts().contains(source.path)) document.setText(source.path, *source.code);
+    }
+    for (const auto& [path, bytes] : version.texts) {
+      const auto isThatFile = [&path = path](const auto& text) {
+        return !text.second.embedded && absolutePath(text.first) == path;
+      };
+      const auto tab = std::ranges::find_if(document.texts(), isThatFile);
+      const std::string key = tab != document.texts().end() ? tab->first : path;
+      if (!document.texts().contains(key) && readFile(path) == bytes) continue;
+      document.openText(key);
+      document.setText(key, bytes);
+    }
+    document.edit(QString("Restore version %1").arg(version.number), [&](Preset& preset) {
+      preset.options = version.preset.options;
+      preset.defines = version.preset.defines;
+      for (auto& [device, tuning] : preset.devices) {
+        const auto then = version.preset.devices.find(device);
+        const Tuning old = then != version.preset.devices.end() ? then->second : Tuning();
+        if (tuning.defines != old.defines) tuning = old;
+      }
+    });
+  });
+}
+
+}  // namespace kiln::gui

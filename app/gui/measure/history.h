@@ -1,0 +1,56 @@
+// The good builds of the open document, each with all that it takes to run it again or to bring it back.
+#pragma once
+
+#include <QTime>
+
+#include "app/gui/workbench/workbench.h"
+
+namespace kiln::gui {
+
+struct Version {
+  int number = 0;
+  QTime builtAt;
+  std::string change;  // its first line that the version before did not have
+  ProgramKeys keys;
+  Preset preset;
+  OpenTexts texts;  // of every file that it read
+  std::set<std::string> resources;
+
+  // From the live frames, so only a hint.
+  std::optional<DeviceTime> time;
+  std::string device;
+
+  // Its code and launches, with the values and inputs of `present`.
+  Preset withValuesOf(const Preset& present) const;
+};
+
+class History : public QObject {
+  Q_OBJECT
+public:
+  explicit History(Workbench& workbench);
+
+  // The oldest first. Code that comes back keeps its place.
+  const std::vector<Version>& versions() const { return versions_; }
+  const Version* find(int number) const;
+  // The number of the version that was last built or returned to; 0 if there is none.
+  int present() const { return present_; }
+  // As edits, which can be undone.
+  void restore(const Version& version);
+
+Q_SIGNALS:
+  void changed();
+
+private:
+  Version& add(const Reading& reading);
+  void record(const Reading& reading);
+  void time(const Frame& frame);
+
+  Workbench& workbench_;
+  std::vector<Version> versions_;
+  int present_ = 0;
+  std::string presentText_;
+  std::shared_ptr<const Runnable> timed_;
+  std::vector<double> timesMs_;
+};
+
+}  // namespace kiln::gui

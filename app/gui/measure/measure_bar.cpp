@@ -1,0 +1,92 @@
+#include "app/gui/measure/measure_bar.h"
+
+#include "app/gui/widgets/parts.h"
+#include "app/gui/widgets/text_field.h"
+#include "app/gui/widgets/words.h"
+#include "core/model/text.h"
+
+namespace kiln::gui {
+
+QPushButton* pushButton(const QString& text, const QString& tip, const std::function<void()>& clicked) {
+  auto* button = new QPushButton(text);
+  button->setObjectName(text);
+  button->setToolTip(tip);
+  if (clicked) QObject::connect(button, &QPushButton::clicked, button, clicked);
+  return button;
+}
+
+MeasureBar::MeasureBar(Measurer& measurer, const QString& verb, const std::function<void()>& clicked)
+    : measurer_(measurer),
+      progress_(new QProgressBar),
+      status_(new Label),
+      old_(new Label("before your last change", Tone::Warning)) {
+  QPushButton* button = pushButton(verb, "The preview pauses while Kiln measures.",
+                                   [this, clicked] { running() ? measurer_.cancel("Cancelled.") : clicked(); });
+  button->setMinimumWidth(button->sizeHint().expandedTo({90, 0}).width());
+  auto* tolerance = new TextField(verb + " tolerance", "automatic", [this](const std::string& text) {
+    const std::optional<double> number = parseNumber(trimmed(text));
+    if (!trimmed(text).empty() && !(number.value_or(-1) >= 0))
+      return say("A tolerance is a number that is 0 or more, such as 0.001.", Tone::Error);
+    tolerance_ = number;
+    Q_EMIT toleranceChanged();
+  });
+  tolerance->setFixedWidth(fontMetrics().horizontalAdvance("automatic") + 20);
+  tolerance->setToolTip(
+      "The largest difference at which outputs still match.\nAutomatic: one level for integers, and 1e-4 of the range "
+      "for floats.");
+  progress_->setRange(0, 1000);
+  progress_->setTextVisible(false);
+  progress_->setFixedSize(120, 8);
+  status_->setObjectName(verb + " status");
+  status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  old_->setObjectName(verb + " is old");
+  QHBoxLayout* line = row({button, progress_, status_, old_, new Label("Tolerance", Tone::Muted), tolerance}, 8);
+  line->setStretchFactor(status_, 1);
+  line->setContentsMargins(8, 4, 8, 4);
+  setLayout(line);
+  progress_->hide();
+  old_->hide();
+
+  connect(&measurer, &Measurer::busyChanged, this, [this, button, verb] {
+    button->setText(running() ? "Cancel" : verb);
+    progress_->setVisible(running());
+  });
+  connect(&measurer, &Measurer::progressed, this, [this](double fraction, const QString& doing) {
+    if (!running()) return;
+    progress_->setValue(static_cast<int>(fraction * progress_->maximum()));
+    say(doing + "…");
+  });
+  connect(&measurer, &Measurer::stopped, this, [this](const QString& why) {
+    if (running()) say(why, Tone::Warning);
+  });
+  connect(&measurer, &Measurer::workChanged, this, [this] { old_->setVisible(concluded_); });
+}
+
+void MeasureBar::start(const Measurer::Job& job) {
+  if (measurer_.workbench().devices().current() == nullptr)
+    return say("There is no device to measure on.", Tone::Error);
+  measurer_.start(this, [job, tolerance = tolerance_](Rig& rig, Method method) {
+    method.tolerance = tolerance;
+    return job(rig, std::move(method));
+  });
+}
+
+void MeasureBar::say(const QString& text, Tone tone) {
+  status_->setText(text);
+  status_->setTone(tone);
+  concluded_ = false;
+  old_->hide();
+}
+
+void MeasureBar::conclude(const QString& text, Tone tone) {
+  status_->setText(text);
+  status_->setTone(tone);
+  concluded_ = true;
+}
+
+void MeasureBar::addWidget(QWidget* widget) {
+  auto* line = static_cast<QHBoxLayout*>(layout());
+  line->insertWidget(line->count() - 2, widget);
+}
+
+}  // namespace kiln::gui

@@ -1,0 +1,91 @@
+#include "app/gui/measure/measurer.h"
+
+#include "app/gui/widgets/words.h"
+#include "core/measure/wording.h"
+
+namespace kiln::gui {
+
+Measurer::Measurer(Workbench& workbench, QObject* parent) : QObject(parent), workbench_(workbench) {
+  quiet_.setInterval(20);
+  connect(&quiet_, &QTimer::timeout, this, [this] {
+    if (method_ && workbench_.player().quiet()) launch();
+  });
+  idle_.setSingleShot(true);
+  idle_.setInterval(std::chrono::minutes(1));
+  connect(&idle_, &QTimer::timeout, this,
+          [this] { lane_.post([this](const std::stop_token&) { rig_.reset(); }, [] {}, [](const Error&) {}); });
+
+  // The build that follows an edit would spoil the samples, and the user wants to see its picture.
+  const auto changed = [this] {
+    cancel("Stopped, because the code or its settings changed.");
+    Q_EMIT workChanged();
+  };
+  connect(&workbench.document(), &Document::opened, this, changed);
+  connect(&workbench.document(), &Document::textEdited, this, changed);
+  connect(&workbench.diskWatch(), &DiskWatch::otherChanged, this, changed);
+  connect(&workbench.document(), &Document::presetChanged, this, [this, changed] {
+    if (std::exchange(revision_, workbench_.revision()) != revision_) changed();
+  });
+  connect(&workbench.devices(), &Devices::chosen, this, [this] { cancel("Stopped, because the device changed."); });
+}
+
+Contender Measurer::present() const {
+  const Request request = workbench_.request();
+  return {labelOf(request.device), request.device, request.preset, request.open};
+}
+
+void Measurer::start(const QObject* owner, Job job) {
+  cancel("Stopped for another measurement.");
+  owner_ = owner;
+  job_ = std::move(job);
+  hold_ = workbench_.player().hold();
+  revision_ = workbench_.revision();
+  idle_.stop();
+  quiet_.start();
+  Q_EMIT busyChanged();
+  Q_EMIT progressed(0, "Pausing the preview");
+  workbench_.player().fetchState(this, [this, run = run_](const State& state, const FrameInputs& inputs) {
+    if (run == run_) method_ = Method{.inputs = inputs, .state = state};
+  });
+}
+
+void Measurer::launch() {
+  quiet_.stop();
+  // The user's limit is for a frame, and a method's covers the build too.
+  const Seconds limit = workbench_.session().crew().timeLimit();
+  method_->limit = limit > Seconds() ? limit + Seconds(30) : std::chrono::hours(24);
+  method_->progress = [this](double fraction, const std::string& doing) {
+    tell([=, this] { Q_EMIT progressed(fraction, qt(doing)); });
+  };
+  lane_.post(
+      [this, job = job_, method = *method_,
+       inputs = workbench_.session().inputs()](const std::stop_token& stop) mutable {
+        method.stop = stop;
+        return job(rig_ ? *rig_ : rig_.emplace(inputs), method);
+      },
+      [this](const Reply& reply) {
+        end();
+        reply();
+      },
+      [this](const Error& error) { cancel(qt(error.what())); });
+}
+
+void Measurer::cancel(const QString& why) {
+  if (owner_ == nullptr) return;
+  lane_.cancel();
+  Q_EMIT stopped(why);
+  end();
+}
+
+void Measurer::end() {
+  ++run_;
+  owner_ = nullptr;
+  job_ = {};
+  method_.reset();
+  hold_.reset();
+  quiet_.stop();
+  idle_.start();
+  Q_EMIT busyChanged();
+}
+
+}  // namespace kiln::gui

@@ -1,0 +1,54 @@
+// Runs one measurement at a time, off the window's thread, while the live preview is held still.
+#pragma once
+
+#include <QTimer>
+
+#include "app/gui/workbench/workbench.h"
+#include "core/measure/rig.h"
+
+namespace kiln::gui {
+
+class Measurer : public QObject {
+  Q_OBJECT
+public:
+  // A job blocks on the measuring thread. What it returns is called on the window's.
+  using Reply = std::function<void()>;
+  using Job = std::function<Reply(Rig&, Method)>;
+
+  Measurer(Workbench& workbench, QObject* parent);
+
+  Workbench& workbench() { return workbench_; }
+  // The present work on the present device.
+  Contender present() const;
+
+  // The job's method starts from the frame and the state that are on screen. `owner` tells whose the signals are.
+  void start(const QObject* owner, Job job);
+  void cancel(const QString& why);
+  // Null while nothing is being measured.
+  const QObject* owner() const { return owner_; }
+  // For a job: calls `report` on the window's thread.
+  void tell(Reply report) { lane_.tell(std::move(report)); }
+
+Q_SIGNALS:
+  void busyChanged();
+  void progressed(double fraction, const QString& doing);
+  void stopped(const QString& why);
+  void workChanged();
+
+private:
+  void launch();
+  void end();
+
+  Workbench& workbench_;
+  const QObject* owner_ = nullptr;
+  Job job_;
+  std::optional<Method> method_;
+  std::shared_ptr<const Player> hold_;
+  int run_ = 0;
+  int revision_ = 0;
+  QTimer quiet_, idle_;
+  std::optional<Rig> rig_;  // the lane's alone; its workers stay warm for a while
+  Lane lane_;
+};
+
+}  // namespace kiln::gui

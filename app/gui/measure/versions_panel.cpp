@@ -1,0 +1,188 @@
+#include "app/gui/measure/versions_panel.h"
+
+#include <QHeaderView>
+#include <QSplitter>
+
+#include "app/gui/style/icons.h"
+#include "app/gui/widgets/file_dialogs.h"
+#include "app/gui/widgets/words.h"
+#include "core/measure/comparison.h"
+#include "core/measure/wording.h"
+#include "core/media/media.h"
+
+namespace kiln::gui {
+
+VersionsPanel::VersionsPanel(Measurer& measurer, Viewer& viewer)
+    : measurer_(measurer),
+      history_(measurer.workbench()),
+      bar_(new MeasureBar(measurer, "Measure", [this] { measure(); })),
+      chooser_(toolButton("pin", "Choose the baseline")),
+      automatic_(new QCheckBox("After each edit")),
+      list_(new QTreeWidget),
+      results_(new ResultsView("Code", *bar_, viewer, verdictOf)) {
+  auto* baselines = new QMenu(this);
+  connect(baselines, &QMenu::aboutToShow, this, [this, baselines] { listBaselines(*baselines); });
+  chooser_->setMenu(baselines);
+  chooser_->setPopupMode(QToolButton::InstantPopup);
+  chooser_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  automatic_->setObjectName(automatic_->text());
+  automatic_->setToolTip("Measures against the baseline whenever you pause, while this panel is in front.");
+  automatic_->setChecked(true);
+  bar_->addWidget(chooser_);
+  bar_->addWidget(automatic_);
+  auto* splitter = new QSplitter;
+  splitter->addWidget(makeList());
+  splitter->addWidget(results_);
+  splitter->setSizes({3300, 7300});
+  QVBoxLayout* rows = column({bar_, splitter});
+  rows->setStretch(1, 1);
+  setLayout(rows);
+
+  Workbench& workbench = measurer.workbench();
+  pause_.setInterval(1200);
+  connect(&measurer, &Measurer::workChanged, this, [this] {
+    due_ = true;
+    pause_.start();
+  });
+  connect(&pause_, &QTimer::timeout, this, [this, &workbench] {
+    if (!due_ || baseline_.index() == 0) return pause_.stop();
+    const LiveSession& session = workbench.session();
+    const bool drawn =
+        session.reading() && session.reading()->good() && session.whyStale().empty() && !workbench.player().behind();
+    if (drawn && automatic_->isChecked() && !visibleRegion().isEmpty() && measurer_.owner() == nullptr) measure();
+  });
+  connect(&history_, &History::changed, this, &VersionsPanel::listVersions);
+  connect(&workbench.document(), &Document::opened, this, [this] { setBaseline({}, {}); });
+  setBaseline({}, {});
+}
+
+QWidget* VersionsPanel::makeList() {
+  list_->setObjectName("Versions");
+  list_->setHeaderLabels({"Version", "Time", "Edit"});
+  list_->headerItem()->setToolTip(1, "From the live frames, so only a hint. Pin a version to measure against it.");
+  list_->setRootIsDecorated(false);
+  list_->setUniformRowHeights(true);
+  for (const int column : {0, 1}) list_->header()->setSectionResizeMode(column, QHeaderView::ResizeToContents);
+  QPushButton* restore = pushButton("Restore", "Brings this version's code back. Undo returns to yours.", [this] {
+    if (selected() != nullptr) history_.restore(*selected());
+  });
+  QPushButton* baseline =
+      pushButton("Pin as baseline", "Measures the present code against this version.", [this] { pin(selected()); });
+  QHBoxLayout* buttons = row({restore, baseline, nullptr});
+  buttons->setContentsMargins(8, 4, 8, 4);
+  QVBoxLayout* rows = column({list_});
+  rows->addLayout(buttons);
+  auto* side = new QWidget;
+  side->setLayout(rows);
+  return side;
+}
+
+// The newest first. Rows are reused, so that a time can change while the user is choosing.
+void VersionsPanel::listVersions() {
+  if (!isVisible()) return;
+  const std::vector<Version>& versions = history_.versions();
+  const int count = static_cast<int>(versions.size());
+  const bool grown = list_->topLevelItemCount() != count;
+  if (list_->topLevelItemCount() > count) list_->clear();
+  while (list_->topLevelItemCount() < count) list_->insertTopLevelItem(0, new QTreeWidgetItem);
+  const auto* pinned = std::get_if<Version>(&baseline_);
+  const DeviceInfo* device = measurer_.workbench().devices().current();
+  for (int i = 0; i < count; ++i) {
+    const Version& version = versions[count - 1 - i];
+    QTreeWidgetItem& item = *list_->topLevelItem(i);
+    const std::optional<DeviceTime>& time = version.time;
+    const bool elsewhere = time && (device == nullptr || device->name != version.device);
+    QFont face = font();
+    face.setBold(version.number == history_.present());
+    item.setData(0, Qt::UserRole, version.number);
+    item.setText(0, QString("%1 · %2").arg(version.number).arg(version.builtAt.toString("HH:mm")));
+    item.setFont(0, face);
+    item.setText(1, time ? timeText(time->time) + (elsewhere                    ? " (other device)"
+                                                   : time->clock == Clock::Host ? " (host)"
+                                                                                : "")
+                         : "");
+    item.setToolTip(1, asTip(qt(version.device)));
+    item.setText(2, qt(version.change));
+    item.setToolTip(2, asTip(qt(version.change)));
+    if (const bool isPinned = pinned != nullptr && pinned->number == version.number; isPinned == item.icon(2).isNull())
+      item.setIcon(2, isPinned ? icon("pin", &Colors::accent) : QIcon());
+  }
+  if (grown) list_->setCurrentItem(list_->topLevelItem(0));
+}
+
+const Version* VersionsPanel::selected() const {
+  return list_->currentItem() != nullptr ? history_.find(list_->currentItem()->data(0, Qt::UserRole).toInt()) : nullptr;
+}
+
+void VersionsPanel::listBaselines(QMenu& menu) {
+  menu.clear();
+  menu.addAction("The Code as It Is Now", this, &VersionsPanel::pinPresent);
+  const std::shared_ptr<const Reading>& reading = measurer_.workbench().session().lastGood();
+  if (reading && reading->request.preset.passes.empty()) {
+    for (const Kernel& kernel : reading->code.units.at(0).analysis.kernels) {
+      if (kernel.name == reading->binding.passes.at(0).kernel) continue;
+      menu.addAction("Kernel " + qt(kernel.name), this, [this, name = kernel.name] {
+        setBaseline(OtherKernel{name}, "kernel " + qt(name));
+        measure();
+      });
+    }
+  }
+  menu.addAction("A Reference Picture…", this, [this] {
+    const std::string path = askToOpen(this, "Choose the Reference Picture", "pictures", kInputFilter);
+    if (path.empty()) return;
+    setBaseline(PictureFile{path}, fileNameOf(path));
+    measure();
+  });
+  menu.addSeparator();
+  menu.addAction("None", this, [this] { setBaseline({}, {}); });
+}
+
+void VersionsPanel::pinPresent() { pin(history_.find(history_.present())); }
+
+void VersionsPanel::pin(const Version* version) {
+  if (version == nullptr) return bar_->say("There is no good build to pin yet.", Tone::Error);
+  setBaseline(*version, QString("version %1").arg(version->number));
+  if (version->number != history_.present()) return measure();
+  bar_->say("Pinned. Now edit the code or its launch, and Kiln tells you whether that helped.");
+}
+
+void VersionsPanel::setBaseline(Baseline baseline, const QString& label) {
+  if (measurer_.owner() == bar_) measurer_.cancel({});
+  baseline_ = std::move(baseline);
+  baselineLabel_ = label;
+  due_ = false;
+  chooser_->setText(label.isEmpty() ? "Baseline…"
+                                    : asCaption("Baseline: " + fontMetrics().elidedText(label, Qt::ElideMiddle, 140)));
+  results_->setResults({});
+  bar_->say("Pin a version, or choose another kernel or a picture as the baseline.");
+  listVersions();
+}
+
+void VersionsPanel::measure() {
+  if (baseline_.index() == 0) return bar_->say("Choose a baseline first.", Tone::Error);
+  due_ = false;
+  std::vector<Contender> contenders(2, measurer_.present());
+  Contender& base = contenders[0];
+  base.label = baselineLabel_.toStdString();
+  contenders[1].label = "present code";
+  std::string file;
+  if (const auto* version = std::get_if<Version>(&baseline_)) {
+    base.preset = version->withValuesOf(measurer_.workbench().document().preset());
+    base.open = version->texts;
+  } else if (const auto* kernel = std::get_if<OtherKernel>(&baseline_)) {
+    base.preset.kernel = kernel->name;
+    base.preset.show.clear();
+  } else {
+    file = std::get<PictureFile>(baseline_).path;
+    contenders.erase(contenders.begin());
+  }
+  results_->setResults({});
+  bar_->start([this, contenders, file](Rig& rig, Method method) {
+    if (!file.empty()) method.picture = readArray(file);
+    return [this, results = compare(rig, contenders, method), picture = method.picture] {
+      results_->setResults(results, picture);
+    };
+  });
+}
+
+}  // namespace kiln::gui

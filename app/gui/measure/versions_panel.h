@@ -1,0 +1,53 @@
+// Lists the good builds, and measures the present code against a baseline: one of them, another kernel, or a picture.
+#pragma once
+
+#include <QCheckBox>
+#include <variant>
+
+#include "app/gui/measure/history.h"
+#include "app/gui/measure/results_view.h"
+
+namespace kiln::gui {
+
+class VersionsPanel : public QWidget {
+public:
+  VersionsPanel(Measurer& measurer, Viewer& viewer);
+
+  // Makes the code as it stands the baseline for the edits to come.
+  void pinPresent();
+  QSize sizeHint() const override { return {800, 280}; }
+
+protected:
+  void showEvent(QShowEvent* /*event*/) override { listVersions(); }
+
+private:
+  struct OtherKernel {
+    std::string name;
+  };
+  struct PictureFile {
+    std::string path;
+  };
+  using Baseline = std::variant<std::monostate, Version, OtherKernel, PictureFile>;
+
+  QWidget* makeList();
+  void listVersions();
+  void listBaselines(QMenu& menu);
+  const Version* selected() const;
+  void pin(const Version* version);
+  void setBaseline(Baseline baseline, const QString& label);
+  void measure();
+
+  Measurer& measurer_;
+  History history_;
+  Baseline baseline_;
+  QString baselineLabel_;
+  MeasureBar* bar_;
+  QToolButton* chooser_;
+  QCheckBox* automatic_;
+  QTreeWidget* list_;
+  ResultsView* results_;
+  bool due_ = false;  // the work has changed since it was measured
+  QTimer pause_;
+};
+
+}  // namespace kiln::gui

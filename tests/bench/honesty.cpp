@@ -1,0 +1,157 @@
+// Whether Kiln's times can be trusted: against a bare host program, against themselves, and against more work.
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/measure/comparison.h"
+#include "core/measure/wording.h"
+#include "core/model/text.h"
+#include "core/session/device_list.h"
+#include "tests/bench/benchmark.h"
+
+namespace kiln::bench {
+namespace {
+
+constexpr const char* kHonestKernels = R"(
+kernel void compute(global float* out, int rounds) {
+  float v = get_global_id(0);
+  for (int i = 0; i < rounds; ++i) v = v * 0.999f + 1;
+  out[get_global_id(0)] = v;
+}
+kernel void stream(global float4* out, int rounds) { out[get_global_id(0)] = (float4)(rounds + get_global_id(0)); }
+)";
+
+constexpr int kRuns = 20;
+
+struct Load {
+  const char* kernel;
+  std::size_t items;
+  std::size_t itemBytes;
+  int rounds;
+};
+
+void require(cl_int status) {
+  if (status != CL_SUCCESS) throw Error(fmt::format("The bare host program failed with OpenCL error {}.", status));
+}
+
+// The host code that a person would write, which shares nothing with Kiln's. Its objects go with the process.
+class BareProgram {
+public:
+  BareProgram(const DeviceInfo& wanted, const Load& load) : items_(load.items) {
+    cl_device_id device = find(wanted);
+    cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
+    queue_ = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, nullptr);
+    const char* text = kHonestKernels;
+    cl_program program = clCreateProgramWithSource(context, 1, &text, nullptr, nullptr);
+    require(clBuildProgram(program, 1, &device, "", nullptr, nullptr));
+    kernel_ = clCreateKernel(program, load.kernel, nullptr);
+    cl_mem out = clCreateBuffer(context, CL_MEM_READ_WRITE, load.items * load.itemBytes, nullptr, nullptr);
+    require(clSetKernelArg(kernel_, 0, sizeof(cl_mem), &out));
+    require(clSetKernelArg(kernel_, 1, sizeof load.rounds, &load.rounds));
+  }
+
+  double launchMs() {
+    cl_event event = nullptr;
+    require(clEnqueueNDRangeKernel(queue_, kernel_, 1, nullptr, &items_, nullptr, 0, nullptr, &event));
+    require(clFinish(queue_));
+    cl_ulong start = 0;
+    cl_ulong end = 0;
+    require(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, nullptr));
+    require(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr));
+    clReleaseEvent(event);
+    return static_cast<double>(end - start) / 1e6;
+  }
+
+private:
+  static cl_device_id find(const DeviceInfo& wanted) {
+    std::array<cl_platform_id, 16> platforms{};
+    require(clGetPlatformIDs(platforms.size(), platforms.data(), nullptr));
+    for (cl_platform_id platform : platforms) {
+      std::array<cl_device_id, 16> devices{};
+      if (platform != nullptr) clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, devices.size(), devices.data(), nullptr);
+      for (cl_device_id device : devices) {
+        std::array<char, 256> name{};
+        if (device != nullptr) clGetDeviceInfo(device, CL_DEVICE_NAME, name.size() - 1, name.data(), nullptr);
+        if (trimmed(name.data()) == wanted.name) return device;
+      }
+    }
+    throw Error(Fault::NoDevice, "A bare host program cannot see " + wanted.name + ". Choose a registered device.");
+  }
+
+  std::size_t items_;
+  cl_command_queue queue_ = nullptr;
+  cl_kernel kernel_ = nullptr;
+};
+
+// `name` goes into the text, so that each contender is a build of its own.
+Contender contenderFor(const DeviceInfo& device, const Load& load, const std::string& name) {
+  Preset preset{.source = {name + ".cl", fmt::format("{}constant int {} = 0;\n", kHonestKernels, name)},
+                .size = Extent{1024, load.items / 1024},
+                .kernel = load.kernel};
+  set(preset, "rounds", {std::to_string(load.rounds)});
+  return {name, device, preset};
+}
+
+Result lastOf(Rig& rig, const std::vector<Contender>& contenders, const Method& method) {
+  Result result = compare(rig, contenders, method).back();
+  if (!result.ran()) throw Error(result.reason);
+  return result;
+}
+
+void reportAgainstBareProgram(Rig& rig, const DeviceInfo& device, const Load& load, bool json) {
+  Method method;
+  BareProgram bare(device, load);
+  std::vector<double> times;
+  // A few launches after each of Kiln's rounds, so that both see the same machine. The first wakes the device.
+  method.progress = [&](double fraction, const std::string&) {
+    if (fraction == 0) return;
+    bare.launchMs();
+    for (int i = 0; i < 2; ++i) times.push_back(bare.launchMs());
+  };
+  method.budget *= 3;
+  const double kiln = lastOf(rig, {contenderFor(device, load, "alone")}, method).medianMs.value;
+  std::ranges::sort(times);
+  const double median = times.at(times.size() / 2);
+  fmt::print(fmt::runtime(json ? R"("{0}_over_bare": {3}, )"
+                               : "{}: Kiln {}, a bare program {}, ratio {:.3f} (goal: 0.95 to 1.05)\n"),
+             load.kernel, describeTime(kiln), describeTime(median), kiln / median);
+}
+
+void reportVerdicts(Rig& rig, const std::vector<Contender>& pair, Verdict wanted, bool json) {
+  int hits = 0;
+  std::vector<double> ratios;
+  for (int run = 0; run < kRuns; ++run) {
+    const Speedup speedup = lastOf(rig, pair, {}).speedup.value();
+    hits += speedup.verdict == wanted ? 1 : 0;
+    ratios.push_back(1 / speedup.ratio.value);
+  }
+  fmt::print(fmt::runtime(json ? R"("{}_right": {}, )"
+                               : "{}: the right verdict {} times in {} (goal: 19), time ratios {:.3f} to {:.3f}\n"),
+             pair[1].label, hits, kRuns, std::ranges::min(ratios), std::ranges::max(ratios));
+}
+
+void runHonesty(const Flags& flags) {
+  const DeviceInfo device = chooseDevice(listDevices({}).devices, flags.device);
+  const bool gpu = device.type == DeviceType::Gpu;
+  const Load compute{"compute", std::size_t{4096} * (gpu ? 256 : device.computeUnits), sizeof(cl_float),
+                     gpu ? 8000 : 400};
+  const Load stream{"stream", std::size_t{1} << (gpu ? 24 : 22), sizeof(cl_float4), 1};
+  Load heavier = compute;
+  heavier.rounds += compute.rounds / 4;
+  const Contender first = contenderFor(device, compute, "first");
+  Rig rig;
+  fmt::print("{}", flags.json ? "{" : labelOf(device) + "\n");
+  reportAgainstBareProgram(rig, device, compute, flags.json);
+  reportAgainstBareProgram(rig, device, stream, flags.json);
+  reportVerdicts(rig, {first, contenderFor(device, compute, "same_kernel")}, Verdict::Same, flags.json);
+  reportVerdicts(rig, {first, contenderFor(device, heavier, "quarter_more_work")}, Verdict::Slower, flags.json);
+  if (flags.json) fmt::print("\"runs\": {}}}\n", kRuns);
+}
+
+const bool kHonestyEnrolled =
+    enrol("honesty", {"Kiln's times against a bare program's, and its verdicts on equal and unequal work", runHonesty});
+
+}  // namespace
+}  // namespace kiln::bench

@@ -1,0 +1,180 @@
+// The Compare, Versions and Tuner panels, and added drivers.
+#include <QHeaderView>
+#include <QListWidget>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QTest>
+#include <QTreeWidget>
+
+#include "app/gui/measure/heat_map.h"
+#include "core/files/files.h"
+#include "core/media/media.h"
+#include "core/session/added_drivers.h"
+#include "tests/gui/window_test.h"
+
+namespace kiln::gui {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+class Measuring : public Window {
+protected:
+  void launchSmall(const std::string& code) {
+    write("k.cl", code);
+    launchOn("kiln = 1\nsource = 'k.cl'\nsize = [4, 2]\n", "p.kiln");
+  }
+
+  std::string waitForStatus(const QString& verb, const QString& part) {
+    const auto& status = find<QLabel>(verb + " status");
+    waitUntil("'" + part + "' in the status", [&] { return status.text().contains(part); });
+    return status.text().toStdString();
+  }
+
+  std::vector<std::string> cells(const QString& name, int column) {
+    const auto& table = find<QTreeWidget>(name);
+    std::vector<std::string> texts(table.topLevelItemCount());
+    for (int i = 0; i < table.topLevelItemCount(); ++i) texts[i] = table.topLevelItem(i)->text(column).toStdString();
+    return texts;
+  }
+
+  void clickHeading(const QString& name, int column) {
+    QHeaderView& header = *find<QTreeWidget>(name).header();
+    QTest::mouseClick(header.viewport(), Qt::LeftButton, {},
+                      {header.sectionViewportPosition(column) + header.sectionSize(column) / 2, 5});
+  }
+};
+
+// Of the two drivers, only PoCL has doubles.
+TEST_F(Measuring, CompareShowsAWrongDeviceFollowsTheToleranceAndSaves) {
+  launchSmall(R"(kernel void k(global float* out, float time) {
+#ifdef cl_khr_fp64
+  out[get_global_id(0)] = time * 0;
+#else
+  out[get_global_id(0)] = 0.25f;
+#endif
+})");
+  command("Compare Devices");
+  waitForStatus("Compare", "Timing");
+  const int held = player().frame().inputs.frame;
+  wait(200);
+  if (find<QPushButton>("Compare").text() == "Cancel") {
+    EXPECT_EQ(player().frame().inputs.frame, held);
+  }
+  waitForStatus("Compare", "1 of 2 failed");
+  waitUntil("the preview to go on", [&] { return player().frame().inputs.frame > held; });
+  EXPECT_THAT(cells("Device results", 7), ElementsAre("reference", HasSubstr("8 of 8 (largest error 0.25")));
+  EXPECT_THAT(cells("Device results", 1), ElementsAre(HasSubstr("(host)"), HasSubstr("(host)")));
+  EXPECT_TRUE(workbench().devices().timeOf(1 - workbench().devices().index()));
+  clickHeading("Device results", 7);
+  clickHeading("Device results", 7);
+  EXPECT_THAT(cells("Device results", 0).at(0), StartsWith("llvmpipe"));
+
+  enter("Compare tolerance", "0.3");
+  waitUntil("the new verdict", [&] { return cells("Device results", 7).at(0).starts_with("same output within 0.3"); });
+  answerFileDialog(path("r.csv"));
+  click("Save the results as CSV or JSON");
+  EXPECT_THAT(readFile(path("r.csv")), HasSubstr(",true,0.25,0.3,0,"));
+  retype("0.25f", "0.5f");
+  EXPECT_TRUE(sees("Compare is old"));
+}
+
+TEST_F(Measuring, VersionsMeasureAnEditAgainstThePinnedCodeAndRestoreIt) {
+  write("green.h", "#define GREEN 0.4f\n");
+  launchSmall(R"(#include "green.h"
+kernel void k(global float4* out, float gain /*@ value=0.2 */) {
+  volatile int idle = 0;
+  for (int i = 0; i < 900000; ++i) idle += i;
+  out[get_global_id(0)] = (float4)(gain, GREEN, 0, 1);
+})");
+  command("Pin as Baseline");
+  // The baseline keeps its code, but takes the new value.
+  enter("gain", "0.6");
+  retype("900000", "9");
+  EXPECT_THAT(waitForStatus("Measure", "faster"), testing::EndsWith("× faster, same output"));
+  EXPECT_THAT(cells("Versions", 2), ElementsAre(HasSubstr("i < 9;"), "as opened"));
+  EXPECT_THAT(cells("Versions", 1).at(1), testing::EndsWith("s"));
+
+  write("green.h", "#define GREEN 0.8f\n");
+  EXPECT_THAT(waitForStatus("Measure", "different output"), HasSubstr("largest error 0.4"));
+  click("Compare the picture with this output");
+  choose("Way of comparing", "Difference");
+  waitForPixel({0, 0}, qRgb(0, 255, 0));
+  click("Stop comparing");
+
+  click("After each edit");
+  auto& versions = find<QTreeWidget>("Versions");
+  versions.setCurrentItem(versions.topLevelItem(2));
+  click("Restore");
+  waitForPixel({0, 0}, qRgb(153, 102, 0));
+  EXPECT_THAT(workbench().document().texts().at(path("k.cl")).bytes, HasSubstr("900000"));
+  EXPECT_EQ(readFile(path("green.h")), "#define GREEN 0.8f\n");
+}
+
+TEST_F(Measuring, AnotherKernelOrAPictureCanBeTheBaseline) {
+  launchSmall(
+      "kernel void first(global float* out) { out[get_global_id(0)] = 0.2f; }\n"
+      "kernel void second(global float* out) { out[get_global_id(0)] = 0.7f; }");
+  command("Versions");
+  choose("Choose the baseline", "second");
+  EXPECT_THAT(waitForStatus("Measure", "different output"), HasSubstr("largest error 0.5"));
+  Array gray = Array::zeros({Element::tight(Scalar::UChar), {4, 2}});
+  std::fill_n(gray.bytes.writableAs<std::uint8_t>(), 8, 51);
+  writeArray(path("gray.png"), gray);
+  answerFileDialog(path("gray.png"));
+  choose("Choose the baseline", "Reference Picture");
+  EXPECT_EQ(waitForStatus("Measure", "same"), "same output");
+}
+
+TEST_F(Measuring, TheTunerCanBeCancelledAndAppliesOnlyARightVariant) {
+  launchSmall(R"(#ifndef LEVEL
+#define LEVEL 1
+#endif
+kernel void k(global float* out) {
+  volatile int idle = 0;
+  for (int i = 0; i < (LEVEL == 1 ? 200000 : 0); ++i) idle += i;
+  out[get_global_id(0)] = LEVEL < 3 ? 0.2f : 1;
+})");
+  command("Tuner");
+  enter("Defines to vary", "LEVEL");
+  waitForStatus("Tune", "NAME=V1,V2");
+  enter("Defines to vary", "LEVEL=2, 3");
+  const auto& map = find<HeatMap>("Heat map");
+  waitUntil("the first cell", [&] { return !map.variants().empty(); });
+  click("Tune");
+  waitForStatus("Tune", "Cancelled");
+  EXPECT_FALSE(find("Apply").isEnabled());
+
+  click("Tune");
+  EXPECT_THAT(waitForStatus("Tune", "Best"), HasSubstr("LEVEL=2"));
+  ASSERT_EQ(map.variants().size(), 8);  // local sizes of 1, 2, 4 and 8, twice
+  EXPECT_EQ(map.variants()[7].result.status, Status::Wrong);
+  EXPECT_EQ(map.cellOf(7).bottomRight(), QPoint(map.cellOf(3).right(), map.cellOf(4).bottom()));
+  click("Apply");
+  waitUntil("the tuned code to run", [&] { return !player().frame().source->plan.launches[0].local.empty(); });
+  EXPECT_EQ(workbench().document().preset().devices.at(workbench().devices().current()->name).defines.at("LEVEL"), "2");
+  waitForPixel({0, 0}, qRgb(51, 51, 51));
+  click("Forget");
+  EXPECT_TRUE(workbench().document().preset().devices.empty());
+}
+
+TEST_F(Measuring, ADriverAddedInTheDialogReachesTheDropdown) {
+  launchOn(kFlat);
+  command("Drivers");
+  enter("Driver library", path("absent.so"));
+  waitForStatus("Driver", "does not exist");
+  EXPECT_TRUE(addedDrivers().empty());
+  find<QPlainTextEdit>("Driver environment").setPlainText("POCL_DEVICES=basic\n");
+  enter("Driver library", "");
+  waitForStatus("Driver", "Added");
+  choose("Device", "basic");
+  waitUntil("a frame from it", [&] { return player().frame().source->device.name.starts_with("basic"); });
+  find<QListWidget>("Added drivers").setCurrentRow(0);
+  click("Remove");
+  waitUntil("a frame from another", [&] { return !player().frame().source->device.name.starts_with("basic"); });
+  EXPECT_TRUE(addedDrivers().empty());
+}
+
+}  // namespace
+}  // namespace kiln::gui
