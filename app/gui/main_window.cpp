@@ -12,6 +12,7 @@
 #include "app/gui/generated/generated_panel.h"
 #include "app/gui/inspector/inspector_panel.h"
 #include "app/gui/export/export_commands.h"
+#include "app/gui/gallery/gallery.h"
 #include "app/gui/log/log_panel.h"
 #include "app/gui/pipeline/pipeline_panel.h"
 #include "app/gui/measure/measure_commands.h"
@@ -67,6 +68,8 @@ void MainWindow::addFeatures() {
 
 void MainWindow::addCommands() {
   const Menus& to = menus();
+  QAction* gallery = galleryCommand(workbench_, this);
+  to.file->addAction(gallery);
   files_->addCommands(*to.file);
   editors_->addCommands(*to.edit, *to.view);
   for (QMenu* menu : {to.file, to.edit, to.view}) menu->addSeparator();
@@ -81,6 +84,8 @@ void MainWindow::addCommands() {
   dark->setChecked(prefersDark());
   to.view->addSeparator();
   to.view->addAction(dark);
+  toolBar().addAction(gallery);
+  qobject_cast<QToolButton*>(toolBar().widgetForAction(gallery))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   for (const char* name : {"New", "Open", "Save"}) toolBar().addAction(files_->findChild<QAction*>(name));
   toolBar().addSeparator();
   addRunCommands(workbench_, *to.run, toolBar());

@@ -53,7 +53,7 @@ kernel void march(global float4* out, int width, int height, float time,
   }
   float8 facing = normal.x * sun.x + normal.y * sun.y + normal.z * sun.z;
   float8 direct = max(facing, 0.0f) * smoothstep(-0.6f, 1.0f, lit);
-  float8 sky = (0.7f + 0.3f * normal.y) * (0.2f + 2.0f * scene(along(p, normal, 0.4f), turn, melt));
+  float8 sky = (0.7f + 0.3f * normal.y) * (0.4f + 1.5f * max(scene(along(p, normal, 0.4f), turn, melt), 0.0f));
   float8 glance = normal.x * ray.x + normal.y * ray.y + normal.z * ray.z;
   float8 glint = direct * smoothstep(0.93f, 1.02f, ray.x * sun.x + ray.y * sun.y + ray.z * sun.z - 2 * glance * facing);
   float8 shine = glint + 0.4f * sky * (1.0f + glance) * (1.0f + glance) * (1.0f + glance);

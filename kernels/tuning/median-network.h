@@ -8,6 +8,7 @@
     v[i] = low;                \
   }
 
+// Arrays that can be assigned.
 typedef struct {
   T v[5];
 } NAMED(Five);
@@ -15,29 +16,28 @@ typedef struct {
   T v[10];
 } NAMED(Ten);
 
-INLINE NAMED(Five) NAMED(sorted)(T a, T b, T c, T d, T e) {
-  T v[5] = {a, b, c, d, e};
+INLINE void NAMED(sort)(T* v) {
   ORDER(0, 1) ORDER(3, 4) ORDER(2, 4) ORDER(2, 3) ORDER(0, 3) ORDER(0, 2) ORDER(1, 4) ORDER(1, 3) ORDER(1, 2)
-  return (NAMED(Five)){{v[0], v[1], v[2], v[3], v[4]}};
 }
 
 // Batcher's odd-even merge of two sorted lists, which take every `step`-th value from `a` and from `b`.
-INLINE NAMED(Ten) NAMED(merged)(const T* a, const T* b, int step) {
-  T v[10] = {a[0], a[step], a[2 * step], a[3 * step], a[4 * step],
-             b[0], b[step], b[2 * step], b[3 * step], b[4 * step]};
+INLINE void NAMED(merge)(T* v, const T* a, const T* b, int step) {
+#pragma unroll
+  for (int i = 0; i < 5; i++) v[i] = a[i * step], v[i + 5] = b[i * step];
   ORDER(0, 5) ORDER(1, 6) ORDER(2, 7) ORDER(3, 8) ORDER(4, 9) ORDER(4, 5) ORDER(2, 4) ORDER(3, 6) ORDER(5, 7)
   ORDER(1, 2) ORDER(3, 4) ORDER(5, 6) ORDER(7, 8)
-  return (NAMED(Ten)){{v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7], v[8], v[9]}};
 }
 
 // The median of two sorted pairs of rows and a fifth sorted row. Of the twenty, only the middle six can be the median,
 // and the compiler drops all that does not lead to them.
-INLINE T NAMED(median)(NAMED(Ten) upper, NAMED(Ten) lower, NAMED(Five) row) {
-  NAMED(Ten) even = NAMED(merged)(upper.v, lower.v, 2), odd = NAMED(merged)(upper.v + 1, lower.v + 1, 2);
-  T v[6] = {odd.v[3], even.v[4], odd.v[4], even.v[5], odd.v[5], even.v[6]};
+INLINE T NAMED(median)(const T* upper, const T* lower, const T* row) {
+  T even[10], odd[10];
+  NAMED(merge)(even, upper, lower, 2);
+  NAMED(merge)(odd, upper + 1, lower + 1, 2);
+  T v[6] = {odd[3], even[4], odd[4], even[5], odd[5], even[6]};
   ORDER(0, 1) ORDER(2, 3) ORDER(4, 5)
-  return min(min(min(v[5], max(v[4], row.v[0])), min(max(v[3], row.v[1]), max(v[2], row.v[2]))),
-             min(max(v[1], row.v[3]), max(v[0], row.v[4])));
+  return min(min(min(v[5], max(v[4], row[0])), min(max(v[3], row[1]), max(v[2], row[2]))),
+             min(max(v[1], row[3]), max(v[0], row[4])));
 }
 
 #undef ORDER

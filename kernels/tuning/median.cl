@@ -26,17 +26,22 @@ kernel void naive(global const uchar* src, global uchar* dst, int width, int hei
 INLINE ushort4 lanes_of(uchar4 pixel) { return as_ushort4((uint2)(as_uint(pixel) << 8, as_uint(pixel))); }
 INLINE uchar4 pixel_of(ushort4 lanes) { return as_uchar8(lanes).s1537; }
 
-INLINE Five1 row1(global const uchar4* src, int x, int y, int width, int height) {
-#define AT(dx) lanes_of(pixel_at(src, x + dx, y, width, height))
-  return sorted1(AT(-2), AT(-1), AT(0), AT(1), AT(2));
+// The five values around (x, y), sorted.
+INLINE void row1(Five1* row, global const uchar4* src, int x, int y, int width, int height) {
+#pragma unroll
+  for (int i = 0; i < 5; i++) row->v[i] = lanes_of(pixel_at(src, x + i - 2, y, width, height));
+  sort1(row->v);
 }
 
 kernel void network(global const uchar4* src, global uchar4* dst, int width, int height) {
   int x = get_global_id(0), y = get_global_id(1);
   Five1 rows[5];
+  Ten1 upper, lower;
 #pragma unroll
-  for (int i = 0; i < 5; i++) rows[i] = row1(src, x, y + i - 2, width, height);
-  dst[y * width + x] = pixel_of(median1(merged1(rows[0].v, rows[1].v, 1), merged1(rows[2].v, rows[3].v, 1), rows[4]));
+  for (int i = 0; i < 5; i++) row1(&rows[i], src, x, y + i - 2, width, height);
+  merge1(upper.v, rows[0].v, rows[1].v, 1);
+  merge1(lower.v, rows[2].v, rows[3].v, 1);
+  dst[y * width + x] = pixel_of(median1(upper.v, lower.v, rows[4].v));
 }
 
 // 3. For a CPU: sixteen bytes at a time. A work-item walks down BAND rows, two at a step. A row is sorted once, not
@@ -45,49 +50,57 @@ kernel void network(global const uchar4* src, global uchar4* dst, int width, int
 #define NAMED(name) name##4
 #include "median-network.h"
 
-INLINE Five4 row4(global const uchar4* src, int x, int y, int width, int height) {
-  int i = clamp(y, 0, height - 1) * width + x;
-  uchar16 before = four_at(src, i - 2), after = four_at(src, i + 2);
-  return sorted4(before, four_at(src, i - 1), four_at(src, i), four_at(src, i + 1), after);
+INLINE void row4(Five4* row, global const uchar4* src, int x, int y, int width, int height) {
+#pragma unroll
+  for (int i = 0; i < 5; i++) row->v[i] = four_at(src, clamp(y, 0, height - 1) * width + x + i - 2);
+  sort4(row->v);
+}
+
+INLINE void four_columns(global const uchar4* src, global uchar4* dst, int x, int top, int end, int width, int height) {
+  Five4 above, first, here, next, below, last;
+  Ten4 upper, lower;
+  row4(&above, src, x, top - 2, width, height), row4(&first, src, x, top - 1, width, height);
+  row4(&here, src, x, top, width, height), row4(&next, src, x, top + 1, width, height);
+  merge4(upper.v, first.v, here.v, 1);
+  for (int y = top; y < end; y += 2) {
+    row4(&below, src, x, y + 2, width, height), row4(&last, src, x, y + 3, width, height);
+    merge4(lower.v, next.v, below.v, 1);
+    put_four(dst, y * width + x, median4(upper.v, lower.v, above.v));
+    if (y + 1 < end) put_four(dst, (y + 1) * width + x, median4(upper.v, lower.v, last.v));
+    above = here, here = below, next = last, upper = lower;
+  }
 }
 
 // The few columns at the edges go one by one.
-static void column(global const uchar4* src, global uchar4* dst, int x, int top, int end, int width, int height) {
-  Five1 above = row1(src, x, top - 2, width, height), first = row1(src, x, top - 1, width, height);
-  Five1 here = row1(src, x, top, width, height), next = row1(src, x, top + 1, width, height);
-  Ten1 upper = merged1(first.v, here.v, 1);
+INLINE void one_column(global const uchar4* src, global uchar4* dst, int x, int top, int end, int width, int height) {
+  Five1 above, first, here, next, below, last;
+  Ten1 upper, lower;
+  row1(&above, src, x, top - 2, width, height), row1(&first, src, x, top - 1, width, height);
+  row1(&here, src, x, top, width, height), row1(&next, src, x, top + 1, width, height);
+  merge1(upper.v, first.v, here.v, 1);
   for (int y = top; y < end; y += 2) {
-    Five1 below = row1(src, x, y + 2, width, height), last = row1(src, x, y + 3, width, height);
-    Ten1 lower = merged1(next.v, below.v, 1);
-    dst[y * width + x] = pixel_of(median1(upper, lower, above));
-    if (y + 1 < end) dst[(y + 1) * width + x] = pixel_of(median1(upper, lower, last));
+    row1(&below, src, x, y + 2, width, height), row1(&last, src, x, y + 3, width, height);
+    merge1(lower.v, next.v, below.v, 1);
+    dst[y * width + x] = pixel_of(median1(upper.v, lower.v, above.v));
+    if (y + 1 < end) dst[(y + 1) * width + x] = pixel_of(median1(upper.v, lower.v, last.v));
     above = here, here = below, next = last, upper = lower;
   }
 }
 
 kernel void cpu(global const uchar4* src, global uchar4* dst, int width, int height) {
   int top = get_global_id(0) * BAND, end = min(top + BAND, height);
-  for (int x = 0; x < width; x++) {
-    if (x < 2 || x + 6 > width) {
-      column(src, dst, x, top, end, width, height);
-      continue;
+  for (int x = 0; x < width;) {
+    if (x >= 2 && x + 6 <= width) {
+      four_columns(src, dst, x, top, end, width, height);
+      x += 4;
+    } else {
+      one_column(src, dst, x++, top, end, width, height);
     }
-    Five4 above = row4(src, x, top - 2, width, height), first = row4(src, x, top - 1, width, height);
-    Five4 here = row4(src, x, top, width, height), next = row4(src, x, top + 1, width, height);
-    Ten4 upper = merged4(first.v, here.v, 1);
-    for (int y = top; y < end; y += 2) {
-      Five4 below = row4(src, x, y + 2, width, height), last = row4(src, x, y + 3, width, height);
-      Ten4 lower = merged4(next.v, below.v, 1);
-      put_four(dst, y * width + x, median4(upper, lower, above));
-      if (y + 1 < end) put_four(dst, (y + 1) * width + x, median4(upper, lower, last));
-      above = here, here = below, next = last, upper = lower;
-    }
-    x += 3;
   }
 }
 
 // 4. For a GPU: the same walk, with one column for each work-item, so that the reads of neighbours merge into one.
 kernel void gpu(global const uchar4* restrict src, global uchar4* restrict dst, int width, int height) {
   int x = get_global_id(0), top = get_global_id(1) * ROWS;
-  if (x < width) column(src, dst, x, top, min(top + ROWS, height), width, height);
+  if (x < width) one_column(src, dst, x, top, min(top + ROWS, height), width, height);
 }

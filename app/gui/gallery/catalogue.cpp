@@ -1,0 +1,101 @@
+#include "app/gui/gallery/catalogue.h"
+
+#include <QDirIterator>
+#include <QImageReader>
+#include <QSettings>
+#include <QStandardPaths>
+
+#include "app/gui/document/saving.h"
+#include "app/gui/widgets/parts.h"
+#include "app/gui/widgets/words.h"
+#include "core/ipc/child.h"
+#include "core/model/error.h"
+#include "core/preset/preset_file.h"
+
+namespace kiln::gui {
+namespace {
+
+constexpr const char* kOwnFolderKey = "folders/presets";
+constexpr QSize kThumbnailSize(320, 180);
+
+QString thumbnailPathOf(const QFileInfo& preset) { return preset.dir().filePath(preset.completeBaseName() + ".jpg"); }
+
+QImage asThumbnail(const QImage& picture) {
+  if (picture.isNull()) return picture;
+  QRect middle({}, kThumbnailSize.scaled(picture.size(), Qt::KeepAspectRatio).expandedTo({1, 1}));
+  middle.moveCenter(picture.rect().center());
+  return picture.copy(middle).scaled(kThumbnailSize, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+}
+
+void readTopic(const QString& topic, const QString& folder, const std::stop_token& stop,
+               std::vector<GalleryEntry>& entries) {
+  QStringList paths;
+  QDirIterator files(folder, QDir::Files, QDirIterator::Subdirectories);
+  while (!stop.stop_requested() && files.hasNext()) {
+    const QFileInfo file = files.nextFileInfo();
+    if (QStringList{"kiln", "cl", "cu"}.contains(file.suffix().toLower())) paths << file.absoluteFilePath();
+  }
+  paths.sort(Qt::CaseInsensitive);
+
+  QSet<QString> linked;
+  for (const QString& path : paths) {
+    if (stop.stop_requested()) return;
+    const QFileInfo file(path);
+    GalleryEntry& entry = entries.emplace_back(GalleryEntry{path, topic, file.fileName()});
+    entry.thumbnail = asThumbnail(QImageReader(thumbnailPathOf(file)).read());
+    if (file.suffix().toLower() != "kiln") continue;
+    try {
+      const Preset preset = loadPreset(path.toStdString());
+      entry.title = preset.title.empty() ? file.completeBaseName() : qt(preset.title).simplified();
+      entry.description = qt(preset.description).simplified();
+      for (const Source& source : sourcesOf(preset)) {
+        if (!source.code) linked << QDir::cleanPath(qt(source.path));
+      }
+    } catch (const Error& error) {
+      entry.description = error.what();
+      entry.broken = true;
+    }
+  }
+  // A source file has a card of its own only where no preset stands for it.
+  std::erase_if(entries, [&](const GalleryEntry& entry) {
+    return entry.topic == topic && linked.contains(QDir::cleanPath(entry.path));
+  });
+}
+
+}  // namespace
+
+bool GalleryEntry::matches(const QString& search) const {
+  const QString text = QStringList{title, description, topic, QFileInfo(path).completeBaseName()}.join(' ');
+  return std::ranges::all_of(search.split(' ', Qt::SkipEmptyParts),
+                             [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
+}
+
+QStringList galleryTopics() { return {"Generators", "Simulations", "Filters", "Course", "Tuning", kOwnTopic}; }
+
+QString ownPresetFolder() {
+  const QString usual = QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/kiln/presets";
+  return QSettings().value(kOwnFolderKey, usual).toString();
+}
+
+void setOwnPresetFolder(const QString& folder) { QSettings().setValue(kOwnFolderKey, folder); }
+
+std::vector<GalleryEntry> readCatalogue(const QString& ownFolder, const std::stop_token& stop) {
+  std::vector<GalleryEntry> entries;
+  for (const QString& topic : galleryTopics()) {
+    readTopic(topic, topic == kOwnTopic ? ownFolder : qt(dataFolder()) + "/kernels/" + topic.toLower(), stop, entries);
+  }
+  return entries;
+}
+
+void keepCopy(Work work, const QString& name, const Picture& picture, const QString& folder) {
+  if (!QDir().mkpath(folder)) throw Error("Cannot make the folder " + folder.toStdString() + ".");
+  QFileInfo file(QDir(folder), name + ".kiln");
+  for (int n = 2; file.exists() || QFile::exists(thumbnailPathOf(file)); ++n) {
+    file = QFileInfo(QDir(folder), QString("%1-%2.kiln").arg(name, QString::number(n)));
+  }
+  saveAsEmbedded(std::move(work), file.filePath().toStdString());
+  constexpr int kQuality = 90;
+  if (picture.width > 0) asThumbnail(imageOf(picture)).save(thumbnailPathOf(file), nullptr, kQuality);
+}
+
+}  // namespace kiln::gui
