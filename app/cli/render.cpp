@@ -1,6 +1,5 @@
 #include "app/cli/render.h"
 
-#include <algorithm>
 #include <cstdio>
 #include <cstring>
 #include <future>
@@ -10,6 +9,7 @@
 #include "core/media/video.h"
 #include "core/model/text.h"
 #include "core/session/embed.h"
+#include "core/session/timeline.h"
 
 namespace kiln::cli {
 namespace {
@@ -68,15 +68,13 @@ Exit runRender(const JobFlags& flags, const RenderFlags& render) {
   if (flags.timeout > 0) prepareContents(plan, engine.inputs(), patience);
   const std::unique_ptr<FrameWriter> video = moving ? FrameWriter::open(render.output, flags.fps) : nullptr;
 
-  print(engine.start(plan, patience));
+  runTimeline(
+      engine, plan, {flags.time, flags.frames, flags.fps}, [&] { return patience; },
+      [](const Diagnostic& warning) { print({warning}); },
+      [&](Worker& ran, int) {
+        if (video && !plan.show.empty()) video->add(ran.read(plan.show, patience).array);
+      });
   Worker& worker = engine.worker(patience);
-  Diagnostics told;
-  for (int frame = 0; frame < flags.frames; ++frame) {
-    for (const Diagnostic& diagnostic : worker.run(flags.frameInputs(frame), patience).diagnostics) {
-      if (std::ranges::count(told, diagnostic) == 0) print({told.emplace_back(diagnostic)});
-    }
-    if (video && !plan.show.empty()) video->add(worker.read(plan.show, patience).array);
-  }
   if (watch) print({{Severity::Note, {}, describe(readWatch(*watch, worker, patience))}});
   if (plan.show.empty()) {
     if (render.output != "-")

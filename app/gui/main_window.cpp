@@ -8,6 +8,7 @@
 #include "app/gui/check/check_panel.h"
 #include "app/gui/console/console_panel.h"
 #include "app/gui/controls/controls_panel.h"
+#include "app/gui/cuda/translation_window.h"
 #include "app/gui/devices/device_box.h"
 #include "app/gui/generated/generated_panel.h"
 #include "app/gui/inspector/inspector_panel.h"
@@ -16,6 +17,7 @@
 #include "app/gui/log/log_panel.h"
 #include "app/gui/pipeline/pipeline_panel.h"
 #include "app/gui/measure/measure_commands.h"
+#include "app/gui/record/recorder.h"
 #include "app/gui/run/run_commands.h"
 #include "app/gui/style/theme.h"
 #include "app/gui/timing/timing_panel.h"
@@ -51,6 +53,10 @@ MainWindow::MainWindow(Workbench& workbench, const std::string& file, const std:
 
 // Each feature that has a panel or a menu entry of its own.
 void MainWindow::addFeatures() {
+  auto* recorder = new Recorder(workbench_, viewer_->points());
+  statusBar()->addPermanentWidget(recorder);
+  menus().file->addAction(recorder->action());
+  menus().tools->addAction((new TranslationWindow(workbench_, *editors_))->action());
   addPanel("&Controls", new ControlsPanel(workbench_), Place::Side, true, QKeySequence("Alt+1"));
   addPanel("&Timing", new TimingPanel(workbench_), Place::Corner);
   addPanel("Build &Log", new LogPanel(workbench_), Place::Bottom, true, QKeySequence("Alt+2"));

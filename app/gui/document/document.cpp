@@ -1,15 +1,27 @@
 #include "app/gui/document/document.h"
 
 #include <QDir>
+#include <QRegularExpression>
 
 #include "app/gui/widgets/words.h"
 #include "core/files/files.h"
 #include "core/ipc/child.h"
 #include "core/model/error.h"
 #include "core/preset/preset_file.h"
+#include "core/source/text_scan.h"
 
 namespace kiln::gui {
 namespace {
+
+// For code whose file name cannot tell: an untitled document's, or whatever was pasted over an example.
+void recogniseLanguage(Source& source, const std::string& bytes) {
+  static const QRegularExpression kCuda(R"(\b__global__\b)");
+  static const QRegularExpression kOpenCl(R"(\b(__kernel|kernel\s+void|define\s+__global__)\b)");
+  const QString code = qt(withoutComments(bytes, true));
+  // Text that is written for both stays what it was.
+  if (code.contains(kCuda) != code.contains(kOpenCl))
+    source.language = code.contains(kCuda) ? Language::Cuda : Language::OpenCL;
+}
 
 // Gives each source a text, and embedded code the contents of its text. A source file that cannot be read gets an
 // empty one, so that its preset can still be mended.
@@ -28,6 +40,7 @@ void joinTexts(Work& work) {
         text.saved.reset();
       }
     }
+    if (text.embedded || isShipped(source.path)) recogniseLanguage(source, text.bytes);
   });
 }
 
@@ -161,7 +174,7 @@ void Document::setText(const std::string& key, std::string bytes) {
   Text& text = work_.texts.at(key);
   if (text.bytes == bytes) return;
   text.bytes = std::move(bytes);
-  if (text.embedded) joinTexts(work_);
+  joinTexts(work_);
   Q_EMIT textEdited(key);
   Q_EMIT changed();
 }

@@ -3,6 +3,7 @@
 #include <QClipboard>
 #include <QGuiApplication>
 
+#include "app/gui/points/point_view.h"
 #include "app/gui/style/theme.h"
 #include "app/gui/viewer/point_handles.h"
 #include "app/gui/widgets/file_dialogs.h"
@@ -33,9 +34,10 @@ Viewer::Viewer(Workbench& workbench)
       canvas_(new Canvas),
       table_(new ArrayTable),
       plot_(new ArrayPlot),
+      points_(new PointView(workbench)),
       readout_(new Label({}, Tone::Muted)),
       state_(new Label({}, Tone::Muted)) {
-  for (QWidget* page : std::initializer_list<QWidget*>{canvas_, table_, plot_}) pages_->addWidget(page);
+  for (QWidget* page : std::initializer_list<QWidget*>{canvas_, table_, plot_, points_}) pages_->addWidget(page);
   readout_->setObjectName("Readout");
   state_->setObjectName("Viewer state");
   // Their text changes with every frame, which must not lay the window out again.
@@ -97,6 +99,9 @@ void Viewer::showValues(const RawValues& values) {
     if (comparison_->active()) comparison_->setValues(values.array);
     fetchCompared();
     showReadout();
+  } else if (view.mode == ViewMode::Points) {
+    pages_->setCurrentWidget(points_);
+    points_->setValues(values);
   } else if (view.mode == ViewMode::Plot) {
     plot_->setArray(values.array);
     pages_->setCurrentWidget(plot_);
@@ -255,13 +260,15 @@ void Viewer::savePicture() {
 }
 
 void Viewer::addCommands(QMenu& file, QMenu& edit, QMenu& view) {
-  QAction* fit = command(this, "&Fit the Picture", "fit", QKeySequence("Ctrl+9"), [this] { canvas_->fit(); });
+  QAction* fit = command(this, "&Fit the Picture", "fit", QKeySequence("Ctrl+9"),
+                         [this] { points_->isVisible() ? points_->fit() : canvas_->fit(); });
   QAction* actual = command(this, "&Actual Size", "actual", QKeySequence("Ctrl+1"), [this] { canvas_->setZoom(1); });
   QAction* save =
       command(this, "Save the &Picture…", "download", QKeySequence("Ctrl+Shift+E"), [this] { savePicture(); });
   QAction* copy = command(this, "Copy the P&icture", "copy", QKeySequence("Ctrl+Shift+C"), [this] {
-    if (canvas_->image().isNull()) return;
-    QGuiApplication::clipboard()->setImage(canvas_->image().copy());
+    const QImage& image = points_->isVisible() ? points_->image() : canvas_->image();
+    if (image.isNull()) return;
+    QGuiApplication::clipboard()->setImage(image.copy());
     Q_EMIT workbench_.say("Copied the picture.");
   });
   view.addActions({fit, actual});

@@ -1,4 +1,4 @@
-// Shows the running plan's output: as a picture, a table or a plot, and says when it is stale.
+// Shows the running plan's output: as a picture, a table, a plot or points, and says when it is stale.
 #pragma once
 
 #include <QMenu>
@@ -12,12 +12,15 @@
 
 namespace kiln::gui {
 
+class PointView;
+
 class Viewer : public QWidget {
   Q_OBJECT
 public:
   explicit Viewer(Workbench& workbench);
 
   Canvas& canvas() { return *canvas_; }
+  PointView& points() { return *points_; }
   // Compares the picture with other values until the user closes the bar.
   void compareWith(const QString& label, const Array& other);
   // Shows these values, with `label` on them, in place of the output until `showOutput`.
@@ -48,6 +51,7 @@ private:
   Canvas* canvas_;
   ArrayTable* table_;
   ArrayPlot* plot_;
+  PointView* points_;
   Label *readout_, *state_;
   std::optional<Substitute> substitute_;
   std::string compared_;  // a resource of the running plan

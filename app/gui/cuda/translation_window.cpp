@@ -1,0 +1,86 @@
+#include "app/gui/cuda/translation_window.h"
+
+#include "app/gui/widgets/file_dialogs.h"
+#include "app/gui/widgets/parts.h"
+#include "app/gui/widgets/words.h"
+#include "core/files/files.h"
+
+namespace kiln::gui {
+
+TranslationWindow::TranslationWindow(Workbench& workbench, EditorArea& editors)
+    : QDialog(&editors),
+      workbench_(workbench),
+      editors_(editors),
+      action_(command(this, "Show as &OpenCL", "code", {},
+                      [this] {
+                        show();
+                        raise();
+                        follow();
+                      })),
+      code_(new CodeEditor("", "")),
+      state_(new Label),
+      save_(new QPushButton("&Save As…")) {
+  code_->setObjectName("Translation");
+  code_->setReadOnly(true);
+  state_->setObjectName("Translation state");
+  save_->setObjectName("Save the translation");
+  auto* dismiss = new QPushButton("Close");
+  QHBoxLayout* footer = row({state_, save_, dismiss});
+  footer->setStretch(0, 1);
+  footer->setContentsMargins(10, 8, 10, 8);
+  QVBoxLayout* rows = column({code_});
+  rows->addLayout(footer);
+  setLayout(rows);
+  resize(880, 620);
+  connect(save_, &QPushButton::clicked, this, &TranslationWindow::save);
+  connect(dismiss, &QPushButton::clicked, this, &QDialog::reject);
+  connect(&workbench.session(), &LiveSession::read, this, &TranslationWindow::follow);
+  connect(&workbench.document(), &Document::changed, this, [this] {
+    action_->setEnabled(cudaSource().has_value());
+    if (!action_->isEnabled()) hide();
+  });
+}
+
+std::optional<Source> TranslationWindow::cudaSource() const {
+  std::optional<Source> chosen;
+  for (const Source& source : sourcesOf(workbench_.document().preset())) {
+    const bool current = editors_.current() != nullptr && editors_.current()->key() == source.path;
+    if (source.language == Language::Cuda && (!chosen || current)) chosen = source;
+  }
+  return chosen;
+}
+
+void TranslationWindow::follow() {
+  const std::shared_ptr<const Reading>& reading = workbench_.session().reading();
+  const std::optional<Source> source = isVisible() ? cudaSource() : std::nullopt;
+  if (!source) return;
+  const QString title = workbench_.document().titleOf(source->path);
+  setWindowTitle(title + " as OpenCL");
+  stem_ = QFileInfo(title).completeBaseName();
+  const Unit* unit = nullptr;
+  for (std::size_t i = 0; reading && i < reading->code.units.size(); ++i) {
+    if (reading->code.units[i].path == source->path) unit = &reading->code.units[i];
+  }
+  const bool good = unit != nullptr && !hasErrors(unit->analysis.diagnostics);
+  save_->setEnabled(good);
+  state_->setTone(good || !reading ? Tone::Muted : Tone::Warning);
+  state_->setText(good       ? "This is the code that runs. It follows your edits."
+                  : !reading ? "Translating…"
+                             : "Out of date: the CUDA has errors, which the build log lists.");
+  if (!good) return;
+  code_->setReadOnly(false);
+  code_->setBytes(unit->program.text);
+  code_->setReadOnly(true);
+}
+
+void TranslationWindow::save() {
+  const std::string path = askToSave(this, "Save as OpenCL", "code", stem_, {"OpenCL C (*.cl)"});
+  if (path.empty()) return;
+  workbench_.attempt([&] {
+    if (isShipped(path)) throw Error(path + " comes with Kiln, and is never overwritten. Choose another name.");
+    writeFile(path, code_->bytes());
+    Q_EMIT workbench_.say("Saved " + fileNameOf(path) + ".");
+  });
+}
+
+}  // namespace kiln::gui

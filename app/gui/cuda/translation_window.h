@@ -1,0 +1,34 @@
+// "Show as OpenCL": the translation of the CUDA being edited, which follows each edit and can be saved.
+#pragma once
+
+#include <QDialog>
+#include <QPushButton>
+
+#include "app/gui/editor/editor_area.h"
+#include "app/gui/widgets/label.h"
+
+namespace kiln::gui {
+
+class TranslationWindow : public QDialog {
+public:
+  TranslationWindow(Workbench& workbench, EditorArea& editors);
+
+  // Enabled while the document has CUDA in it.
+  QAction* action() const { return action_; }
+
+private:
+  // That of the current tab if it is CUDA, else the first that is.
+  std::optional<Source> cudaSource() const;
+  void follow();
+  void save();
+
+  Workbench& workbench_;
+  EditorArea& editors_;
+  QAction* action_;
+  CodeEditor* code_;
+  Label* state_;
+  QPushButton* save_;
+  QString stem_;
+};
+
+}  // namespace kiln::gui

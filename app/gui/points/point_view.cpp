@@ -1,0 +1,202 @@
+#include "app/gui/points/point_view.h"
+
+#include <QAbstractItemView>
+#include <QMouseEvent>
+#include <QPainter>
+#include <cmath>
+
+#include "app/gui/widgets/words.h"
+
+namespace kiln::gui {
+namespace {
+
+// The cloud glows on a night sky in both themes.
+constexpr QRgb kSky = 0x080911;
+constexpr QRgb kCaption = 0x9AA1B5;
+
+}  // namespace
+
+PointView::PointView(Workbench& workbench) : workbench_(workbench), colors_(new Dropdown("Point colours", 14)) {
+  setObjectName("Points");
+  setAccessibleName("Point cloud");
+  setFocusPolicy(Qt::StrongFocus);
+  setCursor(Qt::OpenHandCursor);
+  colors_->setCursor(Qt::ArrowCursor);
+  colors_->setToolTip("The buffer that colours the points");
+  QVBoxLayout* corner = column({});
+  corner->setContentsMargins(8, 8, 8, 8);
+  corner->addWidget(colors_, 0, Qt::AlignTop | Qt::AlignRight);
+  setLayout(corner);
+  connect(colors_, &QComboBox::activated, this, [this](int index) {
+    View view = workbench_.document().preset().view;
+    view.colors = colorNames_.at(index);
+    workbench_.setView(view);
+  });
+  connect(&workbench.document(), &Document::opened, this, [this] {
+    lane_.cancel();
+    working_ = framed_ = false;
+    waiting_.reset();
+    cloud_.reset();
+    image_ = {};
+  });
+}
+
+void PointView::setValues(const RawValues& values) {
+  if (std::exchange(name_, values.name) != values.name) framed_ = false;
+  listColors(values);
+  waiting_ = values;
+  work();
+}
+
+void PointView::listColors(const RawValues& values) {
+  const Frame& frame = workbench_.player().frame();
+  if (!frame.source || colors_->view()->isVisible()) return;
+  QStringList items{"Colour by height"};
+  colorNames_ = {""};
+  int current = 0;
+  for (const Resource& resource : frame.source->plan.resources) {
+    if (resource.name == values.name) continue;
+    if (resource.name == workbench_.document().preset().view.colors) current = static_cast<int>(items.size());
+    items << "Colour from " + qt(resource.name);
+    colorNames_.push_back(resource.name);
+  }
+  colors_->setItems(items, current);
+  colors_->setVisible(items.size() > 1);
+}
+
+// One job at a time, and always on the newest values and camera. New values are drawn before the next are taken.
+void PointView::work() {
+  if (working_ || !(waiting_ || (outdated_ && cloud_))) return;
+  working_ = true;
+  const auto failed = [this](const Error& error) {
+    working_ = false;
+    workbench_.report(error);
+  };
+  if (!outdated_ || !cloud_) {
+    lane_.post([values = *std::exchange(waiting_, {})](
+                   const std::stop_token&) { return cloudOf(values.array, values.colors); },
+               [this](Cloud cloud) {
+                 working_ = false;
+                 follow(std::move(cloud));
+               },
+               failed);
+    return;
+  }
+  outdated_ = false;
+  const QSize pixels = size() * devicePixelRatio();
+  lane_.post([cloud = cloud_, camera = camera_,
+              pixels](const std::stop_token&) { return drawCloud(*cloud, camera, pixels.width(), pixels.height()); },
+             [this](const Picture& picture) {
+               image_ = imageOf(picture);
+               working_ = false;
+               // Or a long drag would hold a simulation still.
+               outdated_ &= !waiting_;
+               update();
+               work();
+             },
+             failed);
+}
+
+void PointView::follow(Cloud cloud) {
+  constexpr float kOutOfSight = 5;
+  cloud_ = std::make_shared<const Cloud>(std::move(cloud));
+  if (!framed_) return fit();
+  const Camera fitting = cameraFor(*cloud_);
+  const float moved = std::hypot(fitting.centre[0] - camera_.centre[0], fitting.centre[1] - camera_.centre[1],
+                                 fitting.centre[2] - camera_.centre[2]);
+  if (!placed_ &&
+      (fitting.radius + moved > kOutOfSight * camera_.radius || kOutOfSight * fitting.radius < camera_.radius))
+    camera_ = {fitting.centre, fitting.radius, camera_.yaw, camera_.pitch};
+  redraw();
+}
+
+void PointView::fit() {
+  if (!cloud_) return;
+  camera_ = cameraFor(*cloud_);
+  framed_ = cloud_->radius > 0;
+  placed_ = false;
+  redraw();
+}
+
+void PointView::redraw() {
+  outdated_ = true;
+  work();
+}
+
+void PointView::orbit(const QPointF& pixels) {
+  constexpr double kRadiansPerPixel = 0.008;
+  camera_.yaw -= static_cast<float>(kRadiansPerPixel * pixels.x());
+  camera_.pitch = static_cast<float>(std::clamp(camera_.pitch + kRadiansPerPixel * pixels.y(), -M_PI_2, M_PI_2));
+  redraw();
+}
+
+void PointView::pan(const QPointF& pixels) {
+  const auto [right, up, back] = camera_.axes();
+  const QPointF by = pixels * camera_.unitsPerPixel(width(), height());
+  for (std::size_t i = 0; i < 3; ++i) camera_.centre[i] += static_cast<float>(by.y() * up[i] - by.x() * right[i]);
+  placed_ = true;
+  redraw();
+}
+
+void PointView::zoom(double steps) {
+  camera_.radius = static_cast<float>(std::clamp(camera_.radius * std::pow(0.85, steps), 1e-30, 1e30));
+  placed_ = true;
+  redraw();
+}
+
+void PointView::resizeEvent(QResizeEvent*) { redraw(); }
+void PointView::mousePressEvent(QMouseEvent* event) { grabbed_ = event->position(); }
+void PointView::mouseDoubleClickEvent(QMouseEvent*) { fit(); }
+void PointView::wheelEvent(QWheelEvent* event) { zoom(event->angleDelta().y() / 120.0); }
+
+void PointView::mouseMoveEvent(QMouseEvent* event) {
+  const QPointF moved = event->position() - std::exchange(grabbed_, event->position());
+  event->buttons() == Qt::LeftButton && !event->modifiers().testFlag(Qt::ShiftModifier) ? orbit(moved) : pan(moved);
+}
+
+void PointView::keyPressEvent(QKeyEvent* event) {
+  constexpr double kPixels = 16;
+  const int key = event->key();
+  const QPointF arrow((key == Qt::Key_Right) - (key == Qt::Key_Left), (key == Qt::Key_Down) - (key == Qt::Key_Up));
+  if (!arrow.isNull()) {
+    event->modifiers().testFlag(Qt::ShiftModifier) ? pan(kPixels * arrow) : orbit(kPixels * arrow);
+  } else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
+    zoom(key == Qt::Key_Minus ? -1 : 1);
+  } else {
+    QWidget::keyPressEvent(event);
+  }
+}
+
+void PointView::paintAxes(QPainter& painter) const {
+  constexpr double kLength = 18;
+  constexpr std::array<QRgb, 3> kColors{0xF0685A, 0x5CC983, 0x62A6F5};
+  const auto [right, up, back] = camera_.axes();
+  const QPointF origin(36, height() - 36);
+  painter.setRenderHint(QPainter::Antialiasing);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const QPointF way(right[axis], -up[axis]);
+    if (way.manhattanLength() < 0.2) continue;
+    painter.setPen(QPen(QColor(kColors[axis]), 1.5));
+    painter.drawLine(origin, origin + kLength * way);
+    const QPointF tip = origin + kLength * way + 7 * way / std::hypot(way.x(), way.y());
+    painter.drawText(QRectF(tip - QPointF(10, 11), QSizeF(20, 20)), Qt::AlignCenter, QString("xyz"[axis]));
+  }
+}
+
+void PointView::paintEvent(QPaintEvent*) {
+  QPainter painter(this);
+  painter.fillRect(rect(), QColor(kSky));
+  if (!cloud_) return;
+  painter.drawImage(rect(), image_);
+  paintAxes(painter);
+  QString count = QString("%L1 points").arg(cloud_->points.size());
+  if (cloud_->notFinite > 0) count += QString(", and %L1 that are NaN or infinite").arg(cloud_->notFinite);
+  const QRect inner = rect().adjusted(10, 10, -10, -8);
+  painter.setPen(QColor(kCaption));
+  painter.drawText(inner, Qt::AlignTop | Qt::AlignLeft, count);
+  const QString hint = "Drag to turn · wheel to zoom · right-drag to move";
+  if (painter.fontMetrics().horizontalAdvance(hint) < inner.width() - 60)
+    painter.drawText(inner, Qt::AlignBottom | Qt::AlignRight, hint);
+}
+
+}  // namespace kiln::gui

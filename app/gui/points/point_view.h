@@ -1,0 +1,56 @@
+// A buffer of positions as a point cloud that the pointer and the keys can turn, move and zoom.
+#pragma once
+
+#include "app/gui/widgets/parts.h"
+#include "app/gui/workbench/workbench.h"
+#include "core/display/points.h"
+
+namespace kiln::gui {
+
+class PointView : public QWidget {
+public:
+  explicit PointView(Workbench& workbench);
+
+  void setValues(const RawValues& values);
+  // Frames the cloud again, and goes on doing so if it grows or shrinks out of sight.
+  void fit();
+  const Camera& camera() const { return camera_; }
+  // The cloud as it was last drawn.
+  const QImage& image() const { return image_; }
+
+protected:
+  void paintEvent(QPaintEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+
+private:
+  void listColors(const RawValues& values);
+  void follow(Cloud cloud);
+  void orbit(const QPointF& pixels);
+  void pan(const QPointF& pixels);
+  void zoom(double steps);
+  void redraw();
+  void work();
+  void paintAxes(QPainter& painter) const;
+
+  Workbench& workbench_;
+  Dropdown* colors_;
+  std::vector<std::string> colorNames_;
+  std::optional<RawValues> waiting_;
+  std::string name_;
+  std::shared_ptr<const Cloud> cloud_;
+  Camera camera_;
+  bool framed_ = false;
+  bool placed_ = false;  // by the user, who has zoomed or panned
+  bool outdated_ = false;
+  bool working_ = false;
+  QImage image_;
+  QPointF grabbed_;
+  Lane lane_;
+};
+
+}  // namespace kiln::gui

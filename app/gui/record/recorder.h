@@ -1,0 +1,32 @@
+// The Record command, and the strip in the status bar that shows its progress. The window stays usable meanwhile.
+#pragma once
+
+#include <QProgressBar>
+
+#include "app/gui/points/point_view.h"
+#include "app/gui/record/recording.h"
+#include "app/gui/widgets/label.h"
+
+namespace kiln::gui {
+
+class Recorder : public QWidget {
+public:
+  // A point cloud is recorded from where `points` looks at it.
+  Recorder(Workbench& workbench, const PointView& points);
+
+  QAction* action() const { return action_; }
+
+private:
+  void ask();
+  void start(const Recording& recording);
+  void setBusy(bool busy);
+
+  Workbench& workbench_;
+  const PointView& points_;
+  QAction* action_;
+  Label* label_;
+  QProgressBar* progress_;
+  Lane lane_;
+};
+
+}  // namespace kiln::gui

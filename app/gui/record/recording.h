@@ -1,0 +1,22 @@
+// Writes the frames of the user's work to a video or to numbered images, as the viewer would show them.
+#pragma once
+
+#include "core/display/points.h"
+#include "core/live/crew.h"
+#include "core/session/timeline.h"
+
+namespace kiln::gui {
+
+struct Recording {
+  Request request;
+  std::shared_ptr<Inputs> inputs;
+  std::string path;
+  Timeline timeline;
+  Seconds frameLimit{};
+  Camera camera;  // for a point cloud, which is drawn at 1280×720
+};
+
+// Blocks, on an Engine of its own, and tells `progress` how many frames are done. Returns the warnings.
+Diagnostics record(const Recording& recording, const std::stop_token& stop, const std::function<void(int)>& progress);
+
+}  // namespace kiln::gui

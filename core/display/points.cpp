@@ -1,0 +1,187 @@
+#include "core/display/points.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/display/display.h"
+
+namespace kiln {
+namespace {
+
+constexpr float kEyeDistance = 3.5F;  // in radii
+constexpr Vector3 kNight{0.03F, 0.035F, 0.065F};
+
+float dotOf(const Vector3& a, const Vector3& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+Vector3 between(const Vector3& from, const Vector3& to) { return {to[0] - from[0], to[1] - from[1], to[2] - from[2]}; }
+
+// Up to three numbers for each point.
+class Triples {
+public:
+  Triples(const Array& array, bool scalarsInThrees) : array_(array), numbers_(componentsOf(array.shape.element)) {
+    stride_ = array.shape.element.size;
+    if (numbers_.size() == 1 && scalarsInThrees) {
+      for (std::size_t i = 1; i < 3; ++i) numbers_.push_back({"", numbers_[0].scalar, 1, i * stride_});
+      stride_ *= 3;
+    }
+    numbers_.resize(std::min<std::size_t>(numbers_.size(), 3));
+  }
+
+  std::size_t size() const { return array_.bytes.size() / stride_; }
+  std::size_t width() const { return numbers_.size(); }
+  Scalar scalar() const { return numbers_[0].scalar; }
+  Vector3 operator[](std::size_t index) const {
+    Vector3 triple{};
+    for (std::size_t i = 0; i < numbers_.size(); ++i) {
+      const std::byte* from = array_.bytes.data() + index * stride_ + numbers_[i].offset;
+      triple[i] = static_cast<float>(readScalar(from, numbers_[i].scalar));
+    }
+    return triple;
+  }
+
+private:
+  const Array& array_;
+  std::vector<Field> numbers_;
+  std::size_t stride_;
+};
+
+// The value that `share` of the finite ones lie below, from a sample of them.
+template <class Value>
+float quantileOf(std::size_t count, float share, const Value& value) {
+  constexpr std::size_t kSamples = 4001;
+  std::vector<float> sample;
+  for (std::size_t i = 0; i < std::min(count, kSamples); ++i) {
+    // A prime step, so that the rows of a grid of points do not line up with it.
+    const float number = value(count <= kSamples ? i : i * 2654435761U % count);
+    if (std::isfinite(number)) sample.push_back(number);
+  }
+  if (sample.empty()) return 0;
+  const auto rank = sample.begin() + std::lround(share * static_cast<float>(sample.size() - 1));
+  std::nth_element(sample.begin(), rank, sample.end());
+  return *rank;
+}
+
+Vector3 rampAt(float value, float low, float high) {
+  constexpr std::array<Vector3, 4> kStops{
+      {{0.15F, 0.25F, 1}, {0.1F, 0.75F, 0.8F}, {1, 0.65F, 0.15F}, {1, 0.25F, 0.35F}}};
+  const float place = std::fmin(std::fmax(high > low ? 3 * (value - low) / (high - low) : 1, 0.0F), 2.999F);
+  const auto stop = static_cast<std::size_t>(place);
+  Vector3 color;
+  for (std::size_t c = 0; c < 3; ++c) color[c] = std::lerp(kStops[stop][c], kStops[stop + 1][c], place - stop);
+  return color;
+}
+
+void measure(Cloud& cloud) {
+  const std::vector<Cloud::Point>& points = cloud.points;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const auto along = [&](std::size_t i) { return points[i].position[axis]; };
+    cloud.centre[axis] = quantileOf(points.size(), 0.02F, along) / 2 + quantileOf(points.size(), 0.98F, along) / 2;
+  }
+  cloud.radius = quantileOf(points.size(), 0.97F, [&](std::size_t i) {
+    const Vector3 arm = between(cloud.centre, points[i].position);
+    return std::hypot(arm[0], arm[1], arm[2]);
+  });
+  cloud.flat =
+      std::ranges::all_of(points, [&](const auto& point) { return point.position[2] == points[0].position[2]; });
+}
+
+// Light adds up, so the order of the points does not matter and dense places glow.
+std::vector<Vector3> gatherLight(const Cloud& cloud, const Camera& camera, int width, int height) {
+  std::vector<Vector3> light(static_cast<std::size_t>(width) * height);
+  const auto [right, up, back] = camera.axes();
+  const float perUnit = 1 / camera.unitsPerPixel(width, height);
+  const float room = std::sqrt(static_cast<float>(light.size()) / static_cast<float>(cloud.points.size() + 1));
+  const float usualSize = std::clamp(0.3F * room, 1.3F, 5.0F);
+  for (const auto& [position, color] : cloud.points) {
+    const Vector3 arm = between(camera.centre, position);
+    const float nearness = kEyeDistance / (kEyeDistance - dotOf(arm, back) / camera.radius);
+    const float x = 0.5F * width + dotOf(arm, right) * nearness * perUnit;
+    const float y = 0.5F * height - dotOf(arm, up) * nearness * perUnit;
+    const float size = std::clamp(usualSize * nearness, 1.2F, 2 * usualSize);
+    const bool seen = nearness > 0 && x > -size && x < width + size && y > -size && y < height + size;
+    if (!seen) continue;
+    const float strength = std::min(nearness * nearness, 3.0F);
+    const int lastRow = std::min(static_cast<int>(y + size - 0.5F), height - 1);
+    const int lastColumn = std::min(static_cast<int>(x + size - 0.5F), width - 1);
+    for (int v = std::max(static_cast<int>(y - size + 0.5F), 0); v <= lastRow; ++v) {
+      for (int u = std::max(static_cast<int>(x - size + 0.5F), 0); u <= lastColumn; ++u) {
+        const float dx = u + 0.5F - x;
+        const float dy = v + 0.5F - y;
+        const float fall = std::max(1 - (dx * dx + dy * dy) / (size * size), 0.0F);
+        Vector3& pixel = light[static_cast<std::size_t>(v) * width + u];
+        for (std::size_t c = 0; c < 3; ++c) pixel[c] += color[c] * strength * fall * fall;
+      }
+    }
+  }
+  return light;
+}
+
+}  // namespace
+
+Cloud cloudOf(const Array& positions, const Array& colors) {
+  const Triples places(positions, true);
+  const Array plain = colors.bytes.empty() ? colors : unpacked(colors);
+  const Triples shades(plain, plain.shape.extent.count() == 3 * places.size());
+  const bool ramped = shades.width() < 3;
+  const float white = shades.scalar() == Scalar::UChar ? 255 : shades.scalar() == Scalar::UShort ? 65535 : 1;
+  const std::size_t shaded = std::min(shades.size(), places.size());
+  const auto level = [&](std::size_t i) { return shaded > 0 && ramped ? shades[i % shaded][0] : places[i][1]; };
+  const float low = quantileOf(places.size(), 0.02F, level);
+  const float high = quantileOf(places.size(), 0.98F, level);
+
+  Cloud cloud;
+  cloud.points.reserve(places.size());
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const Vector3 position = places[i];
+    if (!std::ranges::all_of(position, [](float number) { return std::isfinite(number); })) {
+      ++cloud.notFinite;
+      continue;
+    }
+    Vector3 color = ramped || i >= shaded ? rampAt(level(i), low, high) : shades[i];
+    for (float& channel : color)
+      channel = std::fmin(std::fmax(ramped || i >= shaded ? channel : channel / white, 0.0F), 16.0F);
+    cloud.points.push_back({position, color});
+  }
+  measure(cloud);
+  return cloud;
+}
+
+std::array<Vector3, 3> Camera::axes() const {
+  const float sine = std::sin(pitch);
+  const float cosine = std::cos(pitch);
+  return {{{std::cos(yaw), 0, -std::sin(yaw)},
+           {-sine * std::sin(yaw), cosine, -sine * std::cos(yaw)},
+           {cosine * std::sin(yaw), sine, cosine * std::cos(yaw)}}};
+}
+
+float Camera::unitsPerPixel(int width, int height) const {
+  return 2.25F * radius / static_cast<float>(std::max(std::min(width, height), 1));
+}
+
+Camera cameraFor(const Cloud& cloud) {
+  return {cloud.centre, cloud.radius > 0 ? cloud.radius : 1, cloud.flat ? 0 : 0.4F, cloud.flat ? 0 : 0.35F};
+}
+
+Picture drawCloud(const Cloud& cloud, const Camera& camera, int width, int height) {
+  const std::vector<Vector3> light = gatherLight(cloud, camera, width, height);
+  // The exposure follows the light where there is any, so a hundred points and a million both show.
+  double total = 0;
+  std::size_t lit = 0;
+  for (const Vector3& pixel : light) {
+    const float brightest = std::max({pixel[0], pixel[1], pixel[2]});
+    total += brightest;
+    lit += brightest > 0;
+  }
+  const float exposure = lit == 0 ? 1 : std::min(static_cast<float>(1.1 * static_cast<double>(lit) / total), 4.0F);
+  Picture picture{width, height, Blob::zeros(light.size() * 4)};
+  auto* bytes = picture.pixels.writableAs<std::uint8_t>();
+  for (std::size_t i = 0; i < light.size(); ++i) {
+    for (std::size_t c = 0; c < 3; ++c) {
+      const float amount = exposure * light[i][c];
+      bytes[4 * i + c] = static_cast<std::uint8_t>(255.5F - 255 * (1 - kNight[c]) / (1 + amount * (1 + 0.5F * amount)));
+    }
+    bytes[4 * i + 3] = 255;
+  }
+  return picture;
+}
+
+}  // namespace kiln

@@ -1,0 +1,21 @@
+#include "core/session/timeline.h"
+
+#include <algorithm>
+
+namespace kiln {
+
+void runTimeline(Engine& engine, const Plan& plan, const Timeline& timeline, const std::function<Patience()>& patience,
+                 const std::function<void(const Diagnostic&)>& warn, const std::function<void(Worker&, int)>& ran) {
+  std::ranges::for_each(engine.start(plan, patience()), warn);
+  Worker& worker = engine.worker(patience());
+  Diagnostics told;
+  for (int frame = 0; frame < timeline.frames; ++frame) {
+    const FrameReport report = worker.run({timeline.start + frame / timeline.fps, frame}, patience());
+    for (const Diagnostic& diagnostic : report.diagnostics) {
+      if (std::ranges::count(told, diagnostic) == 0) warn(told.emplace_back(diagnostic));
+    }
+    ran(worker, frame);
+  }
+}
+
+}  // namespace kiln

@@ -1,0 +1,19 @@
+// Frames at a fixed time step, which come out the same however long each takes.
+#pragma once
+
+#include "core/session/engine.h"
+
+namespace kiln {
+
+struct Timeline {
+  double start = 0;
+  int frames = 1;
+  double fps = 60;
+};
+
+// Starts `plan` afresh, and calls `ran` with the number of each frame once it has run. `patience` is asked anew for
+// each step, and `warn` hears each warning once.
+void runTimeline(Engine& engine, const Plan& plan, const Timeline& timeline, const std::function<Patience()>& patience,
+                 const std::function<void(const Diagnostic&)>& warn, const std::function<void(Worker&, int)>& ran);
+
+}  // namespace kiln
