@@ -1,6 +1,6 @@
 # The window is a library, so that tests and benchmarks can drive the real thing.
 kiln_library(gui
-  USES model files preset media display source binding ipc session live instrument debug wiring export measure
+  USES model files preset media display source binding ipc session live instrument debug wiring export measure assist
   LIBRARIES Qt6::Widgets Qt6::Svg ${QSCINTILLA_LIBRARY})
 set_target_properties(kiln_gui PROPERTIES AUTOMOC ON)
 set(resources ${PROJECT_SOURCE_DIR}/resources)

@@ -5,6 +5,7 @@
 #include <QSettings>
 #include <QStatusBar>
 
+#include "app/gui/assist/editor_assist.h"
 #include "app/gui/check/check_panel.h"
 #include "app/gui/console/console_panel.h"
 #include "app/gui/controls/controls_panel.h"
@@ -21,6 +22,7 @@
 #include "app/gui/run/run_commands.h"
 #include "app/gui/style/theme.h"
 #include "app/gui/timing/timing_panel.h"
+#include "app/gui/watch/watch_panel.h"
 #include "app/gui/window/help_commands.h"
 #include "app/gui/workbench/arguments.h"
 
@@ -70,6 +72,8 @@ void MainWindow::addFeatures() {
   addPanel("&Pipeline", new PipelinePanel(workbench_), Place::Bottom, true, QKeySequence("Alt+3"));
   new ExportCommands(workbench_, this, *menus().file);
   addMeasuring(workbench_, *this, *viewer_);
+  addPanel("&Watch", new WatchPanel(workbench_, *editors_, *viewer_, *menus().tools), Place::Bottom, false);
+  new EditorAssist(workbench_, *editors_, *menus().edit);
 }
 
 void MainWindow::addCommands() {

@@ -76,6 +76,9 @@ Trace sumOf(const Trace& a, const Trace& b) {
     sum.ids[d] = !a.ids[d] || (b.ids[d] && isShorter(*b.ids[d], *a.ids[d])) ? b.ids[d] : a.ids[d];
   }
   sum.memory = a.memory >= 0 ? a.memory : b.memory;
+  sum.orMemories = a.orMemories;
+  sum.orMemories.insert(b.orMemories.begin(), b.orMemories.end());
+  if (b.memory >= 0 && b.memory != sum.memory) sum.orMemories.insert(b.memory);
   sum.moved = a.moved || b.moved;
   // "n - 1" still speaks of n.
   if (!sum.varies && a.constantValue().has_value() != b.constantValue().has_value()) {

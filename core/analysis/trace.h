@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "core/model/signature.h"
@@ -16,6 +17,7 @@ struct Trace {
   std::optional<Stride> factor;  // the value itself, where it is a plain product
   bool varies = false;           // depends on the ids in any way
   int memory = -1;               // the argument that it points into, or the image that it is
+  std::set<int> orMemories;      // others that it may point into, after "c ? a : b"
   bool moved = false;            // a pointer that may not be at the first element
   int loadedFrom = -1;
   int countsTo = -1;  // a loop's counter, or an address that is just that far along: the argument that bounds it

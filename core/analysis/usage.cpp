@@ -83,6 +83,12 @@ private:
 
   void touch(const Trace& address, clang::QualType type, Access access, const Trace& stored = {}) {
     if (address.memory < 0) return;
+    for (const int memory : address.orMemories) {
+      Trace other = address;
+      other.memory = memory;
+      other.orMemories.clear();
+      touch(other, type, access, stored);
+    }
     evidence_.touch(address, access, loopDepth_);
     Usage& usage = evidence_.usageOf(address.memory);
     usage.packed |= stored.shifts == Trace::kPacked;

@@ -16,6 +16,12 @@ TEST(Rules, DirectionComesFromTheBodyAndNeverFromPositionOrAMisleadingName) {
   EXPECT_EQ(b.resource("dst").contents.file, kSamplePhotograph);
 }
 
+TEST(Rules, APointerThatMayBeEitherOfTwoBuffersWritesBoth) {
+  const Bound b = bound("global float* a, global float* b", "global float* to = X % 2 ? a : b; to[X] = 1;");
+  EXPECT_EQ(b["a"].role, Role::Output);
+  EXPECT_EQ(b["b"].role, Role::Output);
+}
+
 TEST(Rules, ABufferUpdatedInPlaceStartsAsThePictureOnlyWithNoOtherInput) {
   EXPECT_EQ(bound("global float4* p", "p[X] *= 2;").resource("p").contents.file, kSamplePhotograph);
   EXPECT_TRUE(bound("global float* a, global float* sum", "sum[X] += a[X];").resource("sum").contents.empty());

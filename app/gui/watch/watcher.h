@@ -1,0 +1,52 @@
+// Keeps a watched variable and a followed work-item in step with the picture, on a worker of their own.
+#pragma once
+
+#include "app/gui/workbench/workbench.h"
+#include "core/display/summary.h"
+#include "core/instrument/watch.h"
+#include "core/instrument/work_item.h"
+
+namespace kiln::gui {
+
+struct Sight {
+  int frame = 0;
+  std::optional<Watched> watched;
+  Summary summary;  // of its values
+  std::vector<VariableHistory> histories;
+  std::string problem;  // why a part is missing
+};
+
+class Watcher : public QObject {
+  Q_OBJECT
+public:
+  explicit Watcher(Workbench& workbench);
+
+  const std::optional<WatchTarget>& target() const { return target_; }
+  const std::optional<WorkItem>& item() const { return item_; }
+  // With neither, the worker is let go.
+  void look(std::optional<WatchTarget> target, std::optional<WorkItem> item);
+
+  // The plan of the text as it stands, showing what the viewer does. Nothing until that text has been built.
+  std::optional<Plan> plan() const;
+
+Q_SIGNALS:
+  void saw(const kiln::gui::Sight& sight);
+
+private:
+  void wantAgain();
+  void start();
+  void run(const Plan& plan, const State& state, const FrameInputs& inputs);
+  void finish(const Sight& sight, int wish);
+
+  Workbench& workbench_;
+  std::optional<WatchTarget> target_;
+  std::optional<WorkItem> item_;
+  int wish_ = 0;  // counts the changes that make an answer useless
+  bool due_ = false, halted_ = false;
+  QElapsedTimer took_;
+  QTimer rest_;
+  std::optional<Engine> engine_;  // the lane's alone
+  Lane lane_;
+};
+
+}  // namespace kiln::gui
