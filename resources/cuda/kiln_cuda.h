@@ -35,11 +35,11 @@ typedef short int16_t;
 typedef int int32_t;
 typedef long int64_t, ptrdiff_t, intptr_t;
 
-#define __VECTORS(name, lane, opencl)                                                   \
-  struct __AS("vector") __align__(2 * sizeof(lane)) name##2 { lane x, y; };             \
-  struct __AS("vector") name##3 { lane x, y, z; };                                      \
-  struct __AS("vector") __align__(4 * sizeof(lane)) name##4 { lane x, y, z, w; };       \
-  __host__ __DEVICE("(" #opencl "2)(#, #)") name##2 make_##name##2(lane, lane);         \
+#define __VECTORS(name, lane, opencl)                                                    \
+  struct __AS("vector") __align__(2 * sizeof(lane)) name##2 { lane x, y; };              \
+  struct __AS("vector") name##3 { lane x, y, z; };                                       \
+  struct __AS("vector") __align__(4 * sizeof(lane)) name##4 { lane x, y, z, w; };        \
+  __host__ __DEVICE("(" #opencl "2)(#, #)") name##2 make_##name##2(lane, lane);          \
   __host__ __DEVICE("(" #opencl "3)(#, #, #)") name##3 make_##name##3(lane, lane, lane); \
   __host__ __DEVICE("(" #opencl "4)(#, #, #, #)") name##4 make_##name##4(lane, lane, lane, lane);
 
@@ -70,7 +70,8 @@ __DEVICE("mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)") void __threadf
 #define __syncthreads __kiln_syncthreads  // Clang has a built-in of that name
 __DEVICE("printf") int printf(const char*, ...);
 template <class T>
-__DEVICE("(*(#))") T __ldg(const T*);
+__DEVICE("(*(#))")
+T __ldg(const T*);
 
 // Constants
 
@@ -116,84 +117,83 @@ struct __numbers<true> {
   typedef double result;
 };
 
-#define __UNARY_AS(name, opencl)                                                                     \
-  __DEVICE(#opencl "(#)") float name##f(float);                                                      \
-  __DEVICE(#opencl "(#)") float name(float);                                                         \
-  __DEVICE(#opencl "(#)") double name(double);                                                       \
-  template <class T>                                                                                 \
-  __DEVICE(#opencl "((double)(#))") typename __numbers<__is_integral(T)>::result name(T);            \
-  namespace std {                                                                                    \
-  using ::name;                                                                                      \
+#define __UNARY_AS(name, opencl)                        \
+  __DEVICE(#opencl "(#)") float name##f(float);         \
+  __DEVICE(#opencl "(#)") float name(float);            \
+  __DEVICE(#opencl "(#)") double name(double);          \
+  template <class T>                                    \
+  __DEVICE(#opencl "((double)(#))")                     \
+  typename __numbers<__is_integral(T)>::result name(T); \
+  namespace std {                                       \
+  using ::name;                                         \
   }
 #define __UNARY(name) __UNARY_AS(name, name)
-#define __BINARY(name)                                                                               \
-  __DEVICE(#name "(#, #)") float name##f(float, float);                                              \
-  __DEVICE(#name "(#, #)") float name(float, float);                                                 \
-  __DEVICE(#name "(#, #)") double name(double, double);                                              \
-  template <class A, class B>                                                                        \
-  __DEVICE(#name "((double)(#), (double)(#))")                                                       \
-  typename __numbers<__is_arithmetic(A) && __is_arithmetic(B)>::result name(A, B);                   \
-  namespace std {                                                                                    \
-  using ::name;                                                                                      \
+#define __BINARY(name)                                                             \
+  __DEVICE(#name "(#, #)") float name##f(float, float);                            \
+  __DEVICE(#name "(#, #)") float name(float, float);                               \
+  __DEVICE(#name "(#, #)") double name(double, double);                            \
+  template <class A, class B>                                                      \
+  __DEVICE(#name "((double)(#), (double)(#))")                                     \
+  typename __numbers<__is_arithmetic(A) && __is_arithmetic(B)>::result name(A, B); \
+  namespace std {                                                                  \
+  using ::name;                                                                    \
   }
 
-__UNARY(sin) __UNARY(cos) __UNARY(tan) __UNARY(asin) __UNARY(acos) __UNARY(atan) __UNARY(sinpi) __UNARY(cospi)
-__UNARY(sinh) __UNARY(cosh) __UNARY(tanh) __UNARY(asinh) __UNARY(acosh) __UNARY(atanh)
-__UNARY(exp) __UNARY(exp2) __UNARY(exp10) __UNARY(expm1) __UNARY(log) __UNARY(log2) __UNARY(log10) __UNARY(log1p)
-__UNARY(logb) __UNARY(sqrt) __UNARY(rsqrt) __UNARY(cbrt) __UNARY(erf) __UNARY(erfc) __UNARY(tgamma) __UNARY(lgamma)
-__UNARY(fabs) __UNARY(floor) __UNARY(ceil) __UNARY(trunc) __UNARY(round) __UNARY(rint) __UNARY_AS(nearbyint, rint)
-__BINARY(pow) __BINARY(atan2) __BINARY(fmod) __BINARY(remainder) __BINARY(hypot) __BINARY(fmin) __BINARY(fmax)
-__BINARY(fdim) __BINARY(copysign) __BINARY(nextafter)
+__UNARY(sin)
+__UNARY(cos) __UNARY(tan) __UNARY(asin) __UNARY(acos) __UNARY(atan) __UNARY(sinpi) __UNARY(cospi) __UNARY(sinh)
+    __UNARY(cosh) __UNARY(tanh) __UNARY(asinh) __UNARY(acosh) __UNARY(atanh) __UNARY(exp) __UNARY(exp2) __UNARY(exp10)
+        __UNARY(expm1) __UNARY(log) __UNARY(log2) __UNARY(log10) __UNARY(log1p) __UNARY(logb) __UNARY(sqrt)
+            __UNARY(rsqrt) __UNARY(cbrt) __UNARY(erf) __UNARY(erfc) __UNARY(tgamma) __UNARY(lgamma) __UNARY(fabs)
+                __UNARY(floor) __UNARY(ceil) __UNARY(trunc) __UNARY(round) __UNARY(rint) __UNARY_AS(nearbyint, rint)
+                    __BINARY(pow) __BINARY(atan2) __BINARY(fmod) __BINARY(remainder) __BINARY(hypot) __BINARY(fmin)
+                        __BINARY(fmax) __BINARY(fdim) __BINARY(copysign) __BINARY(nextafter)
 
-#define __REAL(T, f)                                                     \
-  __DEVICE("fma(#, #, #)") T fma##f(T, T, T);                            \
-  __DEVICE("ldexp(#, #)") T ldexp##f(T, int);                            \
-  __DEVICE("ldexp(#, #)") T scalbn##f(T, int);                           \
-  __DEVICE("frexp(#, #)") T frexp##f(T, int*);                           \
-  __DEVICE("modf(#, #)") T modf##f(T, T*);                               \
-  __DEVICE("ilogb(#)") int ilogb##f(T);                                  \
-  __DEVICE("(long)round(#)") long lround##f(T);                          \
-  __DEVICE("(long)rint(#)") long lrint##f(T);                            \
-  __DEVICE("(long)round(#)") long long llround##f(T);                    \
-  __DEVICE("(long)rint(#)") long long llrint##f(T);                      \
-  __DEVICE("(1 / cbrt(#))") T rcbrt##f(T);                               \
-  __DEVICE("(1 / hypot(#, #))") T rhypot##f(T, T);                       \
-  __DEVICE("length((" #T "3)(#, #, #))") T norm3d##f(T, T, T);           \
-  __DEVICE("(1 / length((" #T "3)(#, #, #)))") T rnorm3d##f(T, T, T);    \
+#define __REAL(T, f)                                                  \
+  __DEVICE("fma(#, #, #)") T fma##f(T, T, T);                         \
+  __DEVICE("ldexp(#, #)") T ldexp##f(T, int);                         \
+  __DEVICE("ldexp(#, #)") T scalbn##f(T, int);                        \
+  __DEVICE("frexp(#, #)") T frexp##f(T, int*);                        \
+  __DEVICE("modf(#, #)") T modf##f(T, T*);                            \
+  __DEVICE("ilogb(#)") int ilogb##f(T);                               \
+  __DEVICE("(long)round(#)") long lround##f(T);                       \
+  __DEVICE("(long)rint(#)") long lrint##f(T);                         \
+  __DEVICE("(long)round(#)") long long llround##f(T);                 \
+  __DEVICE("(long)rint(#)") long long llrint##f(T);                   \
+  __DEVICE("(1 / cbrt(#))") T rcbrt##f(T);                            \
+  __DEVICE("(1 / hypot(#, #))") T rhypot##f(T, T);                    \
+  __DEVICE("length((" #T "3)(#, #, #))") T norm3d##f(T, T, T);        \
+  __DEVICE("(1 / length((" #T "3)(#, #, #)))") T rnorm3d##f(T, T, T); \
   __DEVICE("kiln_sincos_" #T "_SPACE(#, #, #)") void sincos##f(T, T*, T*);
-__REAL(float, f)
-__REAL(float, )
-__REAL(double, )
+                            __REAL(float, f) __REAL(float, ) __REAL(double, )
 
-#define __CLASSIFY(T)                              \
-  __DEVICE("fabs(#)") T abs(T);                    \
-  __DEVICE("pown(#, #)") T pow(T, int);            \
-  __DEVICE("(bool)isnan(#)") bool isnan(T);        \
-  __DEVICE("(bool)isinf(#)") bool isinf(T);        \
-  __DEVICE("(bool)isfinite(#)") bool isfinite(T);  \
+#define __CLASSIFY(T)                             \
+  __DEVICE("fabs(#)") T abs(T);                   \
+  __DEVICE("pown(#, #)") T pow(T, int);           \
+  __DEVICE("(bool)isnan(#)") bool isnan(T);       \
+  __DEVICE("(bool)isinf(#)") bool isinf(T);       \
+  __DEVICE("(bool)isfinite(#)") bool isfinite(T); \
   __DEVICE("(bool)signbit(#)") bool signbit(T);
-__CLASSIFY(float)
-__CLASSIFY(double)
+                                __CLASSIFY(float) __CLASSIFY(double)
 
-__DEVICE("(int)abs(#)") int abs(int);
+                                    __DEVICE("(int)abs(#)") int abs(int);
 __DEVICE("(long)abs(#)") long abs(long);
 __DEVICE("(long)abs(#)") long long abs(long long);
 __DEVICE("(long)abs(#)") long labs(long);
 __DEVICE("(long)abs(#)") long long llabs(long long);
 
-#define __INTEGER_EXTREME(name, S, U, opencl)                   \
-  __DEVICE(#name "(#, #)") S name(S, S);                        \
-  __DEVICE(#name "(#, #)") U name(U, U);                        \
-  __DEVICE(#name "((" #opencl ")(#), #)") U name(S, U);         \
+#define __INTEGER_EXTREME(name, S, U, opencl)           \
+  __DEVICE(#name "(#, #)") S name(S, S);                \
+  __DEVICE(#name "(#, #)") U name(U, U);                \
+  __DEVICE(#name "((" #opencl ")(#), #)") U name(S, U); \
   __DEVICE(#name "(#, (" #opencl ")(#))") U name(U, S);
-#define __EXTREME(name)                                                  \
-  __INTEGER_EXTREME(name, int, uint, uint)                               \
-  __INTEGER_EXTREME(name, long, ulong, ulong)                            \
-  __INTEGER_EXTREME(name, long long, unsigned long long, ulong)          \
-  __DEVICE(#name "(#, #)") uint u##name(uint, uint);                     \
-  __DEVICE("f" #name "(#, #)") float name(float, float);                 \
-  __DEVICE("f" #name "(#, #)") double name(double, double);              \
-  __DEVICE("f" #name "((double)(#), #)") double name(float, double);     \
+#define __EXTREME(name)                                              \
+  __INTEGER_EXTREME(name, int, uint, uint)                           \
+  __INTEGER_EXTREME(name, long, ulong, ulong)                        \
+  __INTEGER_EXTREME(name, long long, unsigned long long, ulong)      \
+  __DEVICE(#name "(#, #)") uint u##name(uint, uint);                 \
+  __DEVICE("f" #name "(#, #)") float name(float, float);             \
+  __DEVICE("f" #name "(#, #)") double name(double, double);          \
+  __DEVICE("f" #name "((double)(#), #)") double name(float, double); \
   __DEVICE("f" #name "(#, (double)(#))") double name(double, float);
 __EXTREME(min)
 __EXTREME(max)
@@ -206,8 +206,9 @@ using ::size_t, ::int8_t, ::uint8_t, ::int16_t, ::uint16_t, ::int32_t, ::uint32_
 // Intrinsics
 
 #define __FAST(name) __DEVICE("native_" #name "(#)") float __##name##f(float);
-__FAST(sin) __FAST(cos) __FAST(tan) __FAST(exp) __FAST(exp10) __FAST(log) __FAST(log2) __FAST(log10)
-__DEVICE("native_powr(#, #)") float __powf(float, float);
+__FAST(sin)
+__FAST(cos) __FAST(tan) __FAST(exp) __FAST(exp10) __FAST(log) __FAST(log2) __FAST(log10)
+    __DEVICE("native_powr(#, #)") float __powf(float, float);
 __DEVICE("native_divide(#, #)") float __fdividef(float, float);
 __DEVICE("((#) / (#))") float fdividef(float, float);
 __DEVICE("kiln_sincos_float_SPACE(#, #, #)") void __sincosf(float, float*, float*);
@@ -262,15 +263,15 @@ __DEVICE("kiln_brev(#)") uint __brev(uint);
 
 // Atomics
 
-#define __ATOMICS(T, prefix)                          \
-  __DEVICE(prefix "add(#, #)") T atomicAdd(T*, T);    \
-  __DEVICE(prefix "sub(#, #)") T atomicSub(T*, T);    \
-  __DEVICE(prefix "xchg(#, #)") T atomicExch(T*, T);  \
-  __DEVICE(prefix "min(#, #)") T atomicMin(T*, T);    \
-  __DEVICE(prefix "max(#, #)") T atomicMax(T*, T);    \
-  __DEVICE(prefix "and(#, #)") T atomicAnd(T*, T);    \
-  __DEVICE(prefix "or(#, #)") T atomicOr(T*, T);      \
-  __DEVICE(prefix "xor(#, #)") T atomicXor(T*, T);    \
+#define __ATOMICS(T, prefix)                         \
+  __DEVICE(prefix "add(#, #)") T atomicAdd(T*, T);   \
+  __DEVICE(prefix "sub(#, #)") T atomicSub(T*, T);   \
+  __DEVICE(prefix "xchg(#, #)") T atomicExch(T*, T); \
+  __DEVICE(prefix "min(#, #)") T atomicMin(T*, T);   \
+  __DEVICE(prefix "max(#, #)") T atomicMax(T*, T);   \
+  __DEVICE(prefix "and(#, #)") T atomicAnd(T*, T);   \
+  __DEVICE(prefix "or(#, #)") T atomicOr(T*, T);     \
+  __DEVICE(prefix "xor(#, #)") T atomicXor(T*, T);   \
   __DEVICE(prefix "cmpxchg(#, #, #)") T atomicCAS(T*, T, T);
 __ATOMICS(int, "atomic_")
 __ATOMICS(uint, "atomic_")
@@ -294,16 +295,17 @@ template <class T>
 __device__ T tex2D(cudaTextureObject_t, float, float);
 
 #define __READ(kind) "read_image" kind "(#, (float2)(#, #))"
-#define __TEXELS(T, pattern)                                         \
-  template <>                                                        \
-  __DEVICE(pattern) T tex2D<T>(cudaTextureObject_t, float, float);   \
+#define __TEXELS(T, pattern)                     \
+  template <>                                    \
+  __DEVICE(pattern)                              \
+  T tex2D<T>(cudaTextureObject_t, float, float); \
   __DEVICE(pattern) T tex2D(texture<T, 2>, float, float);
-#define __INTEGER_TEXELS(T, kind)                            \
-  __TEXELS(T, "(" #T ")" __READ(kind) ".x")                  \
-  __TEXELS(T##2, "convert_" #T "2(" __READ(kind) ".xy)")     \
+#define __INTEGER_TEXELS(T, kind)                        \
+  __TEXELS(T, "(" #T ")" __READ(kind) ".x")              \
+  __TEXELS(T##2, "convert_" #T "2(" __READ(kind) ".xy)") \
   __TEXELS(T##4, "convert_" #T "4(" __READ(kind) ")")
-#define __NORMALIZED_TEXELS(T)                                                                          \
-  __DEVICE(__READ("f") ".x") float tex2D(texture<T, 2, cudaReadModeNormalizedFloat>, float, float);     \
+#define __NORMALIZED_TEXELS(T)                                                                      \
+  __DEVICE(__READ("f") ".x") float tex2D(texture<T, 2, cudaReadModeNormalizedFloat>, float, float); \
   __DEVICE(__READ("f")) float4 tex2D(texture<T##4, 2, cudaReadModeNormalizedFloat>, float, float);
 
 __TEXELS(float, __READ("f") ".x")

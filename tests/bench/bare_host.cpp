@@ -1,28 +1,8 @@
 #include "tests/bench/bare_host.h"
 
-#include <CL/opencl.hpp>
-
-#include "core/model/error.h"
-#include "core/model/text.h"
+#include "tests/bench/bare_device.h"
 
 namespace kiln::bench {
-namespace {
-
-cl::Device registeredDevice(const DeviceInfo& wanted) {
-  std::vector<cl::Platform> platforms;
-  cl::Platform::get(&platforms);
-  for (const cl::Platform& platform : platforms) {
-    if (platform.getInfo<CL_PLATFORM_NAME>() != wanted.platform) continue;
-    std::vector<cl::Device> devices;
-    platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
-    for (const cl::Device& device : devices) {
-      if (trimmed(device.getInfo<CL_DEVICE_NAME>()) == wanted.name) return device;
-    }
-  }
-  throw Error(Fault::NoDevice, "A bare host program cannot see " + wanted.name + ". Choose a registered device.");
-}
-
-}  // namespace
 
 struct BareHost::Objects {
   cl::Context context;

@@ -30,7 +30,8 @@ Milliseconds longestStall(const std::function<void()>& work) {
 
 void runWindow(const Flags& flags) {
   TimedUser user;
-  const Milliseconds loading = timeOf([] { QProcess::execute(QString::fromStdString(programFolder() + "/kiln"), {"--version"}); });
+  const Milliseconds loading =
+      timeOf([] { QProcess::execute(QString::fromStdString(programFolder() + "/kiln"), {"--version"}); });
   const Milliseconds opening = timeOf([&] {
     user.launch({}, flags.device);
     user.window().repaint();
@@ -44,14 +45,16 @@ void runWindow(const Flags& flags) {
 
   std::string text = defaultKernel();
   for (int i = 0; std::ranges::count(text, '\n') < 5000; ++i)
-    text += "\n// Number " + std::to_string(i) + "\nfloat f" + std::to_string(i) + "(float x) {\n  return x * 0.5f + sin(x);\n}\n";
+    text += "\n// Number " + std::to_string(i) + "\nfloat f" + std::to_string(i) +
+            "(float x) {\n  return x * 0.5f + sin(x);\n}\n";
   user.editor().setBytes(text);
   user.waitUntil("the long file", [&] { return user.isEditorsText(user.player().frame()); });
   user.editor().goTo({{}, 20, 1});
   user.editor().setFocus();
   user.wait(500);
   const Milliseconds stall = longestStall([&] {
-    for (const char key : std::string("if (x > 2.0f) {\ny += 0.01f * wave(x + 0.5f * y);\n}\nfloat unused = x * y;\n")) {
+    for (const char key :
+         std::string("if (x > 2.0f) {\ny += 0.01f * wave(x + 0.5f * y);\n}\nfloat unused = x * y;\n")) {
       user.type({key});
       user.wait(80);
     }
@@ -64,13 +67,17 @@ void runPixels(const Flags& flags) {
   for (const Extent size : {Extent{1920, 1080}, {3840, 2160}, {5472, 3648}}) {
     TimedUser user;
     user.write("light.cl", kLight);
-    user.launchOn(QString("kiln = 1\nsource = \"light.cl\"\nsize = [%1, %2]\n").arg(size.width).arg(size.height).toStdString(), "light.kiln", flags.device);
+    user.launchOn(
+        QString("kiln = 1\nsource = \"light.cl\"\nsize = [%1, %2]\n").arg(size.width).arg(size.height).toStdString(),
+        "light.kiln", flags.device);
     user.waitForSpares();
     const double ms = user.perFrame(30).count();
     const gui::Footprint held = gui::footprint();
     const double megapixels = static_cast<double>(size.count()) / 1e6;
-    std::printf("%4.1f megapixels  %6.1f ms a frame (%.1f a megapixel, %.1f frames a second)  window %4.0f MiB  helpers %4.0f MiB\n",
-                megapixels, ms, ms / megapixels, 1000 / ms, held.ownMiB, held.helpersMiB);
+    std::printf(
+        "%4.1f megapixels  %6.1f ms a frame (%.1f a megapixel, %.1f frames a second)  window %4.0f MiB  helpers %4.0f "
+        "MiB\n",
+        megapixels, ms, ms / megapixels, 1000 / ms, held.ownMiB, held.helpersMiB);
   }
 }
 
@@ -84,14 +91,16 @@ void runRebuilds(const Flags& flags) {
     user.waitUntil("the picture", [&] { return user.isEditorsText(user.player().frame()); });
     if (build != 100 && build % 250 != 0) continue;
     const gui::Footprint held = gui::footprint();
-    std::printf("after %4d builds  window %4.0f MiB  helpers %4.0f MiB  descriptors %d\n", build, held.ownMiB, held.helpersMiB, held.descriptors);
+    std::printf("after %4d builds  window %4.0f MiB  helpers %4.0f MiB  descriptors %d\n", build, held.ownMiB,
+                held.helpersMiB, held.descriptors);
     std::fflush(stdout);
   }
 }
 
-const bool kEnduranceEnrolled = enrol("window", {"Start-up, frame rate, and stalls while typing in a long file.", runWindow}) &&
-                                enrol("pixels", {"A light kernel's time and memory from 2 to 20 megapixels.", runPixels}) &&
-                                enrol("rebuilds", {"Memory over 1,000 builds. On PoCL it takes ten minutes.", runRebuilds});
+const bool kEnduranceEnrolled =
+    enrol("window", {"Start-up, frame rate, and stalls while typing in a long file.", runWindow}) &&
+    enrol("pixels", {"A light kernel's time and memory from 2 to 20 megapixels.", runPixels}) &&
+    enrol("rebuilds", {"Memory over 1,000 builds. On PoCL it takes ten minutes.", runRebuilds});
 
 }  // namespace
 }  // namespace kiln::bench

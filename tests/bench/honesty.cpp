@@ -1,14 +1,12 @@
 // Whether Kiln's times can be trusted: against a bare host program, against themselves, and against more work.
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "core/measure/comparison.h"
 #include "core/measure/wording.h"
-#include "core/model/text.h"
 #include "core/session/device_list.h"
+#include "tests/bench/bare_device.h"
 #include "tests/bench/benchmark.h"
 
 namespace kiln::bench {
@@ -32,57 +30,33 @@ struct Load {
   int rounds;
 };
 
-void require(cl_int status) {
-  if (status != CL_SUCCESS) throw Error(fmt::format("The bare host program failed with OpenCL error {}.", status));
-}
-
-// The host code that a person would write, which shares nothing with Kiln's. Its objects go with the process.
+// The host code that a person would write, which shares nothing with Kiln's.
 class BareProgram {
 public:
-  BareProgram(const DeviceInfo& wanted, const Load& load) : items_(load.items) {
-    cl_device_id device = find(wanted);
-    cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
-    queue_ = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, nullptr);
-    const char* text = kHonestKernels;
-    cl_program program = clCreateProgramWithSource(context, 1, &text, nullptr, nullptr);
-    require(clBuildProgram(program, 1, &device, "", nullptr, nullptr));
-    kernel_ = clCreateKernel(program, load.kernel, nullptr);
-    cl_mem out = clCreateBuffer(context, CL_MEM_READ_WRITE, load.items * load.itemBytes, nullptr, nullptr);
-    require(clSetKernelArg(kernel_, 0, sizeof(cl_mem), &out));
-    require(clSetKernelArg(kernel_, 1, sizeof load.rounds, &load.rounds));
+  BareProgram(const DeviceInfo& device, const Load& load)
+      : items_(load.items),
+        context_(registeredDevice(device)),
+        queue_(context_, CL_QUEUE_PROFILING_ENABLE),
+        out_(context_, CL_MEM_READ_WRITE, load.items * load.itemBytes),
+        kernel_(cl::Program(context_, kHonestKernels, true), load.kernel) {
+    kernel_.setArg(0, out_);
+    kernel_.setArg(1, load.rounds);
   }
 
   double launchMs() {
-    cl_event event = nullptr;
-    require(clEnqueueNDRangeKernel(queue_, kernel_, 1, nullptr, &items_, nullptr, 0, nullptr, &event));
-    require(clFinish(queue_));
-    cl_ulong start = 0;
-    cl_ulong end = 0;
-    require(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, nullptr));
-    require(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr));
-    clReleaseEvent(event);
-    return static_cast<double>(end - start) / 1e6;
+    cl::Event event;
+    queue_.enqueueNDRangeKernel(kernel_, cl::NullRange, items_, cl::NullRange, nullptr, &event);
+    queue_.finish();
+    const cl_ulong start = event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+    return static_cast<double>(event.getProfilingInfo<CL_PROFILING_COMMAND_END>() - start) / 1e6;
   }
 
 private:
-  static cl_device_id find(const DeviceInfo& wanted) {
-    std::array<cl_platform_id, 16> platforms{};
-    require(clGetPlatformIDs(platforms.size(), platforms.data(), nullptr));
-    for (cl_platform_id platform : platforms) {
-      std::array<cl_device_id, 16> devices{};
-      if (platform != nullptr) clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, devices.size(), devices.data(), nullptr);
-      for (cl_device_id device : devices) {
-        std::array<char, 256> name{};
-        if (device != nullptr) clGetDeviceInfo(device, CL_DEVICE_NAME, name.size() - 1, name.data(), nullptr);
-        if (trimmed(name.data()) == wanted.name) return device;
-      }
-    }
-    throw Error(Fault::NoDevice, "A bare host program cannot see " + wanted.name + ". Choose a registered device.");
-  }
-
   std::size_t items_;
-  cl_command_queue queue_ = nullptr;
-  cl_kernel kernel_ = nullptr;
+  cl::Context context_;
+  cl::CommandQueue queue_;
+  cl::Buffer out_;
+  cl::Kernel kernel_;
 };
 
 // `name` goes into the text, so that each contender is a build of its own.

@@ -39,7 +39,8 @@ void measureRound(TimedUser& user, BareHost& bare, Pairs& pairs) {
   user.waitUntil("the error", [&] { return session.reading()->judged && !session.reading()->code.built; });
   user.waitForSpares();
   putCaretAfter(user, "f * heat");
-  pairs["edit"].kiln.push_back(user.untilPainted([&] { user.type(";"); }, [&](const Frame& frame) { return user.isEditorsText(frame); }));
+  pairs["edit"].kiln.push_back(
+      user.untilPainted([&] { user.type(";"); }, [&](const Frame& frame) { return user.isEditorsText(frame); }));
   user.waitForSpares();
 
   bool live = false;
@@ -50,7 +51,8 @@ void measureRound(TimedUser& user, BareHost& bare, Pairs& pairs) {
     user.waitUntil("the live number", [&] { return live; });
   }));
   user.waitForSpares();
-  pairs["number"].kiln.push_back(user.untilPainted([&] { user.type("5"); }, [](const Frame& frame) { return frame.source->variant; }));
+  pairs["number"].kiln.push_back(
+      user.untilPainted([&] { user.type("5"); }, [](const Frame& frame) { return frame.source->variant; }));
   user.waitUntil("the real code", [&] { return user.isEditorsText(user.player().frame()); });
   user.waitForSpares();
 
@@ -76,7 +78,8 @@ void measureEdits(const Flags& flags, Pairs& pairs) {
 void measureHeavyFrames(const Flags& flags, Pair& pair) {
   constexpr int kFrames = 5;
   TimedUser user;
-  user.write("heavy.cl", R"(kernel void heavy(global float4* out, int width, int height, float time, int rounds /*@ value=1 */) {
+  user.write("heavy.cl",
+             R"(kernel void heavy(global float4* out, int width, int height, float time, int rounds /*@ value=1 */) {
   float x = get_global_id(0) * 0.01f, y = get_global_id(1) * 0.01f + time;
   for (int i = 0; i < rounds; ++i) x = sin(x + y) + cos(x - y);
   out[get_global_id(1) * width + get_global_id(0)] = (float4)(x, y, 0.5f, 1);
@@ -111,12 +114,15 @@ void runLatency(const Flags& flags) {
     const double kiln = middleOf(pair.kiln);
     const double baseline = middleOf(pair.baseline);
     report[name.c_str()] = QJsonObject{{"kiln_ms", kiln}, {"baseline_ms", baseline}};
-    if (!flags.json) std::printf("%-8s Kiln %7.1f ms   baseline %7.1f ms   ratio %.3f\n", name.c_str(), kiln, baseline, kiln / baseline);
+    if (!flags.json)
+      std::printf("%-8s Kiln %7.1f ms   baseline %7.1f ms   ratio %.3f\n", name.c_str(), kiln, baseline,
+                  kiln / baseline);
   }
   if (flags.json) std::fputs(QJsonDocument(report).toJson(), stdout);
 }
 
-const bool kLatencyEnrolled = enrol("latency", {"From a keystroke to the screen, beside a bare host loop.", runLatency});
+const bool kLatencyEnrolled =
+    enrol("latency", {"From a keystroke to the screen, beside a bare host loop.", runLatency});
 
 }  // namespace
 }  // namespace kiln::bench

@@ -47,17 +47,23 @@ public:
 
   // The mean time from one painted frame to the next.
   Milliseconds perFrame(int frames) {
-    untilPainted([] {}, [from = player().frame().inputs.frame](const Frame& frame) { return frame.inputs.frame > from + 1; });
+    untilPainted([] {},
+                 [from = player().frame().inputs.frame](const Frame& frame) { return frame.inputs.frame > from + 1; });
     int last = player().frame().inputs.frame;
     int painted = 0;
-    return untilPainted([] {}, [&](const Frame& frame) { return (painted += std::exchange(last, frame.inputs.frame) != frame.inputs.frame) == frames; }) / frames;
+    return untilPainted([] {},
+                        [&](const Frame& frame) {
+                          return (painted += std::exchange(last, frame.inputs.frame) != frame.inputs.frame) == frames;
+                        }) /
+           frames;
   }
 
   bool isEditorsText(const Frame& frame) { return frame.source->plan.programs[0].text == editor().bytes(); }
 
   void waitForSpares() {
     Crew& crew = workbench().session().crew();
-    waitUntil("warm spares", [&] { return !workbench().session().building() && crew.freeSpares() == 2 && crew.sparesAreIdle(); });
+    waitUntil("warm spares",
+              [&] { return !workbench().session().building() && crew.freeSpares() == 2 && crew.sparesAreIdle(); });
   }
 
   // Runs `work` on another thread, while the window goes on as it was.

@@ -28,9 +28,7 @@ protected:
   int pick(std::size_t count) { return static_cast<int>(random_() % count); }
   const char* anyKernel() { return kSoakKernels.at(pick(kSoakKernels.size())); }
 
-  void edit(const std::string& text) {
-    editor().setBytes(expected_ = text);
-  }
+  void edit(const std::string& text) { editor().setBytes(expected_ = text); }
 
   void keystroke() {
     const int at = pick(expected_.size() + 1);
@@ -55,7 +53,8 @@ protected:
   }
 
   void step() {
-    constexpr std::array kCommands{"Play or Pause", "Step One Frame", "Restart", "Stop", "Build and Run", "Half", "Full Size", "Pipeline", "Save"};
+    constexpr std::array kCommands{"Play or Pause", "Step One Frame", "Restart",  "Stop", "Build and Run",
+                                   "Half",          "Full Size",      "Pipeline", "Save"};
     switch (pick(14)) {
       case 0:
       case 1:
@@ -67,7 +66,10 @@ protected:
       case 7: return killHelper();
       case 8: return choose("Device", pick(3) == 0 ? "llvmpipe" : "pthread");
       case 9: return window().resize(900 + pick(600), 600 + pick(300));
-      case 10: return workbench().edit("Size", [&](Preset& preset) { preset.size = Extent{1 + random_() % 400, 1 + random_() % 300}; });
+      case 10:
+        return workbench().edit("Size", [&](Preset& preset) {
+          preset.size = Extent{1 + random_() % 400, 1 + random_() % 300};
+        });
       case 11: return workbench().setValue("gain", std::to_string(pick(3)));
       default: return command(kCommands.at(pick(kCommands.size())));
     }
@@ -80,8 +82,11 @@ protected:
     edit(kFlat);
     workbench().setValue("gain", "1");
     waitUntil("the known picture", [&] {
-      if (player().halted() || player().fault() || (workbench().session().reading()->judged && !workbench().session().reading()->good())) workbench().run();
-      return player().frame().source && player().frame().source->plan.programs[0].text == kFlat && !player().behind() && player().quiet();
+      if (player().halted() || player().fault() ||
+          (workbench().session().reading()->judged && !workbench().session().reading()->good()))
+        workbench().run();
+      return player().frame().source && player().frame().source->plan.programs[0].text == kFlat && !player().behind() &&
+             player().quiet();
     });
     EXPECT_EQ(qRed(canvas().image().pixel(0, 0)), 255);
     return footprint();
@@ -105,7 +110,8 @@ TEST_F(Soak, RandomAbuseLosesNoTextAndLeaksNothing) {
     ASSERT_EQ(workbench().document().texts().at(path("k.cl")).bytes, expected_);
   }
   const Footprint after = settle();
-  std::printf("%d steps: %zu helpers, %d to %d descriptors, %.0f to %.0f MiB\n", steps, after.helpers.size(), before.descriptors, after.descriptors, before.ownMiB, after.ownMiB);
+  std::printf("%d steps: %zu helpers, %d to %d descriptors, %.0f to %.0f MiB\n", steps, after.helpers.size(),
+              before.descriptors, after.descriptors, before.ownMiB, after.ownMiB);
   // Three workers, the other device's last one and the analyzers; each has four descriptors and a thread with one.
   EXPECT_LE(after.helpers.size(), 6);
   EXPECT_LE(after.descriptors, before.descriptors + 40);
@@ -148,7 +154,8 @@ TEST_F(Window, AFolderThatHasGoneIsNamedAndTheWorkCanBeSavedElsewhere) {
 TEST_F(Window, ADraftOfFormat1StillOpens) {
   write("kiln/kiln/drafts/old.json", readFile(KILN_SOURCE_FOLDER "/tests/gui/fixtures/format1_draft.json"));
   launch();
-  EXPECT_EQ(editor().bytes(), "// caf\xE9\nkernel void k(global float4* out, float gain) { out[get_global_id(0)] = gain; }\n");
+  EXPECT_EQ(editor().bytes(),
+            "// caf\xE9\nkernel void k(global float4* out, float gain) { out[get_global_id(0)] = gain; }\n");
   click("Run it");
   waitForPixel({2, 1}, qRgb(102, 102, 102));
   EXPECT_EQ(canvas().image().size(), QSize(3, 2));

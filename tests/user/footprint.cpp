@@ -19,7 +19,8 @@ double residentMiB(int process) {
 
 Footprint footprint() {
   namespace fs = std::filesystem;
-  Footprint found{.descriptors = static_cast<int>(std::distance(fs::directory_iterator("/proc/self/fd"), {})), .ownMiB = residentMiB(getpid())};
+  Footprint found{.descriptors = static_cast<int>(std::distance(fs::directory_iterator("/proc/self/fd"), {})),
+                  .ownMiB = residentMiB(getpid())};
   for (const fs::directory_entry& entry : fs::directory_iterator("/proc")) {
     int process = 0;
     int parent = 0;
