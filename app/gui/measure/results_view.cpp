@@ -39,7 +39,8 @@ public:
       if (column % kOutputColumn == 0) setToolTip(column, asTip(qt(cells.at(column))));
       if (column % kOutputColumn != 0) setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
     }
-    setIcon(kOutputColumn, result.status == Status::Ok ? icon("check", &Colors::good) : icon(Severity::Error));
+    setIcon(kOutputColumn,
+            result.status == Status::Ok ? gui::icon("check", &Colors::good) : gui::icon(Severity::Error));
   }
 
   std::size_t index() const { return index_; }
