@@ -3,9 +3,9 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QProcess>
 
 #include "core/media/media.h"
+#include "tests/cli/shell.h"
 #include "tests/display/arrays.h"
 #include "tests/files/scratch.h"
 
@@ -33,27 +33,11 @@ kernel void wild(global int* out) { out[(get_global_id(0) + 1) * 40000000000L] =
 kernel void endless(global volatile int* out) { for (;;) out[get_global_id(0)] = 1; }
 )";
 
-struct Outcome {
-  int exit;
-  std::string out;
-  std::string err;
-  QJsonDocument json() const { return QJsonDocument::fromJson(QByteArray::fromStdString(out)); }
-};
-
 class Cli : public testing::Test {
 protected:
   Cli() { scratch.write("k.cl", kKernels); }
 
-  // A shell's command line, in which kiln-cli is on the path.
-  Outcome shell(const std::string& line) const {
-    QProcess process;
-    process.setWorkingDirectory(QString::fromStdString(scratch.path()));
-    const std::string programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-    process.start("bash", {"-c", QString::fromStdString("PATH=$0:$PATH; " + line), QString::fromStdString(programs)});
-    process.waitForFinished(-1);
-    return {process.exitCode(), process.readAllStandardOutput().toStdString(),
-            process.readAllStandardError().toStdString()};
-  }
+  Outcome shell(const std::string& line) const { return runShell(line, scratch); }
   std::string printed(const std::string& arguments) const {
     const Outcome outcome = shell("kiln-cli " + arguments);
     EXPECT_EQ(outcome.exit, 0) << arguments << "\n" << outcome.err;
