@@ -113,7 +113,10 @@ void Binder::addArgument(PassState& pass, Slot& slot, Launch& launch) {
   if (slot.kind == ArgumentKind::Value) {
     auto& value = std::get<ValueArgument>(bound);
     if (value.bytes.empty())
-      value = {Blob::zeros(slot.argument->element.size), {}, slot.argument->kind == ArgumentKind::Buffer};
+      value = {Blob::zeros(slot.argument->element.size),
+               {},
+               slot.argument->kind == ArgumentKind::Buffer,
+               paddingAfter(slot.argument->element)};
     std::size_t offset = slot.offset;
     for (const Number& number : numbersOf(pass, slot)) {
       writeNumber(value.bytes.writable() + offset, slot.element.scalar, number.value, number.text);

@@ -13,7 +13,7 @@ KILN_MESSAGE(Contents, file, values, fill, constants, moving)
 KILN_MESSAGE(Resource, name, storage, shape, stored, layout, transposed, normalized, contents, slack, written, keep,
              doubled, fingerprint)
 KILN_MESSAGE(LiveValue, offset, scalar, expression, constants)
-KILN_MESSAGE(ValueArgument, bytes, live, byPointer)
+KILN_MESSAGE(ValueArgument, bytes, live, byPointer, padding)
 KILN_MESSAGE(MemoryArgument, resource, written, secondCopy)
 KILN_MESSAGE(LocalArgument, bytes)
 KILN_MESSAGE(SamplerArgument, filter, address, normalized)

@@ -74,6 +74,12 @@ std::vector<Field> componentsOf(const Element& element) {
   return components;
 }
 
+std::size_t paddingAfter(const Element& element) {
+  if (!element.isStruct()) return 0;
+  const Field& last = element.fields.back();
+  return element.size - last.offset - sizeOf(last.scalar) * last.lanes;
+}
+
 std::string nameOf(const Element& element) {
   if (element.isStruct()) return "struct";
   return nameOf(element.scalar) + (element.lanes > 1 ? std::to_string(element.lanes) : "");

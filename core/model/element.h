@@ -77,6 +77,9 @@ struct Element {
 // Every number in an element, in order, each as a field of one lane: "pos.x", or "y" in a plain vector.
 std::vector<Field> componentsOf(const Element& element);
 
+// The bytes that follow a struct's last field.
+std::size_t paddingAfter(const Element& element);
+
 std::string nameOf(const Element& element);                  // "uchar4", or "struct"
 std::optional<Element> elementNamed(std::string_view name);  // the reverse, for scalars and vectors
 

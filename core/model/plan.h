@@ -63,6 +63,7 @@ struct ValueArgument {
   Blob bytes;
   std::vector<LiveValue> live;  // written over `bytes`
   bool byPointer = false;
+  std::size_t padding = 0;  // bytes after a struct's last field
 };
 
 struct MemoryArgument {

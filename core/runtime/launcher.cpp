@@ -70,8 +70,14 @@ void Launcher::setValue(cl_uint index, const ValueArgument& value, const FrameIn
   if (value.byPointer) {
     context_.queue().enqueueWriteBuffer(slot.holder, CL_TRUE, 0, slot.bytes.size(), slot.bytes.data());
     kernel_.setArg(index, slot.holder);
-  } else {
+    return;
+  }
+  try {
     kernel_.setArg(index, slot.bytes.size(), slot.bytes.data());
+  } catch (const cl::Error& error) {
+    // Mesa 22 leaves the padding at a struct's end out of its size.
+    if (error.err() != CL_INVALID_ARG_SIZE || value.padding == 0) throw;
+    kernel_.setArg(index, slot.bytes.size() - value.padding, slot.bytes.data());
   }
 }
 

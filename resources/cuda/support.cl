@@ -25,7 +25,7 @@ float kiln_frac(float x) { return x - floor(x); }
 float3 kiln_reflect(float3 ray, float3 normal) { return ray - 2 * normal * dot(normal, ray); }
 
 float kiln_atomic_add_float_SPACE(volatile SPACE float* sum, float value) {
-  uint seen = as_uint(*sum), old;
+  uint seen = 0, old;  // a first guess: a plain read of the sum would race
   do {
     old = seen;
     seen = atomic_cmpxchg((volatile SPACE uint*)sum, old, as_uint(as_float(old) + value));
@@ -35,7 +35,7 @@ float kiln_atomic_add_float_SPACE(volatile SPACE float* sum, float value) {
 
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 double kiln_atomic_add_double_SPACE(volatile SPACE double* sum, double value) {
-  ulong seen = as_ulong(*sum), old;
+  ulong seen = 0, old;
   do {
     old = seen;
     seen = atom_cmpxchg((volatile SPACE ulong*)sum, old, as_ulong(as_double(old) + value));
@@ -45,7 +45,7 @@ double kiln_atomic_add_double_SPACE(volatile SPACE double* sum, double value) {
 
 // Counts up to `last`, and then starts again at 0.
 uint kiln_atomic_inc_SPACE(volatile SPACE uint* counter, uint last) {
-  uint seen = *counter, old;
+  uint seen = 0, old;
   do {
     old = seen;
     seen = atomic_cmpxchg(counter, old, old >= last ? 0 : old + 1);
@@ -55,7 +55,7 @@ uint kiln_atomic_inc_SPACE(volatile SPACE uint* counter, uint last) {
 
 // Counts down to 0, and then starts again at `last`.
 uint kiln_atomic_dec_SPACE(volatile SPACE uint* counter, uint last) {
-  uint seen = *counter, old;
+  uint seen = 0, old;
   do {
     old = seen;
     seen = atomic_cmpxchg(counter, old, old == 0 || old > last ? last : old - 1);

@@ -55,6 +55,10 @@ protected:
   FrameReport report;
 };
 
+TEST_P(OnDriver, AStructMayEndInPadding) {
+  EXPECT_THAT(run(style("padded", {{"by.gain", "2"}, {"by.add", "5"}}, Extent{3, 1})), ElementsAre(5, 7, 9));
+}
+
 TEST_P(OnDriver, KernelsOfEveryStyleRunUnmodified) {
   EXPECT_THAT(run(style("saxpy", {"a=2", "x.values=1,2,3", "y.fill=10 * i"})), ElementsAre(2, 14, 26));
   EXPECT_THAT(run(style("product", {"A.values=1,2,3,4", "B.values=5,6,7,8"})), ElementsAre(19, 22, 43, 50));

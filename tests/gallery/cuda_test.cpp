@@ -43,7 +43,7 @@ TEST_P(Gallery, CudaBlendsTexelsAtTheSwirledPlace) {
     const int left = static_cast<int>(std::floor(at.real()));
     const int top = static_cast<int>(std::floor(at.imag()));
     const auto row = [&](int v) { return std::lerp(photo(left, v, lane), photo(left + 1, v, lane), at.real() - left); };
-    return std::lerp(row(top), row(top + 1), at.imag() - top);
+    return std::lerp(row(top), row(top + 1), at.imag() - top) / 255;
   };
   EXPECT_TRUE(agrees(read(), expected, 1.0 / 256));
 }

@@ -108,6 +108,11 @@ Grid Gallery::read(const std::string& name) const {
   return computed(shape, [&](int x, int y, int lane) { return array.at(y * extent.width + x, lane); });
 }
 
-INSTANTIATE_TEST_SUITE_P(On, Gallery, testing::Values("pocl", "rusticl"), [](const auto& info) { return info.param; });
+static std::vector<const char*> testedDrivers() {
+  const char* other = std::getenv("KILN_TEST_DEVICE");
+  return other != nullptr ? std::vector{other} : std::vector{"pocl", "rusticl"};
+}
+
+INSTANTIATE_TEST_SUITE_P(On, Gallery, testing::ValuesIn(testedDrivers()), [](const auto& info) { return info.param; });
 
 }  // namespace kiln::gallery_test

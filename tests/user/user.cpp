@@ -1,6 +1,7 @@
 #include "tests/user/user.h"
 
 #include <QAbstractButton>
+#include <QAbstractItemView>
 #include <QApplication>
 #include <QFileDialog>
 #include <QScrollArea>
@@ -171,6 +172,8 @@ void User::answerFileDialog(const std::string& path, const QString& filterPart) 
     auto& dialog = dynamic_cast<QFileDialog&>(widget);
     dialog.selectNameFilter(dialog.nameFilters().filter(filterPart).at(0));
     auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
+    // Typing does this too, once a window manager has given the dialog the keyboard. A selected file beats the name.
+    dialog.findChild<QAbstractItemView*>("listView")->clearSelection();
     name->setText(qt(path));
     QTest::keyClick(name, Qt::Key_Return);
   });

@@ -37,6 +37,7 @@ void Notices::post(const Notice& notice) {
   layout->addWidget(toolButton("close", "Dismiss", [this, topic = notice.topic] { withdraw(topic); }));
   bar->setLayout(layout);
   this->layout()->addWidget(bars_[notice.topic] = bar);
+  bar->show();
 }
 
 void Notices::withdraw(const QString& topic) {

@@ -77,12 +77,12 @@ Request Workbench::request() const {
 }
 
 void Workbench::submit(bool edited) {
-  if (!devices_.searched() || document_.texts().empty()) return;
   if (edited) {
     player().proceed();
     Q_EMIT withdraw("fault");
     Q_EMIT withdraw("recovered");
   }
+  if (!devices_.searched() || document_.texts().empty()) return;
   Request next = request();
   next.preset = document_.preset();
   session_.submit(std::move(next));
