@@ -56,7 +56,7 @@ protected:
 };
 
 TEST_P(OnDriver, AStructMayEndInPadding) {
-  EXPECT_THAT(run(style("padded", {{"by.gain", "2"}, {"by.add", "5"}}, Extent{3, 1})), ElementsAre(5, 7, 9));
+  EXPECT_THAT(run(style("padded", {"by.gain=2", "by.add=5"}, Extent{3, 1})), ElementsAre(5, 7, 9));
 }
 
 TEST_P(OnDriver, KernelsOfEveryStyleRunUnmodified) {
