@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <bit>
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <numeric>
 
 #include "core/model/error.h"
+#include "core/model/strips.h"
 
 namespace kiln {
 namespace {
@@ -66,17 +69,47 @@ void copyLevels(const T* __restrict from, std::size_t count, std::uint32_t* __re
   }
 }
 
+// The bits that any, and all, of a picture's pixels have. Several threads may add to it.
+struct AlphaSurvey {
+  std::atomic<std::uint32_t> any = 0;
+  std::atomic<std::uint32_t> all = kOpaque;
+
+  void add(const std::uint32_t* pixels, std::size_t count) {
+    any |= std::accumulate(pixels, pixels + count, 0U, std::bit_or());
+    all &= std::accumulate(pixels, pixels + count, kOpaque, std::bit_and());
+  }
+
+  void settle(Picture& picture, std::size_t count) const {
+    picture.alphaIgnored = (any & kOpaque) == 0;
+    picture.opaque = picture.alphaIgnored || all == kOpaque;
+    if (!picture.alphaIgnored) return;
+    auto* pixels = picture.pixels.writableAs<std::uint32_t>();
+    for (std::size_t i = 0; i < count; ++i) pixels[i] |= kOpaque;
+  }
+};
+
 // The common case, in which no value needs more than a clamp. False if the element has no such loop.
 template <class T>
-bool paintPlain(const T* from, const Element& element, std::size_t count, std::uint32_t* to) {
+bool paintPlain(const T* from, const Element& element, std::size_t count, Picture& picture) {
   const auto layout = std::pair<int, std::size_t>(element.lanes, element.size / sizeof(T));
   const auto copy = layout == decltype(layout){4, 4}   ? copyLevels<4, 4, T>
                     : layout == decltype(layout){3, 4} ? copyLevels<3, 4, T>
                     : layout == decltype(layout){3, 3} ? copyLevels<3, 3, T>
                     : layout == decltype(layout){1, 1} ? copyLevels<1, 1, T>
                                                        : nullptr;
-  if (copy != nullptr) copy(from, count, to);
-  return copy != nullptr;
+  if (copy == nullptr) return false;
+  auto* to = picture.pixels.writableAs<std::uint32_t>();
+  AlphaSurvey alpha;
+  inStrips(count, [&](std::size_t first, std::size_t length) {
+    constexpr std::size_t kRun = 8192;  // still in the cache when it is surveyed
+    for (std::size_t start = first; start < first + length; start += kRun) {
+      const std::size_t run = std::min(kRun, first + length - start);
+      copy(from + start * layout.second, run, to + start);
+      alpha.add(to + start, run);
+    }
+  });
+  alpha.settle(picture, count);
+  return true;
 }
 
 using Palette = std::array<std::uint32_t, 256>;
@@ -151,20 +184,6 @@ void markInvalid(const Samples<T>& samples, int firstLane, int laneCount, std::u
   }
 }
 
-void settleAlpha(Picture& picture, std::size_t count) {
-  auto* pixels = picture.pixels.writableAs<std::uint32_t>();
-  std::uint32_t any = 0;
-  std::uint32_t all = kOpaque;
-  for (std::size_t i = 0; i < count; ++i) {
-    any |= pixels[i];
-    all &= pixels[i];
-  }
-  picture.alphaIgnored = (any & kOpaque) == 0;
-  picture.opaque = picture.alphaIgnored || all == kOpaque;
-  if (!picture.alphaIgnored) return;
-  for (std::size_t i = 0; i < count; ++i) pixels[i] |= kOpaque;
-}
-
 template <class T>
 void paint(const Samples<T>& samples, const View& view, Picture& picture) {
   constexpr bool kWide = std::is_integral_v<T> && sizeof(T) > 2;
@@ -202,7 +221,9 @@ void paint(const Samples<T>& samples, const View& view, Picture& picture) {
               (hasAlpha ? level(samples.at(i, 3) * alphaGain) << 24 : kOpaque);
     }
   }
-  if (hasAlpha) settleAlpha(picture, samples.count);
+  AlphaSurvey alpha;
+  alpha.add(to, samples.count);
+  alpha.settle(picture, samples.count);
   if constexpr (!std::is_integral_v<T>) {
     if (view.markInvalid) markInvalid(samples, first, hasAlpha ? 4 : shown, to);
   }
@@ -247,10 +268,8 @@ Picture toPicture(const Array& array, const View& view, Blob pixels) {
   withScalarType(scalar, [&]<class T>(T) {
     const auto* values = reinterpret_cast<const T*>(start);
     if constexpr (std::is_same_v<T, float> || std::is_same_v<T, Half> || std::is_same_v<T, std::uint8_t>) {
-      auto* to = picture.pixels.writableAs<std::uint32_t>();
-      if (isPlain(view, element.lanes) && paintPlain(values, element, count, to)) {
+      if (isPlain(view, element.lanes) && paintPlain(values, element, count, picture)) {
         picture.range.high = std::is_integral_v<T> ? 255 : 1;
-        if (element.lanes == 4) settleAlpha(picture, count);
         return;
       }
     }

@@ -142,7 +142,11 @@ std::optional<Packet> Socket::receive(const Wait& wait) {
     if (!read(bytesOf(size), sizeof size, &file, wait) || fstat(file.get(), &status) != 0 ||
         size > static_cast<std::uint64_t>(status.st_size))
       return std::nullopt;
-    packet.attachments.push_back(map(std::move(file), size, false));
+    const bool known = status.st_ino == keptFile_ && size == kept_.size();
+    const Blob& blob = packet.attachments.emplace_back(known ? kept_ : map(std::move(file), size, false));
+    if (std::exchange(lastFile_, status.st_ino) != status.st_ino) continue;
+    keptFile_ = status.st_ino;
+    kept_ = blob;
   }
   return packet;
 }

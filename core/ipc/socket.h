@@ -53,6 +53,11 @@ private:
   bool read(std::uint8_t* data, std::size_t size, Descriptor* attached, const Wait& wait);
 
   Descriptor end_;
+  // Frames come in the same memory again and again, and mapping a large one takes longer than copying it. So memory
+  // that has come twice running stays mapped. Files are known by their inodes.
+  std::uint64_t lastFile_ = 0;
+  std::uint64_t keptFile_ = 0;
+  Blob kept_;
 };
 
 }  // namespace kiln

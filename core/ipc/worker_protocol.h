@@ -17,6 +17,7 @@ struct ListDevices {
 struct OpenDevice {
   using Reply = Done;
   int index = 0;
+  std::string name;  // another device in its place is refused
 };
 
 struct BuildProgram {
@@ -80,6 +81,7 @@ struct TimeFrame {
   Clock clock = Clock::Device;
   int batch = 1;        // how often each launch is made; above 1 only if none reads what it writes
   bool leadIn = false;  // run the same frame first, untimed
+  bool clear = true;    // start the outputs afresh, as a frame does; needless if no launch reads what it writes
 };
 
 struct Bandwidth {

@@ -28,6 +28,7 @@ void chooseBatches(const std::vector<Trial*>& trials) {
       batch = std::max(batch, batchFor(other->result, 2));
       allowed &= other->batchable;
     }
+    trial->cleared = !allowed;
     trial->result.batch = allowed ? std::min(batch, batchFor(trial->result, 32)) : 1;
   }
 }

@@ -206,8 +206,10 @@ void Rig::sample(Trial& trial, const Method& method) {
     // A short frame would otherwise show the cost of waking the device, and of what ran before it.
     constexpr double kShortMs = 5;
     const bool leadIn = result.medianMs.value > 0 && result.medianMs.value < kShortMs;
-    const Timing timing =
-        worker.ask(TimeFrame{inputs, trial.start, result.clock, result.batch, leadIn}, patience, "The kernel").timing;
+    const Timing timing = worker
+                              .ask(TimeFrame{inputs, trial.start, result.clock, result.batch, leadIn, trial.cleared},
+                                   patience, "The kernel")
+                              .timing;
     const bool onlySetUp = std::ranges::all_of(result.passes, &PassTime::once);
     double& total = result.samplesMs.emplace_back();
     trial.passSamples.resize(result.passes.size());

@@ -17,6 +17,7 @@ struct Trial {
   std::vector<Stray> strays;
   Plan plan;
   bool batchable = false;
+  bool cleared = true;   // its outputs are reset before each sample
   bool overran = false;  // it wrote past the end of a buffer
 
   int id = 0;

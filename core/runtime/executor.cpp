@@ -93,7 +93,8 @@ void Executor::startFrame() {
     }
   }
   for (const auto& memory : memories_) {
-    if (undefined_.contains(memory.get()) || (memory->resource().written && !memory->resource().keep)) memory->reset();
+    if (undefined_.contains(memory.get()) || (pace_.clear && memory->resource().written && !memory->resource().keep))
+      memory->reset();
   }
   undefined_.clear();
 }

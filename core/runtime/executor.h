@@ -12,6 +12,7 @@ namespace kiln {
 struct Pace {
   bool hostClock = false;  // even where the device has a timer
   int batch = 1;           // each launch is made this often, and the times are added up
+  bool clear = true;       // outputs are reset first, which also pushes other data out of the caches
 };
 
 class Executor {

@@ -11,7 +11,7 @@ FrameReport WorkerService::operator()(const TimeFrame& request) {
     FrameReport report;
     for (int run = request.leadIn ? 0 : 1; run < 2; ++run) {
       executor_.value().restore(request.state);
-      report = executor_->run(request.inputs, {}, {request.clock == Clock::Host, request.batch});
+      report = executor_->run(request.inputs, {}, {request.clock == Clock::Host, request.batch, request.clear});
     }
     for (Milliseconds& time : report.timing.launches) time /= request.batch;
     return report;

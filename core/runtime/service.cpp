@@ -16,10 +16,12 @@ std::vector<DeviceInfo> WorkerService::operator()(const ListDevices& /*request*/
 
 Done WorkerService::operator()(const OpenDevice& request) {
   const std::vector<cl::Device> devices = allDevices();
-  if (static_cast<std::size_t>(request.index) >= devices.size())
-    throw Error(Fault::NoDevice, "The device is no longer there.");
+  const Error gone(Fault::NoDevice, request.name + " is no longer there. Search for devices again.");
+  if (static_cast<std::size_t>(request.index) >= devices.size()) throw Error(gone);
   try {
-    context_.emplace(devices[request.index], describeDevice(devices[request.index], request.index));
+    DeviceInfo info = describeDevice(devices[request.index], request.index);
+    if (info.name != request.name) throw Error(gone);
+    context_.emplace(devices[request.index], std::move(info));
   } catch (const cl::Error& error) {
     throw Error(Fault::NoDevice, explain(error, "open the device").what());
   }

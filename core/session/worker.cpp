@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "core/model/strips.h"
+
 namespace kiln {
 namespace {
 
@@ -28,7 +30,7 @@ std::vector<DeviceInfo> Worker::devices(const Patience& patience) {
 }
 
 void Worker::open(const DeviceInfo& device, const Patience& patience) {
-  ask(OpenDevice{device.index}, patience, "Opening " + device.name);
+  ask(OpenDevice{device.index, device.name}, patience, "Opening " + device.name);
   open_ = true;
 }
 
@@ -80,7 +82,9 @@ Shown Worker::show(const std::string& name, const View& view, const Patience& pa
     if (pictures_.size() == kKeptPictures) pictures_.erase(pictures_.begin());
     spare = pictures_.insert(pictures_.end(), Blob::zeros(pixels.size()));
   }
-  std::memcpy(spare->writable(), pixels.data(), pixels.size());
+  inStrips(pixels.size() / 4, [&](std::size_t first, std::size_t count) {
+    std::memcpy(spare->writable() + 4 * first, pixels.data() + 4 * first, 4 * count);
+  });
   pixels = *spare;
   return shown;
 }

@@ -70,7 +70,10 @@ void measureEdits(const Flags& flags, Pairs& pairs) {
   user.waitUntil("the first frame", [&] { return user.player().frame().source != nullptr; });
   const Runnable first = *user.player().frame().source;
   BareHost bare(first.device, first.plan);
-  user.alongside([&] { bare.build(uniqueKernel()) + bare.launchAndRead(); });
+  user.alongside([&] {
+    bare.build(uniqueKernel());
+    bare.launchAndRead();
+  });
   for (int round = 0; round < kLatencyRounds; ++round) measureRound(user, bare, pairs);
 }
 
@@ -92,7 +95,10 @@ void measureHeavyFrames(const Flags& flags, Pair& pair) {
   }
   const Runnable heavy = *user.player().frame().source;
   BareHost bare(heavy.device, heavy.plan);
-  user.alongside([&] { bare.build(heavy.plan.programs[0].text) + bare.launchAndRead(); });
+  user.alongside([&] {
+    bare.build(heavy.plan.programs[0].text);
+    bare.launchAndRead();
+  });
   for (int round = 0; round < kLatencyRounds; ++round) {
     pair.kiln.push_back(user.perFrame(kFrames));
     const auto hold = user.player().hold();

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <numeric>
 
 #include "tests/display/arrays.h"
 
@@ -67,6 +68,17 @@ TEST(Display, IgnoresAlphaOnlyWhenItIsZeroEverywhere) {
   EXPECT_TRUE(toPicture(clear).alphaIgnored && toPicture(clear).opaque);
   const Picture mixed = toPicture(row(Scalar::UChar, 4, {1, 2, 3, 0, 1, 2, 3, 255}));
   EXPECT_FALSE(mixed.alphaIgnored || mixed.opaque);
+}
+
+TEST(Display, ALargePictureLosesNoPixelBetweenItsStrips) {
+  Array large = Array::zeros({Element::tight(Scalar::UChar, 4), {2003, 1001}});
+  auto* pixels = large.bytes.writableAs<std::uint32_t>();
+  const std::size_t count = large.shape.extent.count();
+  std::iota(pixels, pixels + count, 0xFF000000);
+  EXPECT_TRUE(toPicture(large).opaque);
+  pixels[count - 1] = 7;
+  EXPECT_FALSE(toPicture(large).opaque);
+  EXPECT_TRUE(toPicture(large).pixels == large.bytes);
 }
 
 TEST(Display, UnpacksColours) {

@@ -18,14 +18,15 @@ void RunningPlot::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.fillRect(rect(), colors().base);
   if (points_.empty()) return;
-  const Milliseconds top = std::max(1.15 * std::ranges::max(points_, {}, &Point::time).time, Milliseconds(1e-6));
+  const Milliseconds top = std::max(std::ranges::max(points_, {}, &Point::time).time, Milliseconds(1e-6));
   const double stride = width() / std::max<double>(points_.size(), 24);
+  const int room = std::max(height() - fontMetrics().height(), 1);  // under the label
   QColor fill = colors().accent;
   fill.setAlpha(150);
   double x = width() - stride * static_cast<double>(points_.size());
   for (const Point& point : points_) {
     const int left = qRound(x);
-    const int tall = std::max(qRound(height() * (point.time / top)), 1);
+    const int tall = std::max(qRound(room * (point.time / top)), 1);
     x += stride;
     painter.fillRect(left, height() - tall, qRound(x) - left - (stride > 4 ? 1 : 0), tall, fill);
     if (point.newCode) painter.fillRect(left, 0, 1, height(), colors().muted);
