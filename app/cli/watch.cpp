@@ -24,6 +24,7 @@ Exit runFollow(const JobFlags& flags, const FollowFlags& follow) {
   const WorkItem item{follow.pass, parseId(follow.item)};
   Preset preset = presetOf(flags);
   Engine engine = openEngine(flags, patience);
+  engine.setOutput([](Stream, std::string_view) {});  // what every work-item prints would bury the one that is followed
   const Plan plan = preparePlan(flags, preset, engine, patience);
   print(engine.start(plan, patience));
   for (int frame = 0; frame + 1 < flags.frames; ++frame)

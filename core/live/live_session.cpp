@@ -22,7 +22,10 @@ LiveSession::LiveSession() {
 }
 
 void LiveSession::submit(Request request) {
-  if (request_ && request.revision == request_->revision && request.device == request_->device) typing_.start(kPauseMs);
+  if (request_ && request.revision == request_->revision && request.device == request_->device) {
+    typing_.start(kPauseMs);
+    player_.yield();
+  }
   crew_.use(request.device);
   player_.setShown(request.preset.show, request.preset.view);
   request_ = std::move(request);

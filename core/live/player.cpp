@@ -141,6 +141,11 @@ std::shared_ptr<const Player> Player::hold() {
           }};
 }
 
+void Player::yield() {
+  constexpr int kParseMs = 20;
+  if (moving() && current_->device.type != DeviceType::Gpu) pace_.start(std::max(pace_.remainingTime(), kParseMs));
+}
+
 bool Player::quiet() { return (crew_.runner() == nullptr || crew_.runner()->idle()) && crew_.sparesAreIdle(); }
 
 void Player::wantValues() { valuesWanted_ = true; }

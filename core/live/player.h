@@ -36,6 +36,8 @@ public:
   bool mayRun() const { return !halted_ && holds_ == 0; }
   // No frame runs while any of the returned values lives: for measuring on a quiet device.
   std::shared_ptr<const Player> hold();
+  // Puts the next frame off for about as long as Clang takes to read an edit, if they share the processor.
+  void yield();
   // Whether nothing is running at this moment.
   bool quiet();
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <CL/opencl.hpp>
+#include <QByteArray>
 
 #include "core/model/device.h"
 #include "core/model/error.h"
@@ -11,7 +12,10 @@ namespace kiln::bench {
 
 inline cl::Device registeredDevice(const DeviceInfo& wanted) {
   std::vector<cl::Platform> platforms;
+  // The loader that comes with CUDA cuts this list short where it lies, and Kiln's workers would inherit the stump.
+  const QByteArray drivers = qgetenv("OCL_ICD_FILENAMES");
   cl::Platform::get(&platforms);
+  if (!drivers.isEmpty()) qputenv("OCL_ICD_FILENAMES", drivers);
   for (const cl::Platform& platform : platforms) {
     if (platform.getInfo<CL_PLATFORM_NAME>() != wanted.platform) continue;
     std::vector<cl::Device> devices;
