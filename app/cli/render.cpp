@@ -69,7 +69,7 @@ Exit runRender(const JobFlags& flags, const RenderFlags& render) {
   const std::unique_ptr<FrameWriter> video = moving ? FrameWriter::open(render.output, flags.fps) : nullptr;
 
   runTimeline(
-      engine, plan, {flags.time, flags.frames, flags.fps}, [&] { return patience; },
+      engine, plan, {flags.time, flags.frames, flags.fps}, [&] { return Patience(patience); },
       [](const Diagnostic& warning) { print({warning}); },
       [&](Worker& ran, int) {
         if (video && !plan.show.empty()) video->add(ran.read(plan.show, patience).array);

@@ -155,6 +155,31 @@ void checkDefined(const clang::FunctionDecl& function, const Program& program, D
                          "function '" + function.getNameAsString() + "' is declared and called, but never defined"});
 }
 
+bool holdsTriples(clang::QualType type) {
+  const clang::Type* element = type->getBaseElementTypeUnsafe();
+  if (const auto* vector = element->getAs<clang::VectorType>()) return vector->getNumElements() == 3;
+  const clang::RecordDecl* record = element->getAsRecordDecl();
+  return record != nullptr &&
+         llvm::any_of(record->fields(), [](const clang::FieldDecl* field) { return holdsTriples(field->getType()); });
+}
+
+// NVIDIA's compiler stores a 3-vector of a table in the room of three lanes, and reads it as if it had four.
+void checkTables(const clang::DeclContext& scope, const Program& program, Diagnostics& diagnostics) {
+  for (const clang::Decl* declaration : scope.decls()) {
+    if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration))
+      checkTables(*function, program, diagnostics);
+    const auto* table = llvm::dyn_cast<clang::VarDecl>(declaration);
+    if (table == nullptr || table->isInvalidDecl() || !table->hasInit() || !table->getType()->isArrayType()) continue;
+    clang::ASTContext& context = table->getASTContext();
+    if (table->getInit()->isValueDependent() || !holdsTriples(table->getType()) ||
+        !table->getInit()->isConstantInitializer(context, false))
+      continue;
+    diagnostics.push_back({Severity::Warning, locate(table->getLocation(), context.getSourceManager(), program),
+                           "NVIDIA's driver reads wrong values from a table of 3-vectors such as '" +
+                               table->getNameAsString() + "'; give its vectors four lanes"});
+  }
+}
+
 }  // namespace
 
 void askForDefines(Analysis& analysis) {
@@ -173,16 +198,17 @@ void askForDefines(Analysis& analysis) {
 
 Analysis analyze(const Program& program, const DeviceInfo& device, const std::string& headerFolder) {
   Analysis analysis;
-  Diagnostics undefined;
+  Diagnostics ours;  // beyond Clang's
   const auto visit = [&](clang::ASTContext& context, clang::Preprocessor& preprocessor) {
     for (const clang::Decl* declaration : context.getTranslationUnitDecl()->decls()) {
       const auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
       if (function == nullptr) continue;
-      checkDefined(*function, program, undefined);
+      checkDefined(*function, program, ours);
       if (function->hasAttr<clang::OpenCLKernelAttr>() && function->doesThisDeclarationHaveABody()) {
         analysis.kernels.push_back(kernelOf(*function, program));
       }
     }
+    if (device.vendor.starts_with("NVIDIA")) checkTables(*context.getTranslationUnitDecl(), program, ours);
     analysis.macros = macrosOf(preprocessor);
   };
   analysis.diagnostics = parse(program, clangArguments(program, device, headerFolder), visit);
@@ -195,7 +221,7 @@ Analysis analyze(const Program& program, const DeviceInfo& device, const std::st
       argument.usage = {.accessedAs = argument.kind == ArgumentKind::Image ? argument.usage.accessedAs : std::nullopt};
     }
   }
-  analysis.diagnostics.insert(analysis.diagnostics.end(), undefined.begin(), undefined.end());
+  analysis.diagnostics.insert(analysis.diagnostics.end(), ours.begin(), ours.end());
   askForDefines(analysis);
   return analysis;
 }

@@ -102,8 +102,8 @@ std::vector<Vector3> gatherLight(const Cloud& cloud, const Camera& camera, int w
     const float strength = std::min(nearness * nearness, 3.0F);
     const int lastRow = std::min(static_cast<int>(y + size - 0.5F), height - 1);
     const int lastColumn = std::min(static_cast<int>(x + size - 0.5F), width - 1);
-    for (int v = std::max(static_cast<int>(y - size + 0.5F), 0); v <= lastRow; ++v) {
-      for (int u = std::max(static_cast<int>(x - size + 0.5F), 0); u <= lastColumn; ++u) {
+    for (int v = std::max(static_cast<int>(std::lround(y - size)), 0); v <= lastRow; ++v) {
+      for (int u = std::max(static_cast<int>(std::lround(x - size)), 0); u <= lastColumn; ++u) {
         const float dx = u + 0.5F - x;
         const float dy = v + 0.5F - y;
         const float fall = std::max(1 - (dx * dx + dy * dy) / (size * size), 0.0F);

@@ -13,7 +13,7 @@ inline const std::string kRecordedCounts = "(counts)";
 inline const std::string kRecordedValues = "(values)";
 
 struct Probe {
-  ProgramMap::Spot spot;
+  ProgramMap::Spot spot{};
   const ProgramMap::Variable* variable = nullptr;
   std::string extra;  // more arguments for `ProbeSet::body`, each after a comma
 };

@@ -44,10 +44,11 @@ struct ProgramMap {
     IfTrue,     // a loop's condition, so once for each iteration
   };
 
+  // With default values here, Clang would not let an optional one be made before ProgramMap is complete.
   struct Spot {
     TextRange range;
-    Hook hook = Hook::Statement;
-    int function = kNone;
+    Hook hook;
+    int function;
     auto operator<=>(const Spot&) const = default;  // NOLINT(modernize-use-nullptr): as in TextRange
   };
 

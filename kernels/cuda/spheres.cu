@@ -1,18 +1,18 @@
 // A ray tracer with one light and hard shadows. The scene is a table of structs in constant memory.
 
 struct Sphere {
-  float3 center;
-  float radius;
-  float3 color;
+  float4 ball;  // the centre, then the radius
+  float4 color;
 };
 
 __constant__ Sphere scene[] = {
-    {{0.0f, -100.0f, 5.0f}, 99.0f, {0.75f, 0.75f, 0.8f}},
-    {{0.0f, 0.0f, 5.0f}, 1.0f, {1.0f, 0.35f, 0.2f}},
-    {{-1.9f, -0.4f, 4.4f}, 0.6f, {0.2f, 0.6f, 1.0f}},
-    {{1.6f, -0.55f, 3.9f}, 0.45f, {1.0f, 0.85f, 0.3f}},
+    {{0.0f, -100.0f, 5.0f, 99.0f}, {0.75f, 0.75f, 0.8f, 1}},
+    {{0.0f, 0.0f, 5.0f, 1.0f}, {1.0f, 0.35f, 0.2f, 1}},
+    {{-1.9f, -0.4f, 4.4f, 0.6f}, {0.2f, 0.6f, 1.0f, 1}},
+    {{1.6f, -0.55f, 3.9f, 0.45f}, {1.0f, 0.85f, 0.3f, 1}},
 };
 
+__device__ float3 xyz(const float4& a) { return make_float3(a.x, a.y, a.z); }
 __device__ float3 operator-(const float3& a, const float3& b) { return make_float3(a.x - b.x, a.y - b.y, a.z - b.z); }
 __device__ float3 operator*(const float3& a, float s) { return make_float3(a.x * s, a.y * s, a.z * s); }
 __device__ float dot(const float3& a, const float3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
@@ -23,9 +23,9 @@ __device__ int trace(const float3& origin, const float3& direction, float& dista
   int nearest = -1;
   distance = 1e9f;
   for (int i = 0; i < sizeof(scene) / sizeof(scene[0]); i++) {
-    float3 toCenter = scene[i].center - origin;
+    float3 toCenter = xyz(scene[i].ball) - origin;
     float along = dot(toCenter, direction);
-    float squared = along * along - dot(toCenter, toCenter) + scene[i].radius * scene[i].radius;
+    float squared = along * along - dot(toCenter, toCenter) + scene[i].ball.w * scene[i].ball.w;
     if (squared < 0) continue;
     float t = along - sqrtf(squared);
     if (t > 0.02f && t < distance) distance = t, nearest = i;
@@ -46,9 +46,9 @@ __global__ void spheres(float3* out, int width, int height, float time) {
   if (hit >= 0) {
     const Sphere* sphere = &scene[hit];
     float3 point = ray * distance;
-    float lit = fmaxf(dot(normalize(point - sphere->center), light), 0);
+    float lit = fmaxf(dot(normalize(point - xyz(sphere->ball)), light), 0);
     if (trace(point, light, distance) >= 0) lit = 0;
-    color = sphere->color * (0.2f + 0.8f * lit);
+    color = xyz(sphere->color) * (0.2f + 0.8f * lit);
   }
   out[y * width + x] = color;
 }

@@ -10,13 +10,18 @@
 
 namespace kiln::bench {
 
-inline cl::Device registeredDevice(const DeviceInfo& wanted) {
-  std::vector<cl::Platform> platforms;
-  // The loader that comes with CUDA cuts this list short where it lies, and Kiln's workers would inherit the stump.
+// The loader that comes with CUDA cuts OCL_ICD_FILENAMES short as it reads it, and a worker that starts meanwhile
+// inherits the stump. So the first call must come while Kiln starts none.
+inline std::vector<cl::Platform> registeredPlatforms() {
   const QByteArray drivers = qgetenv("OCL_ICD_FILENAMES");
+  std::vector<cl::Platform> platforms;
   cl::Platform::get(&platforms);
-  if (!drivers.isEmpty()) qputenv("OCL_ICD_FILENAMES", drivers);
-  for (const cl::Platform& platform : platforms) {
+  if (drivers != qgetenv("OCL_ICD_FILENAMES")) qputenv("OCL_ICD_FILENAMES", drivers);
+  return platforms;
+}
+
+inline cl::Device registeredDevice(const DeviceInfo& wanted) {
+  for (const cl::Platform& platform : registeredPlatforms()) {
     if (platform.getInfo<CL_PLATFORM_NAME>() != wanted.platform) continue;
     std::vector<cl::Device> devices;
     platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);

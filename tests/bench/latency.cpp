@@ -3,6 +3,7 @@
 #include <QJsonObject>
 #include <cstdio>
 
+#include "tests/bench/bare_device.h"
 #include "tests/bench/bare_host.h"
 #include "tests/bench/benchmark.h"
 #include "tests/bench/timed_user.h"
@@ -112,6 +113,7 @@ void measureHeavyFrames(const Flags& flags, Pair& pair) {
 }
 
 void runLatency(const Flags& flags) {
+  registeredPlatforms();
   Pairs pairs;
   measureEdits(flags, pairs);
   measureHeavyFrames(flags, pairs["frame"]);

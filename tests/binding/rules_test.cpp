@@ -16,6 +16,21 @@ TEST(Rules, DirectionComesFromTheBodyAndNeverFromPositionOrAMisleadingName) {
   EXPECT_EQ(b.resource("dst").contents.file, kSamplePhotograph);
 }
 
+TEST(Analysis, WarnsOfTablesThatNvidiasDriverMisreads) {
+  const Preset preset =
+      kernelOf("global float* out", "const float3 own[] = {1, 2};\nfloat3 varying[] = {X, 2};",
+               "typedef struct { float3 at; } S;\nconstant S shared[] = {{(float3)(1)}, {(float3)(2)}};\n"
+               "constant float4 wide[] = {1, 2};\n");
+  Analyzer analyzer;
+  DeviceInfo device = describedDevice();
+  EXPECT_THAT(readCode(preset, {}, device, analyzer, {}).diagnostics, testing::IsEmpty());
+  device.vendor = "NVIDIA Corporation";
+  std::vector<int> lines;
+  for (const Diagnostic& warning : readCode(preset, {}, device, analyzer, {}).diagnostics)
+    lines.push_back(warning.where.line);
+  EXPECT_THAT(lines, testing::ElementsAre(2, 7));
+}
+
 TEST(Rules, APointerThatMayBeEitherOfTwoBuffersWritesBoth) {
   const Bound b = bound("global float* a, global float* b", "global float* to = X % 2 ? a : b; to[X] = 1;");
   EXPECT_EQ(b["a"].role, Role::Output);

@@ -52,7 +52,8 @@ void ComparePanel::compareDevices() {
   }
   if (contenders.empty()) return bar_->say("Tick at least one device.", Tone::Error);
   // The picture on screen is the reference.
-  std::ranges::stable_partition(contenders, [&](const Contender& other) { return other.device == present.device; });
+  std::stable_partition(contenders.begin(), contenders.end(),
+                        [&](const Contender& other) { return other.device == present.device; });
   results_->setResults({});
   bar_->start([this, contenders](Rig& rig, const Method& method) {
     return [this, results = compare(rig, contenders, method)] {

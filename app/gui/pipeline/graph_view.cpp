@@ -132,7 +132,8 @@ void GraphView::activate(const Node& node) {
 
 void GraphView::mousePressEvent(QMouseEvent* event) {
   pointer_ = event->position();
-  if (event->button() == Qt::LeftButton && (dragged_ = socketAt(pointer_))) return;
+  if (event->button() == Qt::LeftButton) dragged_ = socketAt(pointer_);
+  if (dragged_) return;
   const auto node = std::ranges::find_if(graph_.nodes, [&](const Node& each) { return each.box.contains(pointer_); });
   if (node != graph_.nodes.end()) return event->button() == Qt::LeftButton ? activate(*node) : select(node->place);
   int place = -1;
