@@ -1,6 +1,7 @@
 #include "core/analysis/analyze.h"
 
 #include <clang/AST/Attr.h>
+#include <clang/AST/Expr.h>
 #include <clang/AST/Stmt.h>
 #include <clang/Lex/Preprocessor.h>
 

@@ -204,7 +204,7 @@ Simulated simulate(const Plan& plan, const Simulation& simulation, Inputs& input
   std::string counts;
 
   Worker worker(oclgrindDriver(simulation, device));
-  worker.open({.name = "Oclgrind"}, ours);
+  worker.open({.name = "Oclgrind Simulator"}, ours);
   for (const Program& program : sampled.plan.programs) buildOnOclgrind(program, worker, ours);
   worker.load(sampled.plan, inputs, ours);
   if (simulation.uninitialized) {
