@@ -18,13 +18,13 @@ kernel void naive(global const uchar* src, global uchar* dst, int width, int hei
 
 // 2. A fixed network of min and max, on all four channels at once: about 190 operations and no branch.
 #define INLINE static inline __attribute__((always_inline))
-#define T ushort4
+#define T uint4
 #define NAMED(name) name##1
 #include "median-network.h"
 
-// Each channel goes into the high byte of a 16-bit lane. Whatever lands in the low byte cannot change the median's.
-INLINE ushort4 lanes_of(uchar4 pixel) { return as_ushort4((uint2)(as_uint(pixel) << 8, as_uint(pixel))); }
-INLINE uchar4 pixel_of(ushort4 lanes) { return as_uchar8(lanes).s1537; }
+// Each channel goes into the top byte of a 32-bit lane. Whatever lands below it cannot change the median's.
+INLINE uint4 lanes_of(uchar4 pixel) { return as_uint(pixel) * (uint4)(1 << 24, 1 << 16, 1 << 8, 1); }
+INLINE uchar4 pixel_of(uint4 lanes) { return convert_uchar4(lanes >> 24); }
 
 // The five values around (x, y), sorted.
 INLINE void row1(Five1* row, global const uchar4* src, int x, int y, int width, int height) {
