@@ -26,6 +26,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What is loaded at run time, and so hidden from dpkg-shlibdeps. PoCL gives every machine a device.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "qt6-qpa-plugins, qt6-image-formats-plugins, libqt6svg6, fonts-dejavu-core, pocl-opencl-icd | opencl-icd")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, fonts-jetbrains-mono, oclgrind, pocl-opencl-icd")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, oclgrind, pocl-opencl-icd")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "mesa-opencl-icd")
 include(CPack)

@@ -1,4 +1,5 @@
-// One work-item runs for each pixel. Kiln fills in width, height and time; other numbers become sliders.
+// One work-item runs for each pixel. Kiln fills in width,
+// height and time; other numbers become sliders.
 kernel void paint(global float4* out, int width, int height, float time,
                   float rings)  //@ value=6 min=1 max=20
 {

@@ -1,8 +1,12 @@
-// A kernel is a function that runs many times at once. Each run is a work-item, and here each paints one pixel.
-// There is no loop over the picture: a work-item asks for its id, and does its own small part.
+// A kernel is a function that runs many times at once. Each run
+// is a work-item, and here each paints one pixel. There is no
+// loop over the picture: a work-item asks for its id, and does
+// its own small part.
 //
-// Try this: change `across, down` to `down, across` where `place` is made. Then add `float time` after `height`,
-// and add 0.1f * sin(time) to `down`: Kiln knows that name, and starts the clock.
+// Try this: change `across, down` to `down, across` where
+// `place` is made. Then add `float time` after `height`, and
+// add 0.1f * sin(time) to `down`: Kiln knows that name, and
+// starts the clock.
 
 // The comment after an argument turns it into a control.
 kernel void gradient(global float4* out, int width, int height,
@@ -17,7 +21,8 @@ kernel void gradient(global float4* out, int width, int height,
 
   float3 color = mix(sky, horizon, place.y * place.y);
 
-  // Arithmetic on a vector works on all its parts: here x and y, then red, green and blue.
+  // Arithmetic on a vector works on all its parts: here x and
+  // y, then red, green and blue.
   float away = length((place - sun) * (float2)((float)width / height, 1.0f));
   color += (float3)(1.0f, 0.6f, 0.25f) * glow / (away + 0.1f);
   color = mix(color, (float3)(1.0f, 0.97f, 0.85f), 1.0f - smoothstep(0.085f, 0.089f, away));

@@ -1,8 +1,12 @@
-// A buffer is a plain array in the device's memory. A picture lies in it row after row, so pixel (x, y) is element
-// y * width + x. A work-item may read any element, but no two may write the same one.
+// A buffer is a plain array in the device's memory. A picture
+// lies in it row after row, so pixel (x, y) is element y *
+// width + x. A work-item may read any element, but no two may
+// write the same one.
 //
-// Try this: mirror the cat by reading column width - 1 - x. Then take out the clamp: nothing checks an index for
-// you, so the rows run into each other, and the first and last reach outside the buffer.
+// Try this: mirror the cat by reading column width - 1 - x.
+// Then take out the clamp: nothing checks an index for you, so
+// the rows run into each other, and the first and last reach
+// outside the buffer.
 
 kernel void duotone(global const uchar4* src,  //@ file=kiln:chelsea
                     global uchar4* dst, int width, int height,
@@ -16,7 +20,8 @@ kernel void duotone(global const uchar4* src,  //@ file=kiln:chelsea
   int column = clamp(x + (y / 30 % 2 == 0 ? slide : -slide), 0, width - 1);
   uchar4 pixel = src[y * width + column];
 
-  // Bytes run from 0 to 255. Vectors change type only through convert_*, and _sat keeps the result in range.
+  // Bytes run from 0 to 255. Vectors change type only through
+  // convert_*, and _sat keeps the result in range.
   float brightness = dot(convert_float3(pixel.xyz), (float3)(0.299f, 0.587f, 0.114f)) / 255.0f;
   float3 color = mix(shadows, highlights, smoothstep(0.2f, 0.7f, brightness));
   dst[y * width + x] = (uchar4)(convert_uchar3_sat_rte(color * 255.0f), pixel.w);

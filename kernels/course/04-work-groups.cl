@@ -1,7 +1,10 @@
-// Work-items are launched in equal work-groups. Besides its global id, each has its group's id and a local id
-// within the group: global = group * local size + local. Here every tile that you see is one work-group.
+// Work-items are launched in equal work-groups. Besides its
+// global id, each has its group's id and a local id within the
+// group: global = group * local size + local. Here every tile
+// that you see is one work-group.
 //
-// Try this: change the local size from 16x16 to 8x8, then to 32x8, and watch the tiles and the time.
+// Try this: change the local size from 16x16 to 8x8, then to
+// 32x8, and watch the tiles and the time.
 
 // The same number between 0 and 1 for every member of a group.
 float lottery(uint x, uint y) {
@@ -14,7 +17,8 @@ kernel void tiles(global float4* out, int width, int height,
                   float3 warm,    //@ value=1,0.62,0.2 control=color
                   float variety)  //@ value=0.4 min=0 max=1
 {
-  // The range is rounded up to whole groups, so some work-items may lie outside the picture.
+  // The range is rounded up to whole groups, so some work-items
+  // may lie outside the picture.
   int x = get_global_id(0), y = get_global_id(1);
   if (x >= width || y >= height) return;
 

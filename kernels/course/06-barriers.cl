@@ -1,9 +1,14 @@
-// The members of a group do not run in step. A barrier holds each of them until all have arrived, so that what was
-// written before it can be read after it. Every member must reach it: never put one inside an `if` that only some pass.
-// Here each group sorts an upright strip of pixels by brightness, swapping odd and even pairs of neighbours in turn.
+// The members of a group do not run in step. A barrier holds
+// each of them until all have arrived, so that what was written
+// before it can be read after it. Every member must reach it:
+// never put one inside an `if` that only some pass. Here each
+// group sorts an upright strip of pixels by brightness,
+// swapping odd and even pairs of neighbours in turn.
 //
-// Try this: drag `rounds` from 0 to 64 to watch the sort. Then delete the barrier inside the loop: the picture may
-// still look plausible, but it is now a race, and differs from one device to another.
+// Try this: drag `rounds` from 0 to 64 to watch the sort. Then
+// delete the barrier inside the loop: the picture may still
+// look plausible, but it is now a race, and differs from one
+// device to another.
 
 float brightness(float4 color) { return dot(color.xyz, (float3)(0.299f, 0.587f, 0.114f)); }
 
@@ -19,7 +24,8 @@ kernel void sort_pixels(global const float4* src,  //@ file=kiln:coffee
   barrier(CLK_LOCAL_MEM_FENCE);
 
   for (int turn = 0; turn < rounds; turn++) {
-    // Every second member looks after one pair, so no two touch the same pixel within a round.
+    // Every second member looks after one pair, so no two touch
+    // the same pixel within a round.
     if (rank % 2 == turn % 2 && rank + 1 < members && y + 1 < height) {
       float4 upper = strip[me], lower = strip[me + 1];
       if (brightness(upper) < brightness(lower)) {

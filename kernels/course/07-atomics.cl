@@ -1,10 +1,15 @@
-// bins[i]++ is a read, an addition and a write. When two work-items do that at once, both read the same old value
-// and one count is lost. An atomic does all three as one step, which nobody can interrupt.
-// A second kernel draws the result: it starts only when all the work-items of the first have finished.
+// bins[i]++ is a read, an addition and a write. When two
+// work-items do that at once, both read the same old value and
+// one count is lost. An atomic does all three as one step,
+// which nobody can interrupt.
+// A second kernel draws the result: it starts only when all the
+// work-items of the first have finished.
 //
-// Try this: replace each atomic_inc(&bins[...]) with bins[...]++. A CPU loses some counts, and a GPU nearly all.
+// Try this: replace each atomic_inc(&bins[...]) with
+// bins[...]++. A CPU loses some counts, and a GPU nearly all.
 
-// 256 bins each for red, green and blue. Kiln clears them before every frame.
+// 256 bins each for red, green and blue. Kiln clears them
+// before every frame.
 kernel void tally(global const uchar4* src,  //@ file=kiln:chelsea
                   global uint* bins,         //@ count=768
                   int width) {

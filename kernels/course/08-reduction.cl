@@ -1,14 +1,19 @@
-// A reduction turns many values into one. Half of a group adds in the other half's values, then a quarter, and so
-// on: 256 values take 8 rounds. Groups cannot wait for each other, so a second kernel adds up their results.
-// Each dot is the mean colour of one tile, and the background is the mean of the whole photograph.
+// A reduction turns many values into one. Half of a group adds
+// in the other half's values, then a quarter, and so on: 256
+// values take 8 rounds. Groups cannot wait for each other, so a
+// second kernel adds up their results. Each dot is the mean
+// colour of one tile, and the background is the mean of the
+// whole photograph.
 //
-// Try this: in group_sum, keep fmax() of the two values in place of their sum, and watch what the dots become.
+// Try this: in group_sum, keep fmax() of the two values in
+// place of their sum, and watch what the dots become.
 
 #ifndef TILE
 #define TILE 16
 #endif
 
-// Every member of the group calls this with its own value, and gets the sum of all.
+// Every member of the group calls this with its own value, and
+// gets the sum of all.
 float4 group_sum(float4 value, local float4* scratch, int me) {
   scratch[me] = value;
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -19,7 +24,8 @@ float4 group_sum(float4 value, local float4* scratch, int me) {
   return scratch[0];
 }
 
-// The fourth component counts the pixels, since tiles at the edge have fewer.
+// The fourth component counts the pixels, since tiles at the
+// edge have fewer.
 kernel void sum_tiles(global const float4* src,  //@ file=kiln:coffee
                       global float4* sums, int src_width, int src_height) {
   local float4 scratch[TILE * TILE];
@@ -29,7 +35,8 @@ kernel void sum_tiles(global const float4* src,  //@ file=kiln:coffee
   if (me == 0) sums[get_group_id(1) * get_num_groups(0) + get_group_id(0)] = sum;
 }
 
-// One group only: each member first gathers its share of the tiles.
+// One group only: each member first gathers its share of the
+// tiles.
 kernel void sum_all(global const float4* sums, int sums_width, int sums_height,
                     global float4* total)  //@ count=1
 {

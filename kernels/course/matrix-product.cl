@@ -1,7 +1,10 @@
-// C = A x B for square matrices, twice. `naive` reads a whole row and a whole column from global memory for every
-// element. In `tiled` a work-group fetches one block of each at a time, so every value fetched is used TILE times.
+// C = A x B for square matrices, twice. `naive` reads a whole
+// row and a whole column from global memory for every element.
+// In `tiled` a work-group fetches one block of each at a time,
+// so every value fetched is used TILE times.
 //
-// Try this: compare the two passes' times, on a GPU and on a CPU, and set TILE to 8 and to 4.
+// Try this: compare the two passes' times, on a GPU and on a
+// CPU, and set TILE to 8 and to 4.
 
 #ifndef TILE
 #define TILE 16
@@ -24,7 +27,8 @@ kernel void tiled(global const float* a, global const float* b, global float* c,
 
   float sum = 0.0f;
   for (int start = 0; start < n; start += TILE) {
-    // Zeros stand in for whatever lies beyond the matrix, so n need not be a multiple of TILE.
+    // Zeros stand in for whatever lies beyond the matrix, so n
+    // need not be a multiple of TILE.
     from_a[y][x] = row < n && start + x < n ? a[row * n + start + x] : 0.0f;
     from_b[y][x] = start + y < n && column < n ? b[(start + y) * n + column] : 0.0f;
     barrier(CLK_LOCAL_MEM_FENCE);

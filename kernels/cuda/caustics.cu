@@ -1,5 +1,6 @@
-// Each thread follows one ray through a wavy surface, and adds its light to the four pixels where it lands.
-// Many rays land together, so the sums are atomic.
+// Each thread follows one ray through a wavy surface, and adds
+// its light to the four pixels where it lands. Many rays land
+// together, so the sums are atomic.
 
 __device__ void splat(float4* floor, int width, int height, int x, int y, float light) {
   float4* pixel = floor + (y + height) % height * width + (x + width) % width;

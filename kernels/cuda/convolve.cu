@@ -1,5 +1,7 @@
-// Each block copies its tile and a halo into shared memory, and weighs it with a mask in constant memory.
-// A host would fill the mask with cudaMemcpyToSymbol; here it is an argument like any other.
+// Each block copies its tile and a halo into shared memory, and
+// weighs it with a mask in constant memory. A host would fill
+// the mask with cudaMemcpyToSymbol; here it is an argument like
+// any other.
 
 #define TILE 16
 #define RADIUS 2

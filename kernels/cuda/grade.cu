@@ -1,4 +1,5 @@
-// A whole CUDA program. Kiln runs the kernel and ignores the host code below it.
+// A whole CUDA program. Kiln runs the kernel and ignores the
+// host code below it.
 
 #include <cuda_runtime.h>
 

@@ -1,4 +1,5 @@
-// A few blocks stride over the whole picture. Each counts into shared memory, and adds its counts to the total.
+// A few blocks stride over the whole picture. Each counts into
+// shared memory, and adds its counts to the total.
 
 constexpr int kBins = 256;
 

@@ -1,9 +1,11 @@
-// CUDA's vectors are plain structs, so complex arithmetic is two operators of our own.
+// CUDA's vectors are plain structs, so complex arithmetic is
+// two operators of our own.
 
 __device__ inline float2 operator+(float2 a, float2 b) { return make_float2(a.x + b.x, a.y + b.y); }
 __device__ inline float2 operator*(float2 a, float2 b) { return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}; }
 
-// How many steps z takes to escape, with a fraction that smooths the bands; 0 if it never does.
+// How many steps z takes to escape, with a fraction that
+// smooths the bands; 0 if it never does.
 __device__ float escape(float2 z, float2 c, int iterations) {
   for (int i = 0; i < iterations; i++) {
     z = z * z + c;

@@ -1,4 +1,5 @@
-// C = A B for square matrices. A block walks along A and down B one tile at a time, and uses each value TILE times.
+// C = A B for square matrices. A block walks along A and down B
+// one tile at a time, and uses each value TILE times.
 
 #ifndef TILE
 #define TILE 16

@@ -1,4 +1,5 @@
-// A 3x3 median on rows that are `srcPitch` bytes apart, as cudaMallocPitch lays them out.
+// A 3x3 median on rows that are `srcPitch` bytes apart, as
+// cudaMallocPitch lays them out.
 
 #include <stdint.h>
 
@@ -8,7 +9,8 @@ __device__ __forceinline__ void order(uint8_t& low, uint8_t& high) {
   low = least;
 }
 
-// Five passes of a bubble sort leave the fifth largest in the middle.
+// Five passes of a bubble sort leave the fifth largest in the
+// middle.
 __device__ uint8_t middleOf(uint8_t window[9]) {
   for (int pass = 0; pass < 5; pass++) {
     for (int i = 0; i < 8 - pass; i++) order(window[i], window[i + 1]);

@@ -1,5 +1,7 @@
-// Each block averages its pixels with a tree of sums in dynamic shared memory, and paints a dot of that colour.
-// The comment gives the size that a host would pass as the third number in <<<...>>>.
+// Each block averages its pixels with a tree of sums in dynamic
+// shared memory, and paints a dot of that colour. The comment
+// gives the size that a host would pass as the third number in
+// <<<...>>>.
 
 __device__ float blockSum(float* scratch, float value) {
   int thread = threadIdx.y * blockDim.x + threadIdx.x;

@@ -1,4 +1,5 @@
-// A ray tracer with one light and hard shadows. The scene is a table of structs in constant memory.
+// A ray tracer with one light and hard shadows. The scene is a
+// table of structs in constant memory.
 
 struct Sphere {
   float4 ball;  // the centre, then the radius

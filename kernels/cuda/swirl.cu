@@ -1,4 +1,5 @@
-// A texture blends the four pixels around any point. The comment says what a host's cudaTextureDesc would.
+// A texture blends the four pixels around any point. The
+// comment says what a host's cudaTextureDesc would.
 
 __global__ void swirl(cudaTextureObject_t photo,  //@ file=kiln:chelsea filter=linear address=edge
                       float4* out, int width, int height,

@@ -1,5 +1,7 @@
-// A bilateral filter is a blur with two weights: a neighbour counts for less the farther away it is, and the more its
-// colour differs. So nothing bleeds across an edge. The weights depend on the picture, so it is not separable.
+// A bilateral filter is a blur with two weights: a neighbour
+// counts for less the farther away it is, and the more its
+// colour differs. So nothing bleeds across an edge. The weights
+// depend on the picture, so it is not separable.
 
 kernel void bilateral(global const float4* src,  //@ file=kiln:chelsea
                       global float4* dst, int width, int height,
@@ -12,7 +14,8 @@ kernel void bilateral(global const float4* src,  //@ file=kiln:chelsea
 
   float4 center = src[y * width + x], sum = 0.0f;
   float total = 0.0f;
-  // The window is cut off at the border. Dividing by the total weight makes up for that.
+  // The window is cut off at the border. Dividing by the total
+  // weight makes up for that.
   for (int v = max(y - radius, 0); v <= min(y + radius, height - 1); v++) {
     for (int u = max(x - radius, 0); u <= min(x + radius, width - 1); u++) {
       float4 neighbor = src[v * width + u];

@@ -1,5 +1,7 @@
-// Bright things glow, because a lens scatters some of their light. A glow has no fine detail, so it is made at a
-// quarter of the size, from a sixteenth of the pixels, and the sampler enlarges it again for nothing.
+// Bright things glow, because a lens scatters some of their
+// light. A glow has no fine detail, so it is made at a quarter
+// of the size, from a sixteenth of the pixels, and the sampler
+// enlarges it again for nothing.
 
 constant sampler_t kNearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 constant sampler_t kLinear = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
@@ -17,7 +19,8 @@ kernel void highlights(read_only image2d_t src,  //@ file=kiln:coffee
   write_imagef(dst, pixel, (float4)(sum.xyz / 16.0f, 1.0f));
 }
 
-// A 3x3 tent whose taps lie farther apart at each repetition. A few small blurs add up to a wide and smooth one.
+// A 3x3 tent whose taps lie farther apart at each repetition. A
+// few small blurs add up to a wide and smooth one.
 kernel void spread(read_only image2d_t src, write_only image2d_t dst,
                    int pass)  //@ role=iteration
 {
@@ -39,7 +42,8 @@ kernel void combine(read_only image2d_t src, read_only image2d_t glow, write_onl
   float4 color = read_imagef(src, kNearest, pixel);
   float3 light = strength * tint * read_imagef(glow, kLinear, (convert_float2(pixel) + 0.5f) / 4.0f).xyz;
 
-  // The light takes a share of what is left up to white, so nothing burns out.
+  // The light takes a share of what is left up to white, so
+  // nothing burns out.
   color.xyz += (1.0f - color.xyz) * light / (1.0f + light);
   write_imagef(dst, pixel, color);
 }

@@ -1,7 +1,10 @@
-// Dithering rounds each pixel up or down at a different threshold, so that an area keeps its mean colour.
-// Error diffusion would make each pixel wait for the one before. A fixed pattern lets them all run at once.
+// Dithering rounds each pixel up or down at a different
+// threshold, so that an area keeps its mean colour. Error
+// diffusion would make each pixel wait for the one before. A
+// fixed pattern lets them all run at once.
 
-// Bayer's 8x8 pattern: the bits of x ^ y and of y, interleaved and reversed, put close thresholds far apart.
+// Bayer's 8x8 pattern: the bits of x ^ y and of y, interleaved
+// and reversed, put close thresholds far apart.
 float bayer(int x, int y) {
   int rank = 0;
   for (int bit = 0; bit < 3; bit++) rank = rank * 4 + ((x ^ y) >> bit & 1) * 2 + (y >> bit & 1);

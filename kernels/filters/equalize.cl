@@ -1,5 +1,7 @@
-// Equalisation gives each pixel the brightness of its rank: one that outshines 30% of the picture becomes 0.3.
-// Three passes: count the levels, turn the counts into a running sum, and look each pixel up in that.
+// Equalisation gives each pixel the brightness of its rank: one
+// that outshines 30% of the picture becomes 0.3. Three passes:
+// count the levels, turn the counts into a running sum, and
+// look each pixel up in that.
 
 int level_of(uchar4 pixel) { return (299 * pixel.x + 587 * pixel.y + 114 * pixel.z + 500) / 1000; }
 
@@ -9,7 +11,8 @@ kernel void tally(global const uchar4* src,  //@ file=kiln:chelsea
   atomic_inc(&bins[level_of(src[get_global_id(1) * width + get_global_id(0)])]);
 }
 
-// A running sum, or scan, by one group: in each round a member adds the value 1, 2, 4... places before its own.
+// A running sum, or scan, by one group: in each round a member
+// adds the value 1, 2, 4... places before its own.
 kernel void accumulate(global const uint* bins,
                        global float* curve)  //@ count=256
 {
@@ -32,7 +35,8 @@ kernel void remap(global const uchar4* src, global const float* curve, global fl
   int i = get_global_id(1) * width + get_global_id(0);
   int level = level_of(src[i]);
 
-  // Moving all three channels by the same step changes the brightness and keeps the hue.
+  // Moving all three channels by the same step changes the
+  // brightness and keeps the hue.
   float4 color = convert_float4(src[i]) / 255.0f;
   color.xyz += amount * (curve[level] - level / 255.0f);
   dst[i] = clamp(color, 0.0f, 1.0f);

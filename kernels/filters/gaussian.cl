@@ -1,5 +1,7 @@
-// A Gaussian blur is separable: blurring across and then down gives the same picture as a whole square of weights.
-// With a radius of 12, that is 50 reads for each pixel in place of 625.
+// A Gaussian blur is separable: blurring across and then down
+// gives the same picture as a whole square of weights. With a
+// radius of 12, that is 50 reads for each pixel in place of
+// 625.
 
 kernel void blur(global const float4* src, global float4* dst, int width, int height,
                  float sigma,    //@ value=4 min=0.3 max=30 control=log
@@ -8,7 +10,8 @@ kernel void blur(global const float4* src, global float4* dst, int width, int he
   int x = get_global_id(0), y = get_global_id(1);
   int dx = direction == 0, dy = direction == 1;
 
-  // Beyond three sigmas the weights hardly count. Each serves two taps, one on either side.
+  // Beyond three sigmas the weights hardly count. Each serves
+  // two taps, one on either side.
   int radius = (int)ceil(3.0f * sigma);
   float4 sum = src[y * width + x];
   float total = 1.0f;

@@ -1,6 +1,9 @@
-// The median of a neighbourhood ignores outliers, so specks vanish while edges stay sharp.
-// Sorting branches a lot, which devices dislike. This guesses the median one bit at a time, from the highest, and
-// keeps a bit if no more than half of the neighbours lie below the guess. All four channels are found at once.
+// The median of a neighbourhood ignores outliers, so specks
+// vanish while edges stay sharp.
+// Sorting branches a lot, which devices dislike. This guesses
+// the median one bit at a time, from the highest, and keeps a
+// bit if no more than half of the neighbours lie below the
+// guess. All four channels are found at once.
 
 kernel void median(global const uchar4* src,  //@ file=kiln:coffee
                    global uchar4* dst, int width, int height,

@@ -1,9 +1,11 @@
-// An edge is a steep slope in brightness. Sobel's two 3x3 stencils measure that slope across and down:
+// An edge is a steep slope in brightness. Sobel's two 3x3
+// stencils measure that slope across and down:
 //   -1 0 1     -1 -2 -1
 //   -2 0 2      0  0  0
 //   -1 0 1      1  2  1
 
-// The sampler repeats the outermost pixels, so the border needs no code of its own.
+// The sampler repeats the outermost pixels, so the border needs
+// no code of its own.
 constant sampler_t kEdge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
 kernel void sobel(read_only image2d_t src,  //@ file=kiln:coffee
@@ -22,7 +24,8 @@ kernel void sobel(read_only image2d_t src,  //@ file=kiln:coffee
   slope *= gain;
 
   float3 color = length(slope);
-  // Red, green and blue each favour one of three directions, a third of a turn apart.
+  // Red, green and blue each favour one of three directions, a
+  // third of a turn apart.
   float3 hue = slope.x * (float3)(0.5f, -0.25f, -0.25f) + slope.y * (float3)(0.0f, 0.43f, -0.43f);
   if (style == 0) color = 0.65f * color + hue;
   if (style == 2) color = 1.0f - color;

@@ -1,5 +1,7 @@
-// A strange attractor. Other generators gather: each pixel works out its own colour. This one scatters: a work-item
-// hops along an orbit and counts a visit wherever it lands, which takes an atomic, since others land there too.
+// A strange attractor. Other generators gather: each pixel
+// works out its own colour. This one scatters: a work-item hops
+// along an orbit and counts a visit wherever it lands, which
+// takes an atomic, since others land there too.
 
 // Close to sin(x), and several times faster on a CPU.
 float wave(float x) {
@@ -8,7 +10,8 @@ float wave(float x) {
   return rough * (0.775f + 0.225f * fabs(rough));
 }
 
-// A pixel has two counters: for visits that came by a short hop, and by a long one.
+// A pixel has two counters: for visits that came by a short
+// hop, and by a long one.
 kernel void hop(global uint* near, global uint* far, int width, int height,
                 float4 shape,  //@ value=-1.4,1.6,1.0,0.7 min=-3 max=3
                 int hops) {

@@ -1,5 +1,7 @@
-// Voronoi cells: every square of a grid holds one wandering seed, and a pixel belongs to the nearest seed. Only the
-// nine squares around it need a look, so a million cells cost no more than ten.
+// Voronoi cells: every square of a grid holds one wandering
+// seed, and a pixel belongs to the nearest seed. Only the nine
+// squares around it need a look, so a million cells cost no
+// more than ten.
 
 float hash(int x, int y, uint salt) {
   uint bits = (uint)x * 0x9E3779B1u ^ (uint)y * 0x85EBCA77u ^ salt;
@@ -31,7 +33,8 @@ kernel void cells(global float4* out, int width, int height, float time,
     nearest = fmin(nearest, away);
   }
 
-  // Where the two nearest seeds are equally far, there is a border.
+  // Where the two nearest seeds are equally far, there is a
+  // border.
   float glass = clamp((sqrt(second) - sqrt(nearest) - lead) * height / (3.0f * rows), 0.0f, 1.0f);
   float light = glass * (0.35f + 0.75f / (1.0f + 5.0f * nearest));
 

@@ -1,7 +1,10 @@
-// The Mandelbrot set: square z and add c, again and again, and colour c by how soon z escapes.
-// Drag the picture to pan, and move `zoom` to dive. Floats run out of digits at a zoom of about 20,000.
+// The Mandelbrot set: square z and add c, again and again, and
+// colour c by how soon z escapes.
+// Drag the picture to pan, and move `zoom` to dive. Floats run
+// out of digits at a zoom of about 20,000.
 
-// One work-item keeps the view's offset, in a buffer that lasts from frame to frame.
+// One work-item keeps the view's offset, in a buffer that lasts
+// from frame to frame.
 kernel void pan(global float2* offset,  //@ count=1
                 float2 drag,            //@ role=mouse_delta
                 float lines,            //@ value=height
@@ -9,7 +12,8 @@ kernel void pan(global float2* offset,  //@ count=1
   if (mouse_buttons & 1) offset[0] -= drag * 2.5f / (zoom * lines);
 }
 
-// Each work-item follows eight points as one vector, and stops when the last of them has escaped.
+// Each work-item follows eight points as one vector, and stops
+// when the last of them has escaped.
 kernel void escape(global const float2* offset, global float* steps, int width, int height, float zoom,
                    float2 center,   //@ value=-0.7787,0.1352 min=-2 max=2
                    int iterations)  //@ value=320 min=16 max=4000 control=log
@@ -31,7 +35,8 @@ kernel void escape(global const float2* offset, global float* steps, int width, 
     count -= running;
   }
 
-  // How far a point overshot tells the fraction of a step, which smooths the bands away.
+  // How far a point overshot tells the fraction of a step,
+  // which smooths the bands away.
   float found[8];
   vstore8(running ? -1.0f : convert_float8(count) + 4.0f - log2(log2(far)), 0, found);
   for (int i = 0; i < min(8, width - x); i++) steps[y * width + x + i] = found[i];

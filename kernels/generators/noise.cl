@@ -1,12 +1,15 @@
-// Work-items cannot share a random number generator, so each hashes its coordinates. Blending the hashes of a grid's
-// corners gives smooth noise, and adding finer and fainter copies of that gives a landscape.
+// Work-items cannot share a random number generator, so each
+// hashes its coordinates. Blending the hashes of a grid's
+// corners gives smooth noise, and adding finer and fainter
+// copies of that gives a landscape.
 
 float hash(int x, int y) {
   uint bits = (uint)x * 0x9E3779B1u ^ (uint)y * 0x85EBCA77u;
   return (int)(((bits ^ bits >> 15) * 0xC2B2AE3Du) >> 8) / 16777216.0f;
 }
 
-// Inlined, it lets a CPU driver work on eight pixels at once, which is ten times as fast.
+// Inlined, it lets a CPU driver work on eight pixels at once,
+// which is ten times as fast.
 static inline float value_noise(float x, float y) {
   int column = (int)floor(x), row = (int)floor(y);
   float u = x - column, v = y - row;
@@ -27,7 +30,8 @@ kernel void terrain(global float* ground, int width, int height, float time,
   for (int octave = 0; octave < 8; octave++) {
     sum += strength * (value_noise(x, y) - 0.5f);
     strength *= roughness;
-    // Twice as fine, and turned so that the grids do not line up.
+    // Twice as fine, and turned so that the grids do not line
+    // up.
     float turned = 1.6f * x - 1.2f * y;
     y = 1.2f * x + 1.6f * y;
     x = turned;

@@ -1,7 +1,10 @@
-// A path tracer follows one random path of light for each pixel. One such picture is mostly noise, so the results
-// are added up in a buffer that is kept from frame to frame: the longer you watch, the cleaner their mean.
+// A path tracer follows one random path of light for each
+// pixel. One such picture is mostly noise, so the results are
+// added up in a buffer that is kept from frame to frame: the
+// longer you watch, the cleaner their mean.
 
-// Centre and radius; then colour and polish. The first ball is the floor. A colour above 1 is a lamp.
+// Centre and radius; then colour and polish. The first ball is
+// the floor. A colour above 1 is a lamp.
 constant float4 kBalls[][2] = {
     {(float4)(0.0f, -100.0f, 0.0f, 100.0f), (float4)(0.3f, 0.32f, 0.36f, 0.1f)},
     {(float4)(0.0f, 1.0f, 0.6f, 1.0f), (float4)(0.95f, 0.9f, 0.85f, 1.0f)},
@@ -17,7 +20,8 @@ float3 sky(float3 ray) {
   return dusk + 1.5f * smoothstep(0.7f, 0.9f, dot(ray, (float3)(-0.5f, 0.8f, -0.33f)));
 }
 
-// A number between -1 and 1. Each work-item has a generator of its own.
+// A number between -1 and 1. Each work-item has a generator of
+// its own.
 float random(uint* state) {
   *state = *state * 747796405u + 2891336453u;
   uint bits = (*state ^ *state >> 16) * 0x85EBCA6Bu;
@@ -44,7 +48,8 @@ float3 follow(float3 origin, float3 ray, int bounces, uint* state) {
     float3 normal = unit(origin - kBalls[hit][0].xyz);
     bool mirrored = fabs(random(state)) < surface.w;
     if (!mirrored || surface.w == 1.0f) carried *= surface.xyz;
-    // The normal plus a random point on a sphere scatters light as a matt surface does.
+    // The normal plus a random point on a sphere scatters light
+    // as a matt surface does.
     float z = random(state), angle = M_PI_F * random(state), ring = sqrt(1.0f - z * z);
     ray = mirrored ? ray - 2.0f * dot(ray, normal) * normal
                    : unit(1.001f * normal + (float3)(ring * native_cos(angle), ring * native_sin(angle), z));
@@ -52,7 +57,8 @@ float3 follow(float3 origin, float3 ray, int bounces, uint* state) {
   return 0.0f;
 }
 
-// The fourth component counts the paths. Press Reset after changing the scene, to forget the old ones.
+// The fourth component counts the paths. Press Reset after
+// changing the scene, to forget the old ones.
 kernel void trace(global float4* sum, int width, int height, int frame,
                   int bounces,     //@ value=4 min=0 max=12
                   float aperture)  //@ value=0.06 min=0 max=0.4

@@ -1,5 +1,7 @@
-// A ray marcher needs no triangles, only a function that says how far a point is from the nearest surface. A ray can
-// safely advance by that much, so it closes in on the surface. Each work-item marches eight rays as one vector.
+// A ray marcher needs no triangles, only a function that says
+// how far a point is from the nearest surface. A ray can safely
+// advance by that much, so it closes in on the surface. Each
+// work-item marches eight rays as one vector.
 
 typedef struct {
   float8 x, y, z;
@@ -10,13 +12,15 @@ float8 from(Points p, float x, float y, float z) {
   return sqrt((p.x - x) * (p.x - x) + (p.y - y) * (p.y - y) + (p.z - z) * (p.z - z));
 }
 
-// The lesser of two distances, rounded off where they are close: shapes melt into each other.
+// The lesser of two distances, rounded off where they are
+// close: shapes melt into each other.
 float8 melted(float8 a, float8 b, float melt) {
   float8 near = max(melt - fabs(a - b), 0.0f);
   return min(a, b) - near * near * (0.25f / melt);
 }
 
-// A ring, a ball that bobs through it, a ball that circles it, and the floor.
+// A ring, a ball that bobs through it, a ball that circles it,
+// and the floor.
 float8 scene(Points p, float2 turn, float melt) {
   float8 out = sqrt(p.x * p.x + p.z * p.z) - 0.85f, up = p.y - 0.75f - 0.25f * p.x;
   float8 away = melted(sqrt(out * out + up * up) - 0.2f, from(p, 0.0f, 1.0f + 0.45f * turn.x, 0.0f) - 0.45f, melt);
@@ -45,7 +49,8 @@ kernel void march(global float4* out, int width, int height, float time,
                    (scene((Points){p.x, p.y + 0.002f, p.z}, turn, melt) - away) * 500.0f,
                    (scene((Points){p.x, p.y, p.z + 0.002f}, turn, melt) - away) * 500.0f};
 
-  // A march towards the sun that passes close to something is partly in its shadow.
+  // A march towards the sun that passes close to something is
+  // partly in its shadow.
   Points sun = {(float8)(-0.48f), (float8)(0.8f), (float8)(-0.36f)};
   float8 lit = 1.0f;
   for (float reach = 0.1f; reach < 2.4f; reach *= 1.25f) {

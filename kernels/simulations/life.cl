@@ -1,8 +1,12 @@
-// Conway's Life: a cell is born beside exactly three others, and survives beside two or three. All cells change at
-// once, so a pass must read the old generation and write a new one. The preset gives `src` and `dst` the same
-// resource, and Kiln keeps the two copies and swaps them. Drag in the picture to sow cells.
+// Conway's Life: a cell is born beside exactly three others,
+// and survives beside two or three. All cells change at once,
+// so a pass must read the old generation and write a new one.
+// The preset gives `src` and `dst` the same resource, and Kiln
+// keeps the two copies and swaps them. Drag in the picture to
+// sow cells.
 
-// A live cell is 255. A dead one counts down from there, which leaves a trail.
+// A live cell is 255. A dead one counts down from there, which
+// leaves a trail.
 kernel void advance(global const uchar* src, global uchar* dst, int width, int height, float2 mouse, int mouse_buttons,
                     int fade)  //@ value=5 min=1 max=255 control=log
 {

@@ -1,12 +1,15 @@
-// Two galaxies collide, and every star pulls on every other: N stars make N x N pulls. A body is a float4 of position
-// and mass, and Kiln shows the buffer as a cloud of points. Drag to look around it.
+// Two galaxies collide, and every star pulls on every other: N
+// stars make N x N pulls. A body is a float4 of position and
+// mass, and Kiln shows the buffer as a cloud of points. Drag to
+// look around it.
 
 float random(uint bits) {
   bits = (bits ^ bits >> 16) * 0x9E3779B1u;
   return (((bits ^ bits >> 15) * 0x85EBCA77u) >> 8) / 16777216.0f;
 }
 
-// Even bodies form one disc and odd ones the other. The first of each is its heavy core.
+// Even bodies form one disc and odd ones the other. The first
+// of each is its heavy core.
 kernel void seed(global float4* bodies, global float4* speeds, global float4* colors,
                  float tilt,  //@ value=0.7 min=0 max=3.14
                  float miss)  //@ value=0.3 min=0 max=0.6
@@ -15,7 +18,8 @@ kernel void seed(global float4* bodies, global float4* speeds, global float4* co
   float side = i % 2 ? 1.0f : -1.0f, lean = i % 2 ? tilt : 0.0f;
   float out = random(2 * i + 1), radius = i < 2 ? 0.0f : 0.015f + 0.34f * out, angle = 2.0f * M_PI_F * random(2 * i);
   float3 across = (float3)(1.0f, 0.0f, 0.0f), along = (float3)(0.0f, cos(lean), sin(lean));
-  // Fast enough to circle the core, and the stars that lie farther in.
+  // Fast enough to circle the core, and the stars that lie
+  // farther in.
   float orbit = radius * sqrt((0.45f + 0.05f * out) * pow(radius * radius + 0.002f, -1.5f));
 
   float3 place = side * (float3)(0.65f, 0.1f, 0.0f) + radius * (cos(angle) * across + sin(angle) * along);
@@ -25,7 +29,8 @@ kernel void seed(global float4* bodies, global float4* speeds, global float4* co
   colors[i] = (float4)(mix((float3)(1.0f, 0.95f, 0.85f), rim, sqrt(out)), 1.0f);
 }
 
-// A work-item looks after eight bodies, so each position that it fetches is used eight times.
+// A work-item looks after eight bodies, so each position that
+// it fetches is used eight times.
 kernel void pull(global const float4* bodies, global float4* speeds, float dt) {
   int first = 8 * get_global_id(0), count = 8 * get_global_size(0);
   global const float4* own = bodies + first;
@@ -35,7 +40,8 @@ kernel void pull(global const float4* bodies, global float4* speeds, float dt) {
   float8 ax = 0.0f, ay = 0.0f, az = 0.0f;
   for (int j = 0; j < count; j++) {
     float8 dx = bodies[j].x - x, dy = bodies[j].y - y, dz = bodies[j].z - z;
-    // The small constant softens close encounters, and lets a body pull on itself to no effect.
+    // The small constant softens close encounters, and lets a
+    // body pull on itself to no effect.
     float8 square = dx * dx + dy * dy + dz * dz + 0.002f;
     float8 force = bodies[j].w / (square * sqrt(square));
     ax += force * dx, ay += force * dy, az += force * dz;
@@ -46,7 +52,8 @@ kernel void pull(global const float4* bodies, global float4* speeds, float dt) {
   for (int i = 0; i < 8; i++) speeds[first + i].xyz += dt * (float3)(gained[0][i], gained[1][i], gained[2][i]);
 }
 
-// A pass of its own, because no body may move while others still read its position.
+// A pass of its own, because no body may move while others
+// still read its position.
 kernel void move(global float4* bodies, global const float4* speeds, float dt) {
   int i = get_global_id(0);
   bodies[i].xyz += dt * speeds[i].xyz;

@@ -1,6 +1,9 @@
-// The Gray-Scott model: food (x) seeps in, a catalyst (y) turns it into more catalyst, and both spread. One step
-// changes little, so the pass is repeated many times a frame, without the data ever leaving the device.
-// Drag to add catalyst. `feed` and `kill` of 0.03 and 0.062 give spots that divide; 0.014 and 0.045 give waves.
+// The Gray-Scott model: food (x) seeps in, a catalyst (y) turns
+// it into more catalyst, and both spread. One step changes
+// little, so the pass is repeated many times a frame, without
+// the data ever leaving the device. Drag to add catalyst.
+// `feed` and `kill` of 0.03 and 0.062 give spots that divide;
+// 0.014 and 0.045 give waves.
 
 kernel void seed(global float2* dst, int width) {
   int x = get_global_id(0), y = get_global_id(1);

@@ -1,5 +1,7 @@
-// The wave equation: water is pulled towards the mean level of its neighbours, and overshoots. Each cell holds its
-// level (x) and its speed (y). The slope of the surface then bends the view of a photograph. Drag to make waves.
+// The wave equation: water is pulled towards the mean level of
+// its neighbours, and overshoots. Each cell holds its level (x)
+// and its speed (y). The slope of the surface then bends the
+// view of a photograph. Drag to make waves.
 
 kernel void swell(global const float2* src, global float2* dst, int width, int height,
                   float damping)  //@ value=0.004 min=0 max=0.05
@@ -11,7 +13,8 @@ kernel void swell(global const float2* src, global float2* dst, int width, int h
   dst[i] = (float2)(src[i].x + speed, speed);
 }
 
-// A drop is a few rings that push up as much water as they push down.
+// A drop is a few rings that push up as much water as they push
+// down.
 kernel void drip(global float2* water, int width, int height, int frame, float2 mouse, int mouse_buttons,
                  int rain)  //@ value=5 min=0 max=30
 {

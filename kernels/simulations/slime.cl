@@ -1,5 +1,7 @@
-// Slime mould: each agent sniffs ahead, turns towards the strongest scent, steps forward and leaves scent of its own.
-// One pass runs over a list of agents and the next over a grid of pixels, and a network grows that nobody planned.
+// Slime mould: each agent sniffs ahead, turns towards the
+// strongest scent, steps forward and leaves scent of its own.
+// One pass runs over a list of agents and the next over a grid
+// of pixels, and a network grows that nobody planned.
 
 float random(uint bits) {
   bits = (bits ^ bits >> 16) * 0x9E3779B1u;
@@ -45,7 +47,8 @@ kernel void diffuse(global const float* src, global const uint* visits, global f
   int x = get_global_id(0), y = get_global_id(1), i = y * width + x;
   float around = src[i - (x > 0)] + src[i + (x < width - 1)] + src[y > 0 ? i - width : i] +
                  src[y < height - 1 ? i + width : i];
-  // Crowds count for less than their number, or one thick vein would swallow the rest.
+  // Crowds count for less than their number, or one thick vein
+  // would swallow the rest.
   dst[i] = (1.0f - decay) * mix(src[i], 0.25f * around, 0.3f) + (visits[i] > 0);
 }
 

@@ -1,4 +1,5 @@
-// The mean of 15x15 pixels, in four steps. Each is a pass of its own, so their times stand side by side.
+// The mean of 15x15 pixels, in four steps. Each is a pass of
+// its own, so their times stand side by side.
 #include "pixels.h"
 
 // 1. The definition: 225 reads for each pixel.
@@ -11,7 +12,8 @@ kernel void naive(global const uchar4* src, global uchar4* dst, int width, int h
   dst[y * width + x] = convert_uchar4((sum + 112) / 225);
 }
 
-// 2. Down and then across takes 30 reads, and a picture in between. The sums fit in 16 bits.
+// 2. Down and then across takes 30 reads, and a picture in
+// between. The sums fit in 16 bits.
 kernel void down(global const uchar4* src, global ushort4* dst, int width, int height) {
   int x = get_global_id(0), y = get_global_id(1);
   ushort4 sum = 0;
@@ -26,8 +28,10 @@ kernel void across(global const ushort4* src, global uchar4* dst, int width) {
   dst[y * width + x] = convert_uchar4(sum / (ushort4)(225));
 }
 
-// 3. For a CPU: a work-item does BAND rows, sixteen bytes at a time. It keeps a line of column sums, and moves them
-// down by adding the row that enters and subtracting the one that leaves. The picture must be 4 pixels wide.
+// 3. For a CPU: a work-item does BAND rows, sixteen bytes at a
+// time. It keeps a line of column sums, and moves them down by
+// adding the row that enters and subtracting the one that
+// leaves. The picture must be 4 pixels wide.
 #define SPAN 512
 
 kernel void cpu(global const uchar4* src, global uchar4* dst, int width, int height) {
@@ -64,25 +68,30 @@ kernel void cpu(global const uchar4* src, global uchar4* dst, int width, int hei
   }
 }
 
-// 4. For a GPU: a group of GROUP work-items does a tile of ROWS rows, with running sums both ways and local memory in
-// between. Two 16-bit sums share each 32-bit register, so one addition serves two channels.
+// 4. For a GPU: a group of GROUP work-items does a tile of ROWS
+// rows, with running sums both ways and local memory in
+// between. Two 16-bit sums share each 32-bit register, so one
+// addition serves two channels.
 #define TILE (GROUP - 16)
 #define RUN 16
 
 static inline uint2 paired(uchar4 pixel) { return (uint2)(as_uint(pixel), as_uint(pixel) >> 8) & 0x00FF00FFu; }
 
-// 74565 is 2^24 / 225, which leaves the rounded mean in the top byte.
+// 74565 is 2^24 / 225, which leaves the rounded mean in the top
+// byte.
 static inline uchar4 mean_of(uint2 sums) {
   return convert_uchar4(((uint4)(sums & 0xFFFFu, sums >> 16) * 74565u + 0x800000u) >> 24);
 }
 
 kernel void gpu(global const uchar4* src, global uchar4* dst, int width, int height) {
-  // The odd lengths put the rows in different banks of the local memory.
+  // The odd lengths put the rows in different banks of the
+  // local memory.
   local uint2 between[ROWS][GROUP + 1];
   local uchar4 done[ROWS][TILE + 1];
   int me = get_local_id(0), left = get_group_id(0) * TILE, top = get_group_id(1) * ROWS;
 
-  // Neighbouring work-items take neighbouring columns, so their reads merge into one.
+  // Neighbouring work-items take neighbouring columns, so their
+  // reads merge into one.
   uint2 column[ROWS + 14], sum = 0;
 #pragma unroll
   for (int i = 0; i < ROWS + 14; i++) column[i] = paired(pixel_at(src, left + me - 8, top + i - 7, width, height));

@@ -1,4 +1,5 @@
-// A 25x25 Gaussian blur with a sigma of 4, in four steps. Each is a pass of its own, so their times stand side by side.
+// A 25x25 Gaussian blur with a sigma of 4, in four steps. Each
+// is a pass of its own, so their times stand side by side.
 #include "pixels.h"
 
 constant float kWeights[13] = {0.0999084f, 0.0968345f, 0.0881688f, 0.0754148f, 0.0605975f, 0.0457414f, 0.0324355f,
@@ -17,7 +18,8 @@ kernel void naive(global const uchar4* src, global uchar4* dst, int width, int h
   dst[y * width + x] = convert_uchar4(sum);
 }
 
-// 2. A better algorithm comes before any tuning. Down and then across takes 50 reads, and a picture in between.
+// 2. A better algorithm comes before any tuning. Down and then
+// across takes 50 reads, and a picture in between.
 kernel void down(global const uchar4* src, global float4* dst, int width, int height) {
   int x = get_global_id(0), y = get_global_id(1);
   float4 sum = 0.0f;
@@ -32,8 +34,10 @@ kernel void across(global const float4* src, global uchar4* dst, int width) {
   dst[y * width + x] = convert_uchar4(sum);
 }
 
-// 3. For a CPU: a work-item does four rows, two pixels at a time. A value is fetched and converted once for all four,
-// and what lies in between is only four short lines, which stay in the cache. The picture must be 2 pixels wide.
+// 3. For a CPU: a work-item does four rows, two pixels at a
+// time. A value is fetched and converted once for all four, and
+// what lies in between is only four short lines, which stay in
+// the cache. The picture must be 2 pixels wide.
 #define SPAN 256
 typedef struct __attribute__((packed)) {
   float8 values;
@@ -81,22 +85,27 @@ kernel void cpu(global const uchar4* src, global uchar4* dst, int width, int hei
   }
 }
 
-// 4. For a GPU: a group of GROUP work-items does a tile of ROWS rows, and keeps what lies in between in local memory.
-// Each work-item makes several sums at once, in registers, so that a value is fetched once and used many times.
+// 4. For a GPU: a group of GROUP work-items does a tile of ROWS
+// rows, and keeps what lies in between in local memory. Each
+// work-item makes several sums at once, in registers, so that a
+// value is fetched once and used many times.
 #define TILE (GROUP - 24)
 #define RUN 8
 
-// A GPU converts between bytes and floats far slower than it adds. The last bits of 2^23 + n are n.
+// A GPU converts between bytes and floats far slower than it
+// adds. The last bits of 2^23 + n are n.
 static inline float4 widened(uchar4 bytes) { return as_float4(convert_uint4(bytes) | 0x4B000000u) - 8388608.0f; }
 static inline uchar4 narrowed(float4 value) { return convert_uchar4(as_uint4(value + 8388608.0f) & 255u); }
 
 kernel void gpu(global const uchar4* src, global uchar4* dst, int width, int height) {
-  // The odd lengths put the rows in different banks of the local memory.
+  // The odd lengths put the rows in different banks of the
+  // local memory.
   local float4 between[ROWS][GROUP + 1];
   local uchar4 done[ROWS][TILE + 1];
   int me = get_local_id(0), left = get_group_id(0) * TILE, top = get_group_id(1) * ROWS;
 
-  // Neighbouring work-items take neighbouring columns, so their reads merge into one.
+  // Neighbouring work-items take neighbouring columns, so their
+  // reads merge into one.
   float4 column[ROWS] = {0.0f};
 #pragma unroll
   for (int i = 0; i < ROWS + 24; i++) {

@@ -1,5 +1,7 @@
-// The median of 5x5 values by min and max alone: with no branches, every lane of a vector can follow its own values.
-// OpenCL C has no templates, so this is included once for each type T, and NAMED keeps the copies apart.
+// The median of 5x5 values by min and max alone: with no
+// branches, every lane of a vector can follow its own values.
+// OpenCL C has no templates, so this is included once for each
+// type T, and NAMED keeps the copies apart.
 
 #define ORDER(i, j)          \
   {                          \
@@ -28,7 +30,8 @@ INLINE void NAMED(sort)(T* v) {
   ORDER(1, 2);
 }
 
-// Batcher's odd-even merge of two sorted lists, which take every `step`-th value from `a` and from `b`.
+// Batcher's odd-even merge of two sorted lists, which take
+// every `step`-th value from `a` and from `b`.
 INLINE void NAMED(merge)(T* v, const T* a, const T* b, int step) {
 #pragma unroll
   for (int i = 0; i < 5; i++) v[i] = a[i * step], v[i + 5] = b[i * step];
@@ -47,7 +50,8 @@ INLINE void NAMED(merge)(T* v, const T* a, const T* b, int step) {
   ORDER(7, 8);
 }
 
-// The median of two sorted pairs of rows and a fifth sorted row. Of the twenty, only the middle six can be the median,
+// The median of two sorted pairs of rows and a fifth sorted
+// row. Of the twenty, only the middle six can be the median,
 // and the compiler drops all that does not lead to them.
 INLINE T NAMED(median)(const T* upper, const T* lower, const T* row) {
   T even[10], odd[10];

@@ -1,7 +1,9 @@
-// The median of 5x5 pixels, in four steps. Each is a pass of its own, so their times stand side by side.
+// The median of 5x5 pixels, in four steps. Each is a pass of
+// its own, so their times stand side by side.
 #include "pixels.h"
 
-// 1. The definition: sort each channel's 25 values. Every comparison is a branch that nothing can predict.
+// 1. The definition: sort each channel's 25 values. Every
+// comparison is a branch that nothing can predict.
 kernel void naive(global const uchar* src, global uchar* dst, int width, int height) {
   int x = get_global_id(0), y = get_global_id(1);
   for (int channel = 0; channel < 4; channel++) {
@@ -16,13 +18,15 @@ kernel void naive(global const uchar* src, global uchar* dst, int width, int hei
   }
 }
 
-// 2. A fixed network of min and max, on all four channels at once: about 190 operations and no branch.
+// 2. A fixed network of min and max, on all four channels at
+// once: about 190 operations and no branch.
 #define INLINE static inline __attribute__((always_inline))
 #define T uint4
 #define NAMED(name) name##1
 #include "median-network.h"
 
-// Each channel goes into the top byte of a 32-bit lane. Whatever lands below it cannot change the median's.
+// Each channel goes into the top byte of a 32-bit lane.
+// Whatever lands below it cannot change the median's.
 INLINE uint4 lanes_of(uchar4 pixel) { return as_uint(pixel) * (uint4)(1 << 24, 1 << 16, 1 << 8, 1); }
 INLINE uchar4 pixel_of(uint4 lanes) { return convert_uchar4(lanes >> 24); }
 
@@ -44,8 +48,10 @@ kernel void network(global const uchar4* src, global uchar4* dst, int width, int
   dst[y * width + x] = pixel_of(median1(upper.v, lower.v, rows[4].v));
 }
 
-// 3. For a CPU: sixteen bytes at a time. A work-item walks down BAND rows, two at a step. A row is sorted once, not
-// five times, and the two medians share four rows: 60 operations each.
+// 3. For a CPU: sixteen bytes at a time. A work-item walks down
+// BAND rows, two at a step. A row is sorted once, not five
+// times, and the two medians share four rows: 60 operations
+// each.
 #define T uchar16
 #define NAMED(name) name##4
 #include "median-network.h"
@@ -99,7 +105,8 @@ kernel void cpu(global const uchar4* src, global uchar4* dst, int width, int hei
   }
 }
 
-// 4. For a GPU: the same walk, with one column for each work-item, so that the reads of neighbours merge into one.
+// 4. For a GPU: the same walk, with one column for each
+// work-item, so that the reads of neighbours merge into one.
 kernel void gpu(global const uchar4* restrict src, global uchar4* restrict dst, int width, int height) {
   int x = get_global_id(0), top = get_global_id(1) * ROWS;
   if (x < width) one_column(src, dst, x, top, min(top + ROWS, height), width, height);

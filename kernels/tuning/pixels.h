@@ -1,11 +1,13 @@
-// What the four tuning presets share: reading beyond a picture's edge, and four pixels as one vector.
+// What the four tuning presets share: reading beyond a
+// picture's edge, and four pixels as one vector.
 
 // Beyond the edge, the outermost pixels repeat.
 static inline uchar4 pixel_at(global const uchar4* src, int x, int y, int width, int height) {
   return src[clamp(y, 0, height - 1) * width + clamp(x, 0, width - 1)];
 }
 
-// Pixels i to i + 3. Unlike vload16, a packed struct becomes one unaligned move on every CPU driver.
+// Pixels i to i + 3. Unlike vload16, a packed struct becomes
+// one unaligned move on every CPU driver.
 typedef struct __attribute__((packed)) {
   uchar16 bytes;
 } Four;

@@ -1,5 +1,7 @@
-// Sobel's slope across, clipped to 0..255, in four steps. Each is a pass of its own, so their times stand side by side.
-// There is so little arithmetic that the goal is the speed of a plain copy.
+// Sobel's slope across, clipped to 0..255, in four steps. Each
+// is a pass of its own, so their times stand side by side.
+// There is so little arithmetic that the goal is the speed of a
+// plain copy.
 #include "pixels.h"
 
 // 1. The definition, a channel at a time.
@@ -17,7 +19,8 @@ kernel void naive(global const uchar* src, global uchar* dst, int width, int hei
   }
 }
 
-// 2. Whole pixels, in integers, and no reads for the weights that are zero.
+// 2. Whole pixels, in integers, and no reads for the weights
+// that are zero.
 static inline int4 slope(global const uchar4* src, int x, int y, int width, int height) {
   return convert_int4(pixel_at(src, x + 1, y, width, height)) - convert_int4(pixel_at(src, x - 1, y, width, height));
 }
@@ -33,7 +36,8 @@ kernel void whole_pixels(global const uchar4* src, global uchar4* dst, int width
   dst[y * width + x] = sobel(src, x, y, width, height);
 }
 
-// 3. For a CPU: a work-item does a whole row, sixteen bytes at a time. Only the row's ends need think of the edge.
+// 3. For a CPU: a work-item does a whole row, sixteen bytes at
+// a time. Only the row's ends need think of the edge.
 static inline short16 four_slopes(global const uchar4* src, int i) {
   return convert_short16(four_at(src, i + 1)) - convert_short16(four_at(src, i - 1));
 }
@@ -49,8 +53,10 @@ kernel void cpu(global const uchar4* src, global uchar4* dst, int width, int hei
   for (; x < width; x++) dst[here + x] = sobel(src, x, y, width, height);
 }
 
-// 4. For a GPU: neighbouring work-items take neighbouring columns, so their reads merge into one. Each does ROWS rows,
-// and asks for all of them before it needs the first, so that it waits for memory only once.
+// 4. For a GPU: neighbouring work-items take neighbouring
+// columns, so their reads merge into one. Each does ROWS rows,
+// and asks for all of them before it needs the first, so that
+// it waits for memory only once.
 kernel void gpu(global const uchar4* restrict src, global uchar4* restrict dst, int width, int height) {
   int x = get_global_id(0), top = get_global_id(1) * ROWS;
   if (x >= width) return;

@@ -21,6 +21,7 @@ Gallery::Gallery(Workbench& workbench, QWidget* window) : QDialog(window), workb
   search_->setClearButtonEnabled(true);
   topics_->setObjectName("topics");
   topics_->setAccessibleName("Topics");
+  topics_->ensurePolished();  // or its rows are laid out without the style sheet's padding
   topics_->addItems(QStringList{"Everything"} + galleryTopics());
   topics_->setCurrentRow(0);
   auto* side = new QWidget;

@@ -45,10 +45,9 @@ void applyTheme(Theme theme) {
 }
 
 QFont codeFont() {
-  QFont font({"JetBrains Mono", "DejaVu Sans Mono", "monospace"}, 9);
+  // A face with no ligatures, which would show "<=" as a sign that a learner cannot type.
+  QFont font({"DejaVu Sans Mono", "monospace"}, 9);
   font.setStyleHint(QFont::Monospace);
-  // Ligatures would show "<=" as a sign that a learner cannot type.
-  font.setStyleStrategy(QFont::PreferNoShaping);
   return font;
 }
 

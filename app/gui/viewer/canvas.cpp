@@ -1,6 +1,7 @@
 #include "app/gui/viewer/canvas.h"
 
 #include <QMouseEvent>
+#include <QTimer>
 #include <cmath>
 
 namespace kiln::gui {
@@ -76,7 +77,9 @@ void Canvas::setBadge(const QString& text, bool dimmed) {
   if (text == badge_ && dimmed == dimmed_) return;
   badge_ = text;
   dimmed_ = dimmed;
-  update();
+  // The picture is slow to paint, and the editor's underline should not wait for it.
+  constexpr int kAfterTheEditorMs = 30;
+  QTimer::singleShot(kAfterTheEditorMs, this, qOverload<>(&QWidget::update));
 }
 
 void Canvas::setPlaceholder(const QString& text) {
