@@ -49,7 +49,7 @@ void runWindow(const Flags& flags) {
             "(float x) {\n  return x * 0.5f + sin(x);\n}\n";
   user.editor().setBytes(text);
   user.waitUntil("the long file", [&] { return user.isEditorsText(user.player().frame()); });
-  user.editor().goTo({{}, 20, 1});
+  user.editor().ask(gui::CodeEditor::SCI_GOTOPOS, static_cast<long>(text.find("  float light =")));
   user.editor().setFocus();
   user.wait(500);
   const Milliseconds stall = longestStall([&] {

@@ -78,11 +78,11 @@ void reportAgainstBareProgram(Rig& rig, const DeviceInfo& device, const Load& lo
   Method method;
   BareProgram bare(device, load);
   std::vector<double> times;
-  // A few launches after each of Kiln's rounds, so that both see the same machine. The first wakes the device.
+  // Two launches after each of Kiln's rounds, so that both see the same machine. As in Kiln, the first wakes it.
   method.progress = [&](double fraction, const std::string&) {
     if (fraction == 0) return;
     bare.launchMs();
-    for (int i = 0; i < 2; ++i) times.push_back(bare.launchMs());
+    times.push_back(bare.launchMs());
   };
   method.budget *= 3;
   const double kiln = lastOf(rig, {contenderFor(device, load, "alone")}, method).medianMs.value;
