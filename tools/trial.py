@@ -69,7 +69,7 @@ def main() -> int:
     parser.add_argument("--input", type=Path, help="by default the sample photograph at 96x64")
     parser.add_argument("--keep", type=Path, help="a folder in which to leave the input and each output")
     parser.add_argument("--device", default="pocl")
-    parser.add_argument("--timeout", default="300", help="seconds for each kernel")
+    parser.add_argument("--timeout", default="30", help="seconds for each kernel")
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--cli", default=ROOT / "build/bin/kiln-cli")
     options = parser.parse_args()
