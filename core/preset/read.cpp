@@ -340,6 +340,8 @@ Preset parsePreset(std::string_view bytes, const std::string& path) {
   if (bytes.size() > limits::kSourceBytes) {
     throw Error("The preset is larger than the limit of " + formatBytes(limits::kSourceBytes) + ".", {path});
   }
+  if (bytes.find('\r') != std::string_view::npos && bytes.find('\n') == std::string_view::npos)
+    throw Error("The lines end in CR alone, which TOML does not allow. Save the file with LF or CRLF.", {path});
   return PresetReader(path).read(toml_text::parse(bytes, path));
 }
 

@@ -1,10 +1,15 @@
 #include "core/files/files.h"
 
 #include <gmock/gmock.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <QTemporaryDir>
+#include <csignal>
+#include <thread>
 
 #include "tests/files/failure.h"
+#include "tests/files/scratch.h"
 
 namespace kiln {
 namespace {
@@ -18,6 +23,39 @@ TEST(Files, KeepsEveryByteUpToTheLimit) {
   writeFile(path, bytes);
   EXPECT_EQ(readFile(path, 7), bytes);
   EXPECT_THAT(failureOf([&] { readFile(path, 6); }), HasSubstr("limit of 6 bytes"));
+}
+
+TEST(Files, AKillInTheMiddleOfASaveLeavesOneVersionWhole) {
+  const Scratch scratch;
+  const std::array versions{std::string(300000, 'a'), std::string(200000, 'b')};
+  const std::string path = scratch.write("k.cl", versions[0]);
+  for (int round = 0; round < 30; ++round) {
+    const pid_t saver = fork();
+    ASSERT_GE(saver, 0);
+    for (unsigned i = 1; saver == 0; ++i) writeFile(path, versions.at(i % 2));
+    std::this_thread::sleep_for(std::chrono::microseconds(500 + 700 * round));
+    kill(saver, SIGKILL);
+    waitpid(saver, nullptr, 0);
+    ASSERT_EQ(std::ranges::count(versions, readFile(path)), 1) << "round " << round;
+  }
+}
+
+TEST(Files, AFolderThatCannotBeWrittenIsNamedAndItsFileStays) {
+  const Scratch scratch;
+  const std::string path = scratch.write("k.cl", "old");
+  using std::filesystem::perms;
+  std::filesystem::permissions(path, perms::all);
+  std::filesystem::permissions(scratch.path(),
+                               perms::all & ~(perms::owner_write | perms::group_write | perms::others_write));
+  // No permission stops root, so root becomes nobody for a moment.
+  constexpr uid_t kNobody = 65534;
+  const uid_t self = geteuid();
+  ASSERT_EQ(seteuid(self == 0 ? kNobody : self), 0);
+  const std::string failure = failureOf([&] { writeFile(path, "new"); });
+  ASSERT_EQ(seteuid(self), 0);
+  std::filesystem::permissions(scratch.path(), perms::owner_all);
+  EXPECT_THAT(failure, testing::AllOf(HasSubstr("k.cl"), HasSubstr("Permission denied")));
+  EXPECT_EQ(readFile(path), "old");
 }
 
 TEST(Files, NamesTheFileThatFails) {

@@ -107,5 +107,9 @@ TEST(ReadPreset, NamesTheLineAndTheCause) {
   }
 }
 
+TEST(PresetLines, ThatEndInCarriageReturnsAloneAreNamedAsTheCause) {
+  EXPECT_THAT(failureOf([] { parsePreset("kiln = 1\r# code\rsource = 'k.cl'\r", kHome); }), HasSubstr("CR alone"));
+}
+
 }  // namespace
 }  // namespace kiln
