@@ -49,5 +49,7 @@ function(kiln_test name)
   kiln_configure(test_${name} OPTIMISE -O0 ${ARGN})
   target_link_libraries(test_${name} PRIVATE GTest::gmock GTest::gtest_main)
   target_compile_definitions(test_${name} PRIVATE KILN_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
-  gtest_discover_tests(test_${name} TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+  # Tests crash kernels on purpose, so a sanitized worker has to die of the signal as a plain one does.
+  gtest_discover_tests(test_${name} TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
+    PROPERTIES TIMEOUT 600 ENVIRONMENT ASAN_OPTIONS=handle_segv=0)
 endfunction()

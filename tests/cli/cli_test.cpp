@@ -119,7 +119,12 @@ TEST_F(Cli, ACrashOrATimeOutAnywhereIsExitThree) {
 }
 
 TEST_F(Cli, LimitsHoldUnderACapOnMemory) {
+#ifdef __SANITIZE_ADDRESS__
+  // The sanitizer reserves terabytes of address space, so it has to apply the cap itself.
+  const std::string capped = "ASAN_OPTIONS=$ASAN_OPTIONS:max_allocation_size_mb=4000 kiln-cli render -o o.png ";
+#else
   const std::string capped = "ulimit -v 4000000; kiln-cli render -o o.png ";
+#endif
   expectFailure(capped + "k.cl --size 2000000x2000000", 2, "2000000×2000000");
   expectFailure(capped + "k.cl --global 9000000x9000000", 2, "past the limit");
   expectFailure(capped + "/dev/zero", 2, "larger than the limit of 16 MiB");

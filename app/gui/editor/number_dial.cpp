@@ -122,7 +122,7 @@ bool NumberDial::eventFilter(QObject* watched, QEvent* event) {
     if (number) turn(*number, key->key() == Qt::Key_Up ? 1 : -1);
     return number.has_value();
   }
-  if (watched != editor_.viewport()) return false;
+  if (watched == &editor_) return false;  // The pointer's events go to its viewport.
   if (event->type() == QEvent::Wheel) {
     // Without Ctrl the caret has to be in the number too, or scrolling past one would change it.
     const auto* wheel = static_cast<QWheelEvent*>(event);
