@@ -52,6 +52,19 @@ struct ShowResource {
   std::size_t longestSide = 0;  // for a thumbnail; 0 keeps the size
 };
 
+// Starts a frame, and shows what the one before it left while it runs. FinishFrame must come next.
+struct StartFrame {
+  using Reply = Shown;
+  RunFrame frame;
+  std::string name;
+  View view;
+};
+
+struct FinishFrame {
+  using Reply = FrameReport;
+  bool all = true;
+};
+
 struct Values {
   Array array;
   Milliseconds download{};
@@ -107,8 +120,8 @@ struct ReadBinary {
 };
 
 using WorkerRequest =
-    std::variant<ListDevices, OpenDevice, BuildProgram, LoadPlan, RunFrame, ShowResource, ReadResource, SaveState,
-                 RestoreState, TimeFrame, TimeCopy, LeaveUnwritten, ReadBinary>;
+    std::variant<ListDevices, OpenDevice, BuildProgram, LoadPlan, RunFrame, ShowResource, StartFrame, FinishFrame,
+                 ReadResource, SaveState, RestoreState, TimeFrame, TimeCopy, LeaveUnwritten, ReadBinary>;
 using WorkerReply = std::variant<Failure, Done, std::vector<DeviceInfo>, BuildResult, FrameReport, Shown, Values, State,
                                  Bandwidth, Blob>;
 

@@ -95,6 +95,7 @@ void Player::step() {
 void Player::restart() {
   inputs_.time = inputs_.frame = steps_ = 0;
   checkpoint_ = {};
+  unshown_.reset();
   ran_ = false;
   needsRestore_ = true;
   dirty_ = current_ != nullptr;
@@ -184,7 +185,7 @@ void Player::pump() {
   }
   if (dirty_ || !ran_) return;
   Order order = orderFor(current_);
-  if (std::exchange(reshow_, false)) {
+  if (std::exchange(reshow_, false) || unshown_) {
     order.show = true;
     send(order);
   } else if (!std::exchange(settled_, true)) {
@@ -302,6 +303,7 @@ void Player::runFrame() {
   order.read = moving() && valuesWanted_ && isDue(sinceValues_);
   order.thumbnails = moving() && thumbnailsWanted_ && isDue(sinceThumbnails_);
   valuesWanted_ &= !order.read;
+  overlap(order);
   dirty_ = reshow_ = false;
   inputs_.pointer.dx = inputs_.pointer.dy = 0;
   // On a CPU device, frames leave most of its time to new code that is on its way.
@@ -309,6 +311,27 @@ void Player::runFrame() {
                            (trial_ != nullptr || !crew_.doing(Station::Activity::Building).empty());
   pace_.start(static_cast<int>(std::max(1000 / kFramesPerSecond, sharesCores ? 5 * frameCost_.count() : 0)));
   send(std::move(order));
+}
+
+// A GPU whose frames are slow reads each picture back while it computes the next. A quick one would only show them
+// later, and a CPU has no cores to spare.
+void Player::overlap(Order& order) {
+  const std::optional<Frame> last = std::exchange(unshown_, {});
+  const Resource* shown = current_->plan.find(order.name);
+  if (shown == nullptr || !isShownAsPicture(shown->shape, view_)) return;
+  if (last && last->source == current_ && last->name == order.name && last->view == view_) {
+    order.showLast = [this, last, era = era_](const Shown& pixels) {
+      Delivery delivery{.frame = *last};
+      delivery.frame.picture = pixels.picture;
+      delivery.frame.timing->download = pixels.download;
+      if (era == era_) publish(std::move(delivery), true);
+    };
+  }
+  const std::optional<Timing>& timing = frame_.timing;
+  const bool slow = timing && timing->clock == Clock::Device &&
+                    timing->kernel() + timing->download > Milliseconds(500 / kFramesPerSecond);
+  const bool steady = moving() && frame_.source == current_ && !dirty_ && !reshow_ && !order.read && !order.thumbnails;
+  order.show = !(slow && steady && current_->device.type == DeviceType::Gpu);
 }
 
 void Player::send(Order order) {
@@ -326,6 +349,7 @@ void Player::send(Order order) {
         if (ran) frameCost_ = station->busyFor();
         if (ran && !again) collectPrinted(station);
         if (!ran) delivery.frame.diagnostics = frame_.diagnostics;
+        if (ran || shown) unshown_ = shown ? std::nullopt : std::optional(delivery.frame);
         // The next frame is computed while this one is painted.
         if (moving() && !pace_.isActive()) pump();
         publish(std::move(delivery), shown);

@@ -80,6 +80,7 @@ private:
   void takeOver(Station* station, const std::shared_ptr<const Runnable>& tried, Delivery delivery);
   void adopt(std::shared_ptr<const Runnable> runnable);
   void runFrame();
+  void overlap(Order& order);
   void send(Order order);
   void publish(Delivery delivery, bool shown);
   void collectPrinted(Station* station);
@@ -107,6 +108,7 @@ private:
   QTimer pace_;
 
   Frame frame_;
+  std::optional<Frame> unshown_;  // has run, and its picture is still on the device
   std::optional<RawValues> values_;
   bool valuesCurrent_ = false;
   std::optional<Error> fault_;

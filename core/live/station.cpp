@@ -119,6 +119,7 @@ void Station::build(std::vector<Program> programs, const ProgramKeys& keys, Seco
 Delivery Station::carryOut(const Order& order, const Patience& patience) {
   Worker& device = worker(patience);
   if (!order.run && !loaded_) throw Error(Fault::Crash, "The kernel's process was ended, and its results with it.");
+  const bool continues = loaded_ == order.source && !order.restore;
   if (order.run && loaded_ != order.source) {
     loaded_.reset();
     inputWarnings_ = device.load(order.source->plan, engine_.inputs(), patience);
@@ -131,7 +132,10 @@ Delivery Station::carryOut(const Order& order, const Patience& patience) {
   if (order.save) delivery.state = device.save(patience);
   if (order.run) {
     if (order.source->stored.valid()) order.source->stored.wait();
-    FrameReport report = device.run(order.inputs, patience);
+    const auto tell = [&](const Shown& last) { lane_.tell([last, use = order.showLast] { use(last); }); };
+    FrameReport report = order.showLast && continues
+                             ? device.runShowingLast(order.inputs, order.name, order.view, tell, patience)
+                             : device.run(order.inputs, patience);
     if (!order.source->variant) frame.timing = report.timing;
     frame.diagnostics = inputWarnings_;
     frame.diagnostics.insert(frame.diagnostics.end(), report.diagnostics.begin(), report.diagnostics.end());

@@ -22,6 +22,7 @@ struct Order {
   FrameInputs inputs;
   std::string name;
   View view;
+  std::function<void(const Shown&)> showLast;  // gets the picture of the frame before, while this one runs
   bool show = false;
   bool read = false;
   bool thumbnails = false;

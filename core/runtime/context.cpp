@@ -45,6 +45,11 @@ DriverKernel describeKernel(const cl::Kernel& kernel, const cl::Device& device) 
 Context::Context(const cl::Device& device, DeviceInfo info)
     : info_(std::move(info)), device_(device), context_(device), queue_(context_, device, CL_QUEUE_PROFILING_ENABLE) {}
 
+cl::CommandQueue& Context::secondQueue() {
+  if (secondQueue_() == nullptr) secondQueue_ = cl::CommandQueue(context_, device_);
+  return secondQueue_;
+}
+
 const BuiltProgram& Context::build(const std::string& text, const std::string& options) {
   constexpr std::size_t kKeptPrograms = 24;
   const auto known = std::ranges::find_if(

@@ -27,6 +27,8 @@ public:
   const DeviceInfo& info() const { return info_; }
   const cl::Context& context() const { return context_; }
   cl::CommandQueue& queue() { return queue_; }
+  // For reading back while the first queue computes.
+  cl::CommandQueue& secondQueue();
   // Whether the device computes in the host's own memory, so that mapping costs nothing.
   bool sharesMemory() const { return info_.type != DeviceType::Gpu && info_.type != DeviceType::Accelerator; }
 
@@ -34,7 +36,7 @@ private:
   DeviceInfo info_;
   cl::Device device_;
   cl::Context context_;
-  cl::CommandQueue queue_;
+  cl::CommandQueue queue_, secondQueue_;
   std::list<BuiltProgram> programs_;  // the latest first
 };
 

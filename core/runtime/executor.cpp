@@ -77,7 +77,7 @@ void Executor::load(const Plan& plan, const std::map<std::string, Blob>& content
 }
 
 // A once-step that is due starts from fresh resources, which makes the others that touch them due as well.
-void Executor::startFrame() {
+void Executor::resetResources() {
   std::vector<OnceStep> steps;
   findOnceSteps(plan_.steps, plan_, false, steps);
   std::erase_if(done_,
@@ -99,53 +99,57 @@ void Executor::startFrame() {
   undefined_.clear();
 }
 
-void Executor::collect(Timing& timing) {
+void Executor::collect() {
   context_.queue().finish();
   for (const auto& [launch, event] : pending_) {
     const cl_ulong nanoseconds =
         event.getProfilingInfo<CL_PROFILING_COMMAND_END>() - event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
-    timing.launches[launch] += std::chrono::nanoseconds(nanoseconds);
+    timing_.launches[launch] += std::chrono::nanoseconds(nanoseconds);
   }
   pending_.clear();
 }
 
-void Executor::runLaunch(int index, const FrameInputs& inputs, int iteration, Timing& timing) {
+void Executor::runLaunch(int index, const FrameInputs& inputs, int iteration) {
   constexpr std::size_t kMostPending = 1024;
   Launcher& launcher = launchers_[index];
   launcher.prepare(memories_, inputs, iteration);
-  if (timing.clock == Clock::Host) {
+  if (timing_.clock == Clock::Host) {
     context_.queue().finish();
     const auto start = Watch::now();
     for (int i = 0; i < pace_.batch; ++i) launcher.enqueue(memories_);
     context_.queue().finish();
-    timing.launches[index] += Watch::now() - start;
+    timing_.launches[index] += Watch::now() - start;
     return;
   }
   for (int i = 0; i < pace_.batch; ++i) {
     if (cl::Event event = launcher.enqueue(memories_); event() != nullptr)
       pending_.push_back({index, std::move(event)});
-    if (pending_.size() == kMostPending) collect(timing);
+    if (pending_.size() == kMostPending) collect();
   }
 }
 
-void Executor::runSteps(const std::vector<Step>& steps, const FrameInputs& inputs, int iteration, Timing& timing) {
+void Executor::runSteps(const std::vector<Step>& steps, const FrameInputs& inputs, int iteration) {
   for (const Step& step : steps) {
     if (step.onceFingerprint != 0 && !done_.insert(step.onceFingerprint).second) continue;
     for (int i = 0; i < step.repeat; ++i) {
       // A pass that does not repeat by itself counts its group's repetitions.
       const int count = step.repeat > 1 ? i : iteration;
-      runSteps(step.steps, inputs, count, timing);
+      runSteps(step.steps, inputs, count);
       if (step.launch < 0) continue;
-      explained("run '" + plan_.launches[step.launch].name + "'",
-                [&] { runLaunch(step.launch, inputs, count, timing); });
+      explained("run '" + plan_.launches[step.launch].name + "'", [&] { runLaunch(step.launch, inputs, count); });
     }
   }
 }
 
 FrameReport Executor::run(const FrameInputs& inputs, const std::map<std::string, Blob>& contents, Pace pace) {
+  start(inputs, contents, pace);
+  return finish();
+}
+
+void Executor::start(const FrameInputs& inputs, const std::map<std::string, Blob>& contents, Pace pace) {
   pace_ = pace;
-  FrameReport report{{context_.info().timerResolutionNs > 0 && !pace.hostClock ? Clock::Device : Clock::Host,
-                      std::vector<Milliseconds>(plan_.launches.size())}};
+  timing_ = {context_.info().timerResolutionNs > 0 && !pace.hostClock ? Clock::Device : Clock::Host,
+             std::vector<Milliseconds>(plan_.launches.size())};
   pending_.clear();
   const auto start = Watch::now();
   for (const auto& [name, bytes] : contents) {
@@ -153,10 +157,15 @@ FrameReport Executor::run(const FrameInputs& inputs, const std::map<std::string,
     video.setInitial(bytes);
     if (!video.resource().keep) undefined_.insert(&video);
   }
-  report.timing.upload = std::exchange(upload_, {}) + (contents.empty() ? Milliseconds() : Watch::now() - start);
-  startFrame();
-  runSteps(plan_.steps, inputs, 0, report.timing);
-  collect(report.timing);
+  timing_.upload = std::exchange(upload_, {}) + (contents.empty() ? Milliseconds() : Watch::now() - start);
+  resetResources();
+  runSteps(plan_.steps, inputs, 0);
+  context_.queue().flush();
+}
+
+FrameReport Executor::finish() {
+  collect();
+  FrameReport report{timing_};
   for (const auto& memory : memories_) {
     const Resource& resource = memory->resource();
     const std::optional<std::size_t> overrun = resource.written ? memory->findOverrun() : std::nullopt;

@@ -21,6 +21,9 @@ public:
 
   void load(const Plan& plan, const std::map<std::string, Blob>& contents);
   FrameReport run(const FrameInputs& inputs, const std::map<std::string, Blob>& contents, Pace pace = {});
+  // The two halves of `run`. The device works in between.
+  void start(const FrameInputs& inputs, const std::map<std::string, Blob>& contents, Pace pace = {});
+  FrameReport finish();
   State save();
   void restore(const State& state);
 
@@ -32,10 +35,10 @@ private:
     cl::Event event;
   };
 
-  void startFrame();
-  void runSteps(const std::vector<Step>& steps, const FrameInputs& inputs, int iteration, Timing& timing);
-  void runLaunch(int index, const FrameInputs& inputs, int iteration, Timing& timing);
-  void collect(Timing& timing);
+  void resetResources();
+  void runSteps(const std::vector<Step>& steps, const FrameInputs& inputs, int iteration);
+  void runLaunch(int index, const FrameInputs& inputs, int iteration);
+  void collect();
 
   Context& context_;
   Plan plan_;
@@ -46,6 +49,7 @@ private:
   std::vector<Pending> pending_;
   Milliseconds upload_{};
   Pace pace_;
+  Timing timing_;  // of the frame that has started
 };
 
 }  // namespace kiln

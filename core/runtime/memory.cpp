@@ -105,11 +105,11 @@ void Memory::copy(const cl::Memory& from, const cl::Memory& to) {
   }
 }
 
-void Memory::read(std::byte* to) {
+void Memory::read(cl::CommandQueue& queue, std::byte* to) {
   if (isImage()) {
-    context_.queue().enqueueReadImage(asImage(current_), CL_TRUE, kOrigin, region(), 0, 0, to);
+    queue.enqueueReadImage(asImage(current_), CL_TRUE, kOrigin, region(), 0, 0, to);
   } else {
-    context_.queue().enqueueReadBuffer(asBuffer(current_), CL_TRUE, 0, resource_.byteCount(), to);
+    queue.enqueueReadBuffer(asBuffer(current_), CL_TRUE, 0, resource_.byteCount(), to);
   }
 }
 
@@ -139,8 +139,7 @@ void Memory::reset() {
   }
 }
 
-void Memory::view(const std::function<void(const Blob&)>& use) {
-  cl::CommandQueue& queue = context_.queue();
+void Memory::view(cl::CommandQueue& queue, const std::function<void(const Blob&)>& use) {
   const std::size_t size = resource_.byteCount();
   const auto mapped = [&](const cl::Buffer& buffer, cl_map_flags flags) {
     auto* start = static_cast<std::byte*>(queue.enqueueMapBuffer(buffer, CL_TRUE, flags, 0, size));
@@ -156,7 +155,7 @@ void Memory::view(const std::function<void(const Blob&)>& use) {
                    ? Blob::zeros(size)
                    : mapped(cl::Buffer(context_.context(), CL_MEM_ALLOC_HOST_PTR, size), CL_MAP_READ | CL_MAP_WRITE);
   }
-  read(staging_.writable());
+  read(queue, staging_.writable());
   use(staging_);
 }
 

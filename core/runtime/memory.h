@@ -28,9 +28,9 @@ public:
   void setInitial(const Blob& bytes);
   void write(const Blob& bytes) { write(current_, bytes); }
   void copyFrom(const Memory& other) { copy(other.current_, current_); }
-  void read(std::byte* to);
+  void read(std::byte* to) { read(context_.queue(), to); }
   // Lends the device bytes to `use`, without a copy where the device shares the host's memory.
-  void view(const std::function<void(const Blob&)>& use);
+  void view(cl::CommandQueue& queue, const std::function<void(const Blob&)>& use);
 
   // How many bytes past the end the nearest stray write landed, if there was one. Mends the guard.
   std::optional<std::size_t> findOverrun();
@@ -39,6 +39,7 @@ private:
   bool isImage() const { return resource_.storage != Storage::Buffer; }
   cl::array<std::size_t, 3> region() const;
   cl::Memory allocate();
+  void read(cl::CommandQueue& queue, std::byte* to);
   void write(const cl::Memory& to, const Blob& bytes);
   void copy(const cl::Memory& from, const cl::Memory& to);
 

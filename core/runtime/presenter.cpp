@@ -54,12 +54,31 @@ Memory& Presenter::narrowed(Memory& memory, const View& view) {
   return *bytes_;
 }
 
+Memory& Presenter::copied(const Memory& memory) {
+  if (!copy_ || copy_->resource().fingerprint != memory.resource().fingerprint)
+    copy_.emplace(context_, memory.resource(), Blob());
+  copy_->adopt(memory.resource());
+  copy_->copyFrom(memory);
+  return *copy_;
+}
+
 Shown Presenter::show(Memory& source, const View& view, std::size_t longestSide) {
+  return present(longestSide > 0 ? source : narrowed(source, view), view, longestSide, context_.queue());
+}
+
+Shown Presenter::showDuring(Memory& source, const View& view, const std::function<void()>& start) {
+  Memory* aside = &narrowed(source, view);
+  if (aside == &source) aside = &copied(source);
+  context_.queue().finish();
+  start();
+  return present(*aside, view, 0, context_.secondQueue());
+}
+
+Shown Presenter::present(Memory& memory, const View& view, std::size_t longestSide, cl::CommandQueue& queue) {
   const auto start = std::chrono::steady_clock::now();
-  Memory& memory = longestSide > 0 ? source : narrowed(source, view);
   const Resource& resource = memory.resource();
   Shown shown;
-  memory.view([&](const Blob& bytes) {
+  memory.view(queue, [&](const Blob& bytes) {
     shown.download = std::chrono::steady_clock::now() - start;
     const Array array = fromDevice(resource, bytes);
     if (longestSide > 0) {
@@ -69,7 +88,7 @@ Shown Presenter::show(Memory& source, const View& view, std::size_t longestSide)
     if (pixels_.size() != pictureBytes(resource.shape)) pixels_ = sharedBlob(pictureBytes(resource.shape));
     shown.picture = toPicture(array, view, pixels_);
   });
-  if (&memory != &source) shown.picture.range = {};
+  if (bytes_ && &memory == &*bytes_) shown.picture.range = {};
   return shown;
 }
 

@@ -11,14 +11,19 @@ public:
   explicit Presenter(Context& context) : context_(context) {}
 
   Shown show(Memory& source, const View& view, std::size_t longestSide);
+  // Shows `source` as it is now, and reads it back only after `start`, which may set kernels to overwrite it.
+  Shown showDuring(Memory& source, const View& view, const std::function<void()>& start);
   static Values read(Memory& memory);
 
 private:
   Memory& narrowed(Memory& memory, const View& view);
+  Memory& copied(const Memory& memory);
+  Shown present(Memory& memory, const View& view, std::size_t longestSide, cl::CommandQueue& queue);
 
   Context& context_;
   cl::Program converters_;
   std::optional<Memory> bytes_;  // the last float picture that was shown, as uchar4
+  std::optional<Memory> copy_;   // the last picture of another kind that was shown during a frame
   Blob pixels_;  // used again for each frame: fresh shared memory would cost a page fault for every 4 KiB
 };
 

@@ -49,6 +49,17 @@ Shown WorkerService::operator()(const ShowResource& request) {
   });
 }
 
+Shown WorkerService::operator()(const StartFrame& request) {
+  return explained("start the frame", [&] {
+    return presenter_.value().showDuring(executor_.value().memory(request.name), request.view,
+                                         [&] { executor_->start(request.frame.inputs, request.frame.contents); });
+  });
+}
+
+FrameReport WorkerService::operator()(const FinishFrame& /*request*/) {
+  return explained("finish the frame", [&] { return executor_.value().finish(); });
+}
+
 Values WorkerService::operator()(const ReadResource& request) {
   return explained("read '" + request.name + "' back",
                    [&] { return Presenter::read(executor_.value().memory(request.name)); });

@@ -17,6 +17,8 @@ public:
   Done operator()(const LoadPlan& request);
   FrameReport operator()(const RunFrame& request);
   Shown operator()(const ShowResource& request);
+  Shown operator()(const StartFrame& request);
+  FrameReport operator()(const FinishFrame& request);
   Values operator()(const ReadResource& request);
   State operator()(const SaveState& request);
   Done operator()(const RestoreState& request);

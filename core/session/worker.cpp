@@ -57,7 +57,7 @@ Diagnostics Worker::load(const Plan& plan, Inputs& inputs, const Patience& patie
   return warnings;
 }
 
-FrameReport Worker::run(const FrameInputs& inputs, const Patience& patience) {
+RunFrame Worker::requestFor(const FrameInputs& inputs) {
   RunFrame request{inputs};
   for (auto& [fingerprint, video] : videos_) {
     if (!video.reader) video.reader = FrameReader::open(video.resource.contents.file);
@@ -65,18 +65,37 @@ FrameReport Worker::run(const FrameInputs& inputs, const Patience& patience) {
     request.contents[video.resource.name] =
         Inputs::fitted(video.resource, video.reader->frame(inputs.frame), toldAtLoad);
   }
-  return ask(request, patience, "The kernel");
+  return request;
+}
+
+FrameReport Worker::run(const FrameInputs& inputs, const Patience& patience) {
+  return ask(requestFor(inputs), patience, "The kernel");
+}
+
+FrameReport Worker::runShowingLast(const FrameInputs& inputs, const std::string& name, const View& view,
+                                   const std::function<void(const Shown&)>& use, const Patience& patience) {
+  use(keep(ask(StartFrame{requestFor(inputs), name, view}, patience, "The kernel")));
+  return ask(FinishFrame{}, patience, "The kernel");
 }
 
 Shown Worker::show(const std::string& name, const View& view, const Patience& patience, std::size_t longestSide) {
-  constexpr std::size_t kKeptPictures = 4;
   Shown shown = ask(ShowResource{name, view, longestSide}, patience, "Reading the picture");
+  if (longestSide == 0) return keep(shown);
+  expectBytes(shown.picture.pixels, std::size_t{4} * shown.picture.width * shown.picture.height);
+  return shown;
+}
+
+void Worker::expectBytes(const Blob& bytes, std::size_t count) {
+  if (bytes.size() >= count) return;
+  child_.end();
+  throw Error(Fault::Crash, "The kernel damaged its process's memory.");
+}
+
+// Copies the pixels out of the worker's reach.
+Shown Worker::keep(Shown shown) {
+  constexpr std::size_t kKeptPictures = 4;
   Blob& pixels = shown.picture.pixels;
-  if (pixels.size() < std::size_t{4} * shown.picture.width * shown.picture.height) {
-    child_.end();
-    throw Error(Fault::Crash, "The kernel damaged its process's memory.");
-  }
-  if (longestSide > 0) return shown;
+  expectBytes(pixels, std::size_t{4} * shown.picture.width * shown.picture.height);
   std::erase_if(pictures_, [&](const Blob& blob) { return blob.size() != pixels.size(); });
   auto spare = std::ranges::find_if(pictures_, [](const Blob& blob) { return !blob.isShared(); });
   if (spare == pictures_.end()) {
@@ -92,10 +111,7 @@ Shown Worker::show(const std::string& name, const View& view, const Patience& pa
 
 Values Worker::read(const std::string& name, const Patience& patience) {
   Values values = ask(ReadResource{name}, patience, "Reading the result");
-  if (values.array.bytes.size() < values.array.shape.byteCount()) {
-    child_.end();
-    throw Error(Fault::Crash, "The kernel damaged its process's memory.");
-  }
+  expectBytes(values.array.bytes, values.array.shape.byteCount());
   return values;
 }
 

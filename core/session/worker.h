@@ -23,6 +23,9 @@ public:
   FrameReport run(const FrameInputs& inputs, const Patience& patience);
   // The picture is a copy, which no kernel can reach.
   Shown show(const std::string& name, const View& view, const Patience& patience, std::size_t longestSide = 0);
+  // Runs a frame. Meanwhile `use` gets the picture that the one before left in `name`.
+  FrameReport runShowingLast(const FrameInputs& inputs, const std::string& name, const View& view,
+                             const std::function<void(const Shown&)>& use, const Patience& patience);
   Values read(const std::string& name, const Patience& patience);
   State save(const Patience& patience);
   void restore(const State& state, const Patience& patience);
@@ -41,6 +44,10 @@ private:
     Resource resource;
     std::unique_ptr<FrameReader> reader;
   };
+
+  RunFrame requestFor(const FrameInputs& inputs);
+  void expectBytes(const Blob& bytes, std::size_t count);
+  Shown keep(Shown shown);
 
   Driver driver_;
   Child child_;

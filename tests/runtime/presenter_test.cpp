@@ -32,5 +32,29 @@ TEST(Presenter, ADeviceTurnsFloatsIntoTheSameBytesAsTheHost) {
   }
 }
 
+TEST(Presenter, APictureShownDuringAFrameIsTheOneFromBeforeIt) {
+  const std::vector<float> before{0.2F, 0.4F, 0.6F, 1};
+  const cl::Device device = allDevices().at(0);
+  DeviceInfo info = describeDevice(device, 0);
+  info.type = DeviceType::Gpu;
+  Context context(device, info);
+  Presenter presenter(context);
+  const Element pixel = Element::vector(Scalar::Float, 4);
+  for (const Storage storage : {Storage::Buffer, Storage::Image2d}) {
+    // The plain view is converted on the device, and any other from a copy.
+    for (const View& view : {View(), View{.markInvalid = true}}) {
+      Memory memory(
+          context,
+          {.storage = storage, .shape = {pixel}, .stored = pixel, .fingerprint = static_cast<std::uint64_t>(storage)},
+          {});
+      memory.write(Blob::copyOf(reinterpret_cast<const std::byte*>(before.data()), pixel.size));
+      const Shown shown = presenter.showDuring(memory, view, [&] { memory.write(Blob::zeros(pixel.size)); });
+      const auto* bytes = shown.picture.pixels.as<std::uint8_t>();
+      EXPECT_THAT(std::vector<int>(bytes, bytes + 4), testing::ElementsAre(51, 102, 153, 255));
+      EXPECT_EQ(presenter.show(memory, view, 0).picture.pixels.as<std::uint8_t>()[0], 0);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace kiln
