@@ -6,7 +6,7 @@ namespace {
 
 // Red counts the frames run, in levels. One work-item takes well over 10 ms, on any device.
 constexpr const char* kSlowCounter = R"(kiln = 1
-size = [8, 4]
+size = [320, 240]
 show = "out"
 code = '''
 kernel void count(global PIXEL* out /*@ keep=true fill=0 */, global uint* sink /*@ count=1 */, int frame) {
