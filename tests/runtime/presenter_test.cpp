@@ -3,18 +3,25 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <cstdlib>
 
 #include "core/runtime/devices.h"
 
 namespace kiln {
 namespace {
 
+// The other drivers stay unloaded: Mesa's leak as they start, which a sanitized build would count.
+cl::Device poclDevice() {
+  setenv("OCL_ICD_VENDORS", "pocl.icd", 1);
+  return allDevices().at(0);
+}
+
 // The conversion is for devices with memory of their own, which is all that PoCL has to pretend to be.
 TEST(Presenter, ADeviceTurnsFloatsIntoTheSameBytesAsTheHost) {
   const std::vector<float> values{0.2F, -1, 7, 1, NAN, INFINITY, 0.5F, 0.4F, 0.001F, 0.002F, 0.999F, 0};
   const std::vector<int> expected{51, 0, 255, 255, 0, 255, 128, 102, 0, 1, 255, 0};
   const Element pixel = Element::vector(Scalar::Float, 4);
-  const cl::Device device = allDevices().at(0);
+  const cl::Device device = poclDevice();
   for (const DeviceType type : {DeviceType::Cpu, DeviceType::Gpu}) {
     DeviceInfo info = describeDevice(device, 0);
     info.type = type;
@@ -34,7 +41,7 @@ TEST(Presenter, ADeviceTurnsFloatsIntoTheSameBytesAsTheHost) {
 
 TEST(Presenter, APictureShownDuringAFrameIsTheOneFromBeforeIt) {
   const std::vector<float> before{0.2F, 0.4F, 0.6F, 1};
-  const cl::Device device = allDevices().at(0);
+  const cl::Device device = poclDevice();
   DeviceInfo info = describeDevice(device, 0);
   info.type = DeviceType::Gpu;
   Context context(device, info);

@@ -11,6 +11,11 @@
 #include "app/gui/widgets/words.h"
 #include "core/files/files.h"
 
+#ifdef __SANITIZE_ADDRESS__
+// Fontconfig never frees its configuration.
+extern "C" const char* __lsan_default_suppressions() { return "leak:libfontconfig"; }
+#endif
+
 namespace kiln::gui {
 
 void startApplication() {
