@@ -14,7 +14,8 @@ float expose(float light) {
   return 1.0f - 1.0f / (1.0f + light + 0.6f * light * light);
 }
 
-kernel void ember(global float4* out, int width, int height, float time,
+kernel void ember(global float4* out, int width, int height,
+                  float time,
                   float heat,   //@ value=1 min=0.2 max=3
                   float swirl,  //@ value=1 min=0 max=2
                   float speed,  //@ value=1 min=0 max=3
