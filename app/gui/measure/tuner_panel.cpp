@@ -21,6 +21,7 @@ std::vector<std::string> defineListsIn(const QString& text) {
 
 std::string settingsIn(const Tuning& tuning) {
   std::vector<std::string> parts;
+  parts.reserve(tuning.local.size() + 1);
   for (const auto& [pass, local] : tuning.local) parts.push_back(pass + " at " + joined(local, "×"));
   if (!tuning.defines.empty()) parts.push_back(describe(tuning.defines));
   return parts.empty() ? "no change" : joined(parts, ", ");
