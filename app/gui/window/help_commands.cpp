@@ -2,34 +2,15 @@
 
 #include <QApplication>
 #include <QMessageBox>
-#include <QTextBrowser>
 
 #include "app/gui/widgets/parts.h"
-#include "app/gui/widgets/words.h"
-#include "core/ipc/child.h"
+#include "app/gui/window/manual.h"
 
 namespace kiln::gui {
-namespace {
-
-void showPage(QWidget* window, const QString& page) {
-  auto* browser = new QTextBrowser(window);
-  browser->setWindowFlag(Qt::Window);
-  browser->setAttribute(Qt::WA_DeleteOnClose);
-  browser->setWindowTitle("Kiln Manual");
-  browser->setObjectName("Manual page");
-  browser->setOpenExternalLinks(true);
-  browser->document()->setDocumentMargin(18);
-  browser->addAction(command(browser, "Close the Manual", "", Qt::Key_Escape, [browser] { browser->close(); }));
-  browser->setSource(QUrl::fromLocalFile(qt(dataFolder()) + "/docs/" + page));
-  browser->resize(860, 680);
-  browser->show();
-}
-
-}  // namespace
 
 void addHelpCommands(QMenu& menu, QWidget* window) {
   const auto addPage = [&](const QString& text, const QString& page, const QKeySequence& keys = {}) {
-    menu.addAction(command(&menu, text, "", keys, [=] { showPage(window, page); }));
+    menu.addAction(command(&menu, text, "", keys, [=] { showManual(window, page); }));
   };
   addPage("&Getting Started", "getting-started.md", Qt::Key_F1);
   addPage("&How Do I…", "how-do-i.md");

@@ -1,0 +1,64 @@
+#include "app/gui/window/manual.h"
+
+#include <QTextBlock>
+#include <QTextBrowser>
+#include <QTextTable>
+
+#include "app/gui/style/theme.h"
+#include "app/gui/widgets/parts.h"
+#include "app/gui/widgets/words.h"
+#include "core/ipc/child.h"
+
+namespace kiln::gui {
+namespace {
+
+// Qt's Markdown reader takes no style sheet, and leaves tables without padding and headings without space.
+void dress(QTextDocument& page) {
+  for (QTextFrame* frame : page.rootFrame()->childFrames()) {
+    auto* table = qobject_cast<QTextTable*>(frame);
+    if (table == nullptr) continue;
+    QTextTableFormat format = table->format();
+    format.setBorderCollapse(true);
+    format.setBorderStyle(QTextFrameFormat::BorderStyle_Solid);
+    format.setBorderBrush(colors().border);
+    format.setCellPadding(5);
+    format.setTopMargin(6);
+    format.setBottomMargin(6);
+    table->setFormat(format);
+  }
+  QTextCharFormat code;
+  code.setFontFamilies(codeFont().families());
+  for (QTextBlock block = page.begin(); block.isValid(); block = block.next()) {
+    QTextCursor cursor(block);
+    QTextBlockFormat format = block.blockFormat();
+    const bool listing = format.hasProperty(QTextFormat::BlockCodeLanguage);
+    if (format.headingLevel() > 1) format.setTopMargin(18);
+    if (listing) format.setBackground(colors().raised);
+    cursor.setBlockFormat(format);
+    for (const QTextLayout::FormatRange& run : block.textFormats()) {
+      if (!listing && !run.format.fontFixedPitch()) continue;
+      cursor.setPosition(block.position() + run.start);
+      cursor.setPosition(block.position() + run.start + run.length, QTextCursor::KeepAnchor);
+      cursor.mergeCharFormat(code);
+    }
+  }
+}
+
+}  // namespace
+
+void showManual(QWidget* window, const QString& page) {
+  auto* browser = new QTextBrowser(window);
+  browser->setWindowFlag(Qt::Window);
+  browser->setAttribute(Qt::WA_DeleteOnClose);
+  browser->setWindowTitle("Kiln Manual");
+  browser->setObjectName("Manual page");
+  browser->setOpenExternalLinks(true);
+  browser->document()->setDocumentMargin(18);
+  browser->addAction(command(browser, "Close the Manual", "", Qt::Key_Escape, [browser] { browser->close(); }));
+  QObject::connect(browser, &QTextBrowser::sourceChanged, browser, [browser] { dress(*browser->document()); });
+  browser->setSource(QUrl::fromLocalFile(qt(dataFolder()) + "/docs/" + page));
+  browser->resize(860, 680);
+  browser->show();
+}
+
+}  // namespace kiln::gui
