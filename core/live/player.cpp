@@ -7,6 +7,7 @@ namespace kiln {
 namespace {
 
 constexpr double kFramesPerSecond = 60;
+constexpr Milliseconds kSlowFrame(1000 / kFramesPerSecond / 2);  // half the time that a frame may take
 constexpr int kSideTripMs = 200;  // between reads of raw values or thumbnails while the picture moves
 
 // Kernels often seed themselves on frame 0, so kept memory that starts afresh takes the clock with it.
@@ -328,8 +329,7 @@ void Player::overlap(Order& order) {
     };
   }
   const std::optional<Timing>& timing = frame_.timing;
-  const bool slow = timing && timing->clock == Clock::Device &&
-                    timing->kernel() + timing->download > Milliseconds(500 / kFramesPerSecond);
+  const bool slow = timing && timing->clock == Clock::Device && timing->kernel() + timing->download > kSlowFrame;
   const bool steady = moving() && frame_.source == current_ && !dirty_ && !reshow_ && !order.read && !order.thumbnails;
   order.show = !(slow && steady && current_->device.type == DeviceType::Gpu);
 }

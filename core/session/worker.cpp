@@ -72,17 +72,22 @@ FrameReport Worker::run(const FrameInputs& inputs, const Patience& patience) {
   return ask(requestFor(inputs), patience, "The kernel");
 }
 
+template <class Request>
+Shown Worker::askForPicture(const Request& request, const Patience& patience, const std::string& doing) {
+  Shown shown = ask(request, patience, doing);
+  expectBytes(shown.picture.pixels, std::size_t{4} * shown.picture.width * shown.picture.height);
+  return shown;
+}
+
 FrameReport Worker::runShowingLast(const FrameInputs& inputs, const std::string& name, const View& view,
                                    const std::function<void(const Shown&)>& use, const Patience& patience) {
-  use(keep(ask(StartFrame{requestFor(inputs), name, view}, patience, "The kernel")));
+  use(keep(askForPicture(StartFrame{requestFor(inputs), name, view}, patience, "The kernel")));
   return ask(FinishFrame{}, patience, "The kernel");
 }
 
 Shown Worker::show(const std::string& name, const View& view, const Patience& patience, std::size_t longestSide) {
-  Shown shown = ask(ShowResource{name, view, longestSide}, patience, "Reading the picture");
-  if (longestSide == 0) return keep(shown);
-  expectBytes(shown.picture.pixels, std::size_t{4} * shown.picture.width * shown.picture.height);
-  return shown;
+  const Shown shown = askForPicture(ShowResource{name, view, longestSide}, patience, "Reading the picture");
+  return longestSide == 0 ? keep(shown) : shown;
 }
 
 void Worker::expectBytes(const Blob& bytes, std::size_t count) {
@@ -95,7 +100,6 @@ void Worker::expectBytes(const Blob& bytes, std::size_t count) {
 Shown Worker::keep(Shown shown) {
   constexpr std::size_t kKeptPictures = 4;
   Blob& pixels = shown.picture.pixels;
-  expectBytes(pixels, std::size_t{4} * shown.picture.width * shown.picture.height);
   std::erase_if(pictures_, [&](const Blob& blob) { return blob.size() != pixels.size(); });
   auto spare = std::ranges::find_if(pictures_, [](const Blob& blob) { return !blob.isShared(); });
   if (spare == pictures_.end()) {

@@ -46,6 +46,8 @@ private:
   };
 
   RunFrame requestFor(const FrameInputs& inputs);
+  template <class Request>
+  Shown askForPicture(const Request& request, const Patience& patience, const std::string& doing);
   void expectBytes(const Blob& bytes, std::size_t count);
   Shown keep(Shown shown);
 

@@ -1,8 +1,6 @@
 // What it is worth to read one frame back while the next is computed.
 #include <fmt/core.h>
 
-#include <QTemporaryDir>
-
 #include "core/preset/preset_file.h"
 #include "core/session/device_list.h"
 #include "core/session/engine.h"
@@ -23,11 +21,8 @@ kernel void heavy(global float4* out, int width, float time, int frame) {
 )";
 
 void runOverlap(const Flags& flags) {
-  const QTemporaryDir folder;
-  const std::string file = folder.filePath("heavy.kiln").toStdString();
-  writeFile(file, kAdjustable);
   Engine engine(chooseDevice(listDevices({}).devices, flags.device));
-  engine.start(engine.plan(loadPreset(file), {}, {}), {});
+  engine.start(engine.plan(parsePreset(kAdjustable, "heavy.kiln"), {}, {}), {});
   Worker& worker = engine.worker({});
   // The frame's number sets the work. It is raised until the kernel takes 10 ms, which the window counts as slow.
   FrameInputs inputs{.frame = 1};
