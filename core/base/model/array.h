@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 #include "core/base/model/blob.h"
 #include "core/base/model/element.h"
@@ -32,6 +33,7 @@ struct ArrayShape {
 struct Array {
   ArrayShape shape;
   Blob bytes;
+  std::vector<std::size_t> axes;  // as an array file has them, the outermost first; else empty
 
   static Array zeros(const ArrayShape& shape) { return {shape, Blob::zeros(shape.byteCount())}; }
   // One lane of one element; not for structs.

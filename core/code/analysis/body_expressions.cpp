@@ -166,8 +166,12 @@ Trace BodyWalk::shiftedRight(const Trace& left, const Trace& right) {
 }
 
 void BodyWalk::noteComparison(const clang::BinaryOperator& binary, const Trace& left, const Trace& right) {
-  evidence_.compare(left, right, inLoopCondition_);
-  evidence_.compare(right, left, inLoopCondition_);
+  // "x == spot" picks one work-item, where "x == width - 1" finds the border.
+  const auto picksOne = [&](const clang::Expr* side) {
+    return binary.isEqualityOp() && !inLoopCondition_ && variableNamedBy(side) != nullptr;
+  };
+  if (!picksOne(binary.getRHS())) evidence_.compare(left, right, inLoopCondition_);
+  if (!picksOne(binary.getLHS())) evidence_.compare(right, left, inLoopCondition_);
   // In "for (…; j < n; …)", a j that comes from nothing else counts to the argument n.
   if (!inLoopCondition_ || binary.getOpcode() != clang::BO_LT) return;
   const clang::ValueDecl* counter = variableNamedBy(binary.getLHS());

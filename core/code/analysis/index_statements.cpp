@@ -114,6 +114,9 @@ TermId IndexWalk::conditionsSince(const Path& path, std::size_t first) {
 }
 
 IndexWalk::Value IndexWalk::either(TermId condition, const Value& yes, const Value& no) {
+  // A pointer that has no value yet on one of the paths is not used there.
+  if (yes.memory >= 0 && no == Value{}) return {{kNoTerm}, yes.memory};
+  if (no.memory >= 0 && yes == Value{}) return {{kNoTerm}, no.memory};
   if (yes.memory != no.memory) {
     lose(yes);
     lose(no);

@@ -207,6 +207,7 @@ Array readNpy(QIODevice& file) {
   if (file.read(array.bytes.writableAs<char>(), wanted) != wanted) throw truncated();
   for (const Field& field : type.bigEndian) swapByteOrder(array.bytes, field, type.size);
   if (header.entry("fortran_order").text == "True") array.bytes = fromFortranOrder(array.bytes, sides, type.size);
+  array.axes = sides;
   return array;
 }
 

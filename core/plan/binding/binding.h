@@ -29,6 +29,7 @@ struct InputInfo {
   std::uint64_t stamp = 0;  // changes when the file does
   bool moving = false;
   std::vector<double> firstNumbers;  // of a short list, which may hold sizes
+  std::vector<std::size_t> axes;     // as `Array::axes`
 };
 
 // Throws an Error for a file that cannot be read.

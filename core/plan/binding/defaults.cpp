@@ -152,6 +152,9 @@ std::vector<Number> defaultNumbers(Binder& binder, PassState& pass, Slot& slot) 
     constexpr std::array kAmber{1.0, 0.6, 0.2, 1.0};
     const double white = isFloat(slot.element.scalar) ? 1 : 255;
     for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i].value = kAmber.at(i) * white;
+  } else if (slot.number->isSpan && !said.min && !said.max) {
+    // Rising lanes enclose something both as (x0, x1, y0, y1) and as (x0, y0, x1, y1).
+    numbers = numbers.size() == 2 ? std::vector<Number>{{-2}, {2}} : std::vector<Number>{{-2}, {-1}, {1}, {2}};
   }
   return numbers;
 }

@@ -84,11 +84,14 @@ void deriveLaunch(Binder& binder, PassState& pass, const Posed& posed, const Sol
   if (posed.groupsMatter || needsLocalSize(pass)) derived.local = rangeOf(choice.local, dimensions);
 }
 
-bool writesForEachGroup(const PassState& pass, const Posed& posed, const Solution& solution) {
-  const auto goesByGroups = [&](const solving::Footprint& footprint) {
-    return footprint.isWritten && footprint.isKnown() && !footprint.followsItems();
+// The driver's own choice of a local size would then change the result.
+bool goesByGroups(const PassState& pass, const Posed& posed, const Solution& solution) {
+  const auto dependsOnThem = [&](const solving::Footprint& footprint) {
+    const bool isByGroup =
+        std::ranges::count(footprint.widest.axes, solving::Mover::GroupId, &solving::Axis::mover) > 0;
+    return footprint.isKnown() && !footprint.followsItems() && (footprint.isWritten || isByGroup);
   };
-  return posed.groupsMatter && !needsLocalSize(pass) && std::ranges::any_of(solution.best.footprints, goesByGroups);
+  return posed.groupsMatter && !needsLocalSize(pass) && std::ranges::any_of(solution.best.footprints, dependsOnThem);
 }
 
 Derivation derivationOf(Binder& binder, PassState& pass, const Posed& posed) {
@@ -99,7 +102,7 @@ Derivation derivationOf(Binder& binder, PassState& pass, const Posed& posed) {
   const solving::Sides& global = solution->best.choice.global;
   if (pass.rangeIsUnknown && (global[0] == 1 || global[1] == 1 || !inputsFit(posed, *solution))) return {};
   const bool changes = solution->differsFromFirst() || derivation.derived != Derived{} ||
-                       writesForEachGroup(pass, posed, *solution) || pass.rangeIsUnknown;
+                       goesByGroups(pass, posed, *solution) || pass.rangeIsUnknown;
   if (changes) deriveLaunch(binder, pass, posed, *solution, derivation.derived);
   for (std::size_t i = 0; i < posed.parameters.size(); ++i) {
     if (posed.parameters[i].slot != nullptr && solution->isPinned[i])

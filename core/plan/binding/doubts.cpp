@@ -166,8 +166,11 @@ std::optional<Diagnostic> doubtAboutRange(const Binder& binder, const PassState&
                                           const solving::Solution& solution) {
   const solving::Puzzle& puzzle = solution.puzzle;
   const auto isInput = [](const Slot& slot) { return slot.memory->settings.hasContents(); };
-  if (!puzzle.globalIsOpen || puzzle.hasGivenBuffer() || binder.preset.size || pass.findMemory(isInput) != nullptr)
-    return std::nullopt;
+  if (!puzzle.globalIsOpen || puzzle.hasGivenBuffer() || binder.preset.size) return std::nullopt;
+  // Kiln's own picture tells the range only of a kernel that filters it.
+  const solving::Sides& global = solution.best.choice.global;
+  const bool isTiny = global[0] * global[1] * global[2] < 4;
+  if (pass.findMemory(isInput) != nullptr && !isTiny) return std::nullopt;
   const auto drawsByItem = [](const solving::Footprint& footprint) {
     return footprint.isWritten && footprint.followsItems();
   };
@@ -179,7 +182,6 @@ std::optional<Diagnostic> doubtAboutRange(const Binder& binder, const PassState&
   const bool seemsAList =
       puzzle.dimensions == 1 && pass.withRole(Role::Width) == nullptr && std::ranges::any_of(pass.slots, mayBeTheCount);
   if ((isPicture && !seemsAList) || solution.rangeFollowsGuards) return std::nullopt;
-  const solving::Sides& global = solution.best.choice.global;
   return Diagnostic{Severity::Warning, pass.kernel->where,
                     fmt::format("Nothing says how many work-items '{}' needs, so it runs over {}. Set the global size.",
                                 pass.name(), describe(Range(global.begin(), global.begin() + puzzle.dimensions))),

@@ -84,6 +84,8 @@ private:
     const bool planar = resource.layout == Layout::Planar;
     if (planar) extent.depth *= resource.stored.lanes;
     buffer.arrangements = {arrangementOf(extent, planar ? sizeOf(resource.stored.scalar) : resource.stored.size)};
+    if (state.hasOwnFile() && !state.settings.size && !state.settings.count)
+      std::ranges::transform(state.input->axes, std::back_inserter(buffer.axes), asReal);
     const bool mayBeRearranged = state.input && state.isPicture() && state.uses.size() == 1 && !state.settings.layout &&
                                  !resource.transposed && resource.shape.packing == Packing::None && !state.plane;
     if (mayBeRearranged && !posed_.isSizedByTheUser) addArrangements(*slot, extent, buffer);
@@ -167,7 +169,10 @@ private:
 
   double channelsOfFirstFile() const {
     const Slot* input = pass_.findMemory([](const Slot& slot) { return !slot.table && slot.memory->input; });
-    return input != nullptr && !input->memory->settings.layout ? input->memory->input->shape.element.lanes : 0;
+    if (input == nullptr || input->memory->settings.layout) return 0;
+    // A tensor's channels may lie along any of its axes.
+    const ArrayShape& file = input->memory->input->shape;
+    return file.extent.depth > 1 ? 0 : file.element.lanes;
   }
 
   // An image's side, or a number in a buffer. One that is not at hand is solved for like any other.
@@ -207,8 +212,10 @@ private:
                        !isKnownSide && !isSettledByName(slot) && !posed_.isSizedByTheUser && !isNamedInASize(slot.name);
     parameter.cost = costOfChanging(slot);
     parameter.isDefault = slot.origin == Origin::Defaulted;
-    parameter.mayBeASide = parameter.isOpen && slot.number->mayBeSize && slot.role != Role::Channels;
+    parameter.hasRole = slot.role != Role::Control;
+    parameter.isWindow = !parameter.hasRole && slot.number->tableMeasure && slot.number->tableMeasure->general;
     if (slot.role == Role::Channels && parameter.isOpen) parameter.expected = channelsOfFirstFile();
+    parameter.mayBeASide = parameter.isOpen && slot.number->mayBeSize && parameter.expected == 0 && !parameter.isWindow;
   }
 
   // The model does not hold where images are touched, so a range that follows one is left alone.

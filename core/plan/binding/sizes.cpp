@@ -10,6 +10,7 @@ namespace kiln::binding {
 namespace {
 
 constexpr Extent kDefaultSize{960, 540};
+constexpr Extent kDefaultSquare{512, 512};
 constexpr std::size_t kDefaultDepth = 8;
 
 bool isLayered(Storage storage) { return storage == Storage::Image3d || storage == Storage::Image2dArray; }
@@ -119,6 +120,23 @@ std::optional<Extent> sizeFromOtherImages(Binder& binder) {
   return std::nullopt;
 }
 
+// A lone 2-D kernel whose only size is one "n" or "size" fills a square.
+bool drawsASquare(const Binder& binder) {
+  const PassState& pass = binder.passes.front();
+  if (binder.passes.size() > 1 || pass.kernel == nullptr || pass.kernel->dimensions != 2) return false;
+  if (pass.withRole(Role::Width) != nullptr || pass.withRole(Role::Height) != nullptr) return false;
+  constexpr unsigned kBothIds = 0b11;
+  bool hasOneSide = false;
+  for (const Slot& slot : pass.slots) {
+    if (slot.kind != ArgumentKind::Value || isFloat(slot.element.scalar) || slot.element.lanes > 1) continue;
+    const unsigned bounded = slot.usage().comparedWithIds;
+    const bool isSide = bounded == kBothIds || (bounded == 0 && pass.rowsMultipliedBy(slot) != nullptr);
+    if (bounded != 0 && !isSide) return false;
+    hasOneSide |= isSide && slot.number->plainRole() == Role::Count;
+  }
+  return hasOneSide;
+}
+
 }  // namespace
 
 const Extent& pictureSize(Binder& binder) {
@@ -127,7 +145,7 @@ const Extent& pictureSize(Binder& binder) {
     if (const auto size = sizeFromInputs(binder, InputSource::User)) return *size;
     if (const auto size = sizeFromArguments(binder)) return *size;
     if (const auto size = sizeFromInputs(binder, InputSource::BuiltIn)) return *size;
-    return sizeFromOtherImages(binder).value_or(kDefaultSize);
+    return sizeFromOtherImages(binder).value_or(drawsASquare(binder) ? kDefaultSquare : kDefaultSize);
   });
 }
 

@@ -57,6 +57,20 @@ void raiseSearchLimits(const Kernel& kernel, Guesses& guesses) {
   }
 }
 
+// In "in[(y * stride + j) * width + x * stride + i]" the stride is a window's step, and no pitch.
+void findWindowSteps(const Kernel& kernel, Guesses& guesses) {
+  for (const Argument& memory : kernel.arguments) {
+    const Usage& usage = memory.usage;
+    if (!usage.pixelStride || !usage.rowStride) continue;
+    for (const int index : usage.pixelStride->arguments) {
+      std::vector<NumberGuess>& numbers = guesses.arguments.at(index).numbers;
+      const bool stepsRowsToo = std::ranges::count(usage.rowStride->arguments, index) > 0;
+      if (numbers.size() != 1 || numbers[0].plainRole() != Role::Pitch || !stepsRowsToo || usage.written) continue;
+      numbers[0] = {.control = {.value = 1, .min = 1, .max = 8, .named = true}};
+    }
+  }
+}
+
 }  // namespace
 
 const RoleGuess* NumberGuess::roleBeside(const std::vector<Words>& memory) const {
@@ -76,6 +90,7 @@ Guesses infer(const Kernel& kernel) {
   for (const Argument& argument : kernel.arguments) guesses.arguments.push_back(guessArgument(argument, kernel));
   spreadSpans(kernel, guesses);
   raiseSearchLimits(kernel, guesses);
+  findWindowSteps(kernel, guesses);
   const bool arrayIsSized = std::ranges::count(kernel.localArray, 0) == 0;
   if (arrayIsSized) guesses.tile = kernel.localArray;
   guesses.toleratesSpareItems =

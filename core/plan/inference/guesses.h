@@ -79,6 +79,7 @@ struct NumberGuess {
   std::vector<RoleGuess> roles;  // the likeliest first
   ControlGuess control;          // for when it has no role
   bool isColor = false;
+  bool isSpan = false;      // a vector of lower and upper ends
   bool isVertical = false;  // its name ends in "y"
   bool mayBeSize = false;   // its name says nothing, or says size
   std::optional<TableMeasure> tableMeasure;

@@ -21,6 +21,7 @@ constexpr List kTables = " filter weights coeffs coefs coefficients lut table ";
 constexpr List kLikelyTables = " weight coeff palette taps matrix kernel kern mask ";
 constexpr List kHistograms = " hist histo histogram bins ";
 constexpr List kColors = " color colour tint background foreground bg fg albedo ";
+constexpr List kSpans = " bounds box bbox aabb rect range limits viewport region window domain extents ";
 constexpr List kNeutral = " i n num u ui dev the global total grid view render ";
 
 constexpr List kWidths = " width cols columns wd nx ncols xsize sizex xres resx xdim dimx iwidth owidth ";
@@ -161,6 +162,7 @@ Words wordsOf(const std::string& name) {
 bool suggestsInput(const Words& words) { return anyListed(kInputs, words); }
 bool suggestsOutput(const Words& words) { return anyListed(kOutputs, words); }
 bool suggestsColor(const Words& words) { return anyListed(kColors, words); }
+bool suggestsSpan(const Words& words) { return anyListed(kSpans, words); }
 bool suggestsHistogram(const Words& words) { return anyListed(kHistograms, words); }
 
 bool suggestsSize(const Words& words) {
@@ -191,7 +193,9 @@ bool nameEndsOfASpan(const std::string& lower, const std::string& upper) {
   return std::ranges::any_of(kEnds, [&](const auto& ends) {
     std::string name = lowered(lower);
     const std::size_t at = name.find(ends.first);
-    return at != std::string::npos && name.replace(at, ends.first.size(), ends.second) == lowered(upper);
+    const std::size_t end = at + ends.first.size();
+    if (at == std::string::npos || (end < name.size() && isDigit(name[end]))) return false;
+    return name.replace(at, ends.first.size(), ends.second) == lowered(upper);
   });
 }
 

@@ -17,6 +17,7 @@ bool suggestsInput(const Words& words);
 bool suggestsOutput(const Words& words);
 // Words such as "palette" and "matrix" name a table only where the index does not follow the work-item.
 bool suggestsTable(const Words& words, const Usage& usage);
+bool suggestsSpan(const Words& words);
 bool suggestsHistogram(const Words& words);
 bool suggestsSize(const Words& words);
 bool suggestsColor(const Words& words);

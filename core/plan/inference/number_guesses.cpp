@@ -67,6 +67,7 @@ NumberGuess guessNumber(const std::string& name, const Element& element, const U
     reading.reason = reasonFor(reading.role);
   }
   guess.isColor = (element.lanes == 3 || element.lanes == 4) && suggestsColor(words);
+  guess.isSpan = (element.lanes == 2 || element.lanes == 4) && isFloat(element.scalar) && suggestsSpan(words);
   guess.isVertical = !words.empty() && words.back() == "y";
   guess.mayBeSize = !guess.control.named || suggestsSize(words);
   guess.tableMeasure = tableMeasureNamed(words);

@@ -56,6 +56,7 @@ Candidates sidesOf(const Puzzle& puzzle) {
     for (const double side : {laid.pixelBytes / buffer.elementBytes, laid.rowBytes / laid.pixelBytes,
                               laid.sliceBytes / laid.rowBytes, laid.bytes / laid.sliceBytes})
       addIfWhole(sides, side);
+    sides.insert(buffer.axes.begin(), buffer.axes.end());
     if (!laid.hasRows()) addIfWhole(sides, std::sqrt(laid.bytes / laid.pixelBytes));
   });
   // With nothing given, a modest size for what would be absurd at the picture's.
@@ -71,6 +72,7 @@ Candidates candidatesForNumbers(const Puzzle& puzzle, const Choice& choice) {
   for (const double side : sidesOf(puzzle)) {
     if (side <= kWidestFilter) addIfWhole(candidates, (side - 1) / 2);
     addIfWhole(candidates, side / 2);
+    addIfWhole(candidates, side * 2 / 3);             // of a picture with its colour in half as many rows below it
     if (side <= 4) addIfWhole(candidates, 4 * side);  // of scalars, where the elements are vectors
   }
   forEachArrangement(puzzle, [&](const Buffer&, const Arrangement& laid) { addIfWhole(candidates, laid.rowBytes); });
@@ -144,9 +146,15 @@ Candidates paddingsOf(const Puzzle& puzzle, const Choice& choice) {
   Candidates paddings;
   for (const double number : numbers) {
     for (const double padding : {number - 1, number, 2 * number}) {
-      if (padding >= 2) paddings.insert(padding);
+      if (padding >= 2 && puzzle.dimensions > 1) paddings.insert(padding);
     }
   }
+  // A filter over a list needs as many numbers more as its table has, less one.
+  forEachArrangement(puzzle, [&](const Buffer& buffer, const Arrangement& laid) {
+    const double count = laid.bytes / buffer.elementBytes;
+    if (puzzle.dimensions == 1 && count > 2 && std::ranges::count(choice.numbers, count) > 0)
+      paddings.insert(count - 1);
+  });
   return paddings;
 }
 

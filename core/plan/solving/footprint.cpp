@@ -87,10 +87,20 @@ bool isAskew(const Reach& reach, const Arrangement& arrangement, int dimensions)
 bool Footprint::followsItems() const { return std::ranges::count(widest.axes, Mover::Id, &Axis::mover) > 0; }
 
 bool Footprint::writesOverlap() const {
-  return std::ranges::any_of(reaches, [](const Reach& reach) {
-    const bool isPlainWrite = reach.access->writes && !reach.access->reads;
-    return isPlainWrite && reach.isRegular && reach.isCertain && axesOverlap(reach, false);
-  });
+  const auto isPlainWrite = [](const Reach& reach) {
+    return reach.access->writes && !reach.access->reads && reach.isRegular && reach.isCertain;
+  };
+  for (const Reach& reach : reaches) {
+    if (!isPlainWrite(reach)) continue;
+    // As out[i] and out[i + plane] do, where the plane is too short.
+    const auto landsOnIt = [&](const Reach& other) {
+      const bool isBeside = other.access->conditions == reach.access->conditions && other.centre > reach.centre;
+      return isPlainWrite(other) && isBeside && other.usesArguments && other.lowest < reach.end &&
+             isShiftOf(other, reach);
+    };
+    if (axesOverlap(reach, false) || std::ranges::any_of(reaches, landsOnIt)) return true;
+  }
+  return false;
 }
 
 bool Footprint::readsPastItsWrites() const {

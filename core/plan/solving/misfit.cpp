@@ -94,10 +94,12 @@ double misfitOfRange(const Puzzle& puzzle, Probe& probe, const Choice& choice) {
   double misfit = 0;
   for (int dimension = 0; dimension < puzzle.dimensions && puzzle.globalIsOpen; ++dimension) {
     if (choice.global[dimension] == 1 && puzzle.first.global[dimension] > 1) misfit += 0.7;
+    if (probe.runsAsOneGroup() && choice.global[dimension] > choice.local[dimension]) misfit += 1.5;
     // A kernel that knows the size of its range may stride over the rest.
     if (probe.uses(IndexOp::GlobalSize, dimension) || probe.uses(IndexOp::GroupCount, dimension)) continue;
     const std::optional<double> limit = probe.guardLimit(dimension);
     if (limit > choice.global[dimension]) misfit += 1.5;
+    if (!limit && probe.loosestGuard(dimension) > 2 * choice.global[dimension]) misfit += 0.45;
     const bool addsIdleGroups =
         limit && choice.global[dimension] > std::max(*limit + choice.local[dimension], puzzle.first.global[dimension]);
     if (addsIdleGroups) misfit += 1;
@@ -141,6 +143,7 @@ bool canLaunch(const Puzzle& puzzle, const Choice& choice) {
 
 void assessBuffer(const Puzzle& puzzle, std::size_t index, Assessment& assessment) {
   const Buffer& buffer = puzzle.buffers[index];
+  if (buffer.sizing == Sizing::LocalPointer && assessment.footprints[index].writesOverlap()) assessment.misfit += 3;
   if (buffer.arrangements.empty()) return;
   const Arrangement& laid = buffer.arrangements[assessment.choice.arrangements[index]];
   const Footprint& footprint = assessment.footprints[index];
@@ -162,6 +165,10 @@ void assessNumber(const Puzzle& puzzle, const Probe& probe, std::size_t index, A
   const Parameter& parameter = puzzle.parameters[index];
   const double number = assessment.choice.numbers[index];
   if (parameter.expected != 0 && number != parameter.expected) assessment.misfit += 1.5;
+
+  constexpr double kWidestUsualWindow = 15;
+  if (parameter.isWindow && number != puzzle.first.numbers[index] && number > kWidestUsualWindow)
+    assessment.oddness += 1;
 
   // Almost any buffer fits a matrix of one column.
   const bool isSide = parameter.mayBeASide && probe.scalesOrBounds(parameter.term);
@@ -213,6 +220,7 @@ bool isPlainlyWrong(const Puzzle& puzzle, const Assessment& assessment) {
   for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
     const Buffer& buffer = puzzle.buffers[i];
     const Footprint& footprint = assessment.footprints[i];
+    if (buffer.sizing == Sizing::LocalPointer && footprint.writesOverlap()) return true;
     if (buffer.arrangements.empty() || buffer.sizing == Sizing::LocalArray) continue;
     const Arrangement& laid = buffer.arrangements[assessment.choice.arrangements[i]];
     const bool isAskew = buffer.sizing == Sizing::Given && footprint.isAskewIn(laid, puzzle.dimensions);

@@ -95,6 +95,14 @@ std::optional<double> Probe::guardLimit(int dimension) {
   return widest;
 }
 
+double Probe::loosestGuard(int dimension) {
+  double loosest = 0;
+  for (const Bound& bound : bounds_) {
+    if (bound.dimension == dimension && bound.usesArguments) loosest = std::max(loosest, limitOf(bound).value_or(0));
+  }
+  return loosest;
+}
+
 void Probe::set(Variable& variable, double value) {
   variable.value = value;
   switch (variable.mover) {

@@ -45,10 +45,14 @@ public:
   std::vector<Reach> reaches();
   // How many work-items the kernel's guards let in along a dimension.
   std::optional<double> guardLimit(int dimension);
+  // The most that any guard with an argument in it lets in, even if other accesses go unguarded; 0 with none.
+  double loosestGuard(int dimension);
   // The numbers that a plain id is divided by, as in `id / width`.
   std::vector<double> divisorsOfIds() const;
 
   bool uses(IndexOp op, int dimension) const;
+  // Whether it knows only its place within a group, so that all groups would do the same.
+  bool runsAsOneGroup() const;
   // Whether `term` has a part in an index, or in a condition on an id or a counter.
   bool shapesAccesses(TermId term) const { return shaping_.at(term); }
   // Whether it multiplies or divides what varies, or is a bound on it.
@@ -91,6 +95,7 @@ private:
     TermId condition = kNoTerm;
     int dimension = 0;
     std::vector<TermId> terms;
+    bool usesArguments = false;
   };
 
   // probe_sites.cpp

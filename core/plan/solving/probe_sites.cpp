@@ -123,7 +123,9 @@ void Probe::addBound(TermId condition) {
   const IndexOp test = terms_[condition].op;
   if (test != IndexOp::Less && test != IndexOp::LessOrEqual) return;
   if (std::ranges::count(bounds_, condition, &Bound::condition) > 0) return;
-  Bound bound{condition, -1, varyingOf(termsUnder({condition}))};
+  const std::vector<TermId> parts = termsUnder({condition});
+  Bound bound{condition, -1, varyingOf(parts)};
+  bound.usesArguments = std::ranges::any_of(parts, [&](TermId part) { return terms_[part].op == IndexOp::Argument; });
   bool passesGroups = false;
   for (const TermId part : bound.terms) {
     const IndexTerm& term = terms_[part];
@@ -167,6 +169,11 @@ bool Probe::isRepeated(const Site& site) const {
 
 bool Probe::uses(IndexOp op, int dimension) const {
   return std::ranges::any_of(terms_, [&](const IndexTerm& term) { return term.op == op && term.index == dimension; });
+}
+
+bool Probe::runsAsOneGroup() const {
+  const auto has = [&](IndexOp op) { return std::ranges::count(terms_, op, &IndexTerm::op) > 0; };
+  return has(IndexOp::LocalId) && !has(IndexOp::GlobalId) && !has(IndexOp::GroupId);
 }
 
 std::vector<double> Probe::divisorsOfIds() const {

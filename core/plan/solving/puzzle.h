@@ -34,6 +34,7 @@ struct Buffer {
   Sizing sizing = Sizing::Ignored;
   double elementBytes = 1;
   std::vector<Arrangement> arrangements;  // the first is the one that names and types suggest
+  std::vector<double> axes;               // of an array file, the outermost first
   bool operator==(const Buffer&) const = default;
 };
 
@@ -44,6 +45,8 @@ struct Parameter {
   double cost = 0;          // of leaving its first value
   bool mayBeASide = false;  // it is open, and its name does not say otherwise
   bool isDefault = false;   // nothing speaks for its first value
+  bool hasRole = false;     // its name makes it a width, a count or the like
+  bool isWindow = false;    // its name makes it the side of a filter, which is small
   double expected = 0;      // if not 0, any other value is suspect: a channel count should be the file's
   bool operator==(const Parameter&) const = default;
 };

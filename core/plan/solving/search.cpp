@@ -86,6 +86,35 @@ private:
     return choice;
   }
 
+  // Arguments such as "n, c, h, w" mostly stand side by side, in the order of an array's axes or in its reverse.
+  void addStartsInOrderOfAxes(const Choice& from, std::vector<Choice>& starts) {
+    std::vector<std::size_t> sides;
+    for (std::size_t i = 0; i < puzzle_.parameters.size(); ++i) {
+      if (puzzle_.parameters[i].mayBeASide) sides.push_back(i);
+    }
+    std::set<std::vector<double>> orders;
+    for (const Buffer& buffer : puzzle_.buffers) {
+      // A batch of one, or a square, needs one argument less.
+      for (auto first = buffer.axes.begin(); buffer.axes.end() - first > 1 && first - buffer.axes.begin() < 2;
+           ++first) {
+        std::vector<double> order(first, buffer.axes.end());
+        orders.insert({order, {order.rbegin(), order.rend()}});
+        if (order.size() > 2 && order.back() == order.end()[-2]) orders.emplace(order.begin(), order.end() - 1);
+      }
+    }
+    std::vector<Choice> dealt;
+    for (const std::vector<double>& order : orders) {
+      for (std::size_t first = 0; first + order.size() <= sides.size(); ++first) {
+        Choice& choice = dealt.emplace_back(from);
+        for (std::size_t i = 0; i < order.size(); ++i) choice.numbers[sides[first + i]] = order[i];
+      }
+    }
+    constexpr std::size_t kMostKept = 4;
+    std::ranges::stable_sort(dealt, {}, [&](const Choice& choice) { return costOf(choice); });
+    dealt.resize(std::min(dealt.size(), kMostKept));
+    starts.insert(starts.begin(), dealt.begin(), dealt.end());
+  }
+
   std::vector<Choice> starts() {
     Choice plainest = followingGuards(puzzle_.first);
     for (std::size_t i = 0; i < puzzle_.buffers.size(); ++i) {
@@ -93,8 +122,9 @@ private:
       plainest.arrangements[i] = std::ranges::min_element(ways, {}, &Arrangement::cost) - ways.begin();
     }
     std::vector<Choice> all{plainest, puzzle_.first};
+    addStartsInOrderOfAxes(plainest, all);
     for (const double side : sidesOf(puzzle_)) {
-      Choice square = all.front();
+      Choice square = plainest;
       for (const std::size_t i : open_) square.numbers[i] = side;
       for (int dimension = 0; dimension < puzzle_.dimensions && puzzle_.globalIsOpen; ++dimension) {
         if (square.global[dimension] != 0) square.global[dimension] = side;
@@ -107,7 +137,7 @@ private:
     const std::vector<double> sides(known.begin(), known.end());
     std::minstd_rand random(1);
     for (int deal = 0; deal < kDeals && !open_.empty() && !sides.empty(); ++deal) {
-      Choice dealt = all.front();
+      Choice dealt = plainest;
       for (const std::size_t i : open_) {
         if (puzzle_.parameters[i].mayBeASide) dealt.numbers[i] = sides[random() % sides.size()];
       }
@@ -166,6 +196,8 @@ private:
       // Or as many groups as before.
       for (int dimension = 0; dimension < puzzle_.dimensions && puzzle_.globalIsOpen; ++dimension)
         choice.global[dimension] *= local[dimension] / from.local[dimension];
+      consider(choice);
+      if (puzzle_.globalIsOpen && probe_.runsAsOneGroup()) choice.global = local;
       consider(choice);
     }
   }
@@ -238,12 +270,14 @@ private:
 
   // The output is smaller than the input all round. Its rows must then be shorter too, or this is only an overrun.
   void varyPadding() {
-    if (puzzle_.dimensions < 2) return;
     const Choice from = leader_;
-    std::vector<std::pair<std::size_t, std::size_t>> pairs{{from.numbers.size(), from.numbers.size()}};
+    std::vector<std::pair<std::size_t, std::size_t>> pairs;
+    if (puzzle_.dimensions > 1) pairs.emplace_back(from.numbers.size(), from.numbers.size());
     for (const std::size_t one : open_) {
       for (const std::size_t other : open_) {
-        if (one <= other) pairs.emplace_back(one, other);
+        // A list has no rows to show it, so only a count that is not named as the list's can be the shorter.
+        const bool isOwnCount = one == other && !puzzle_.parameters[one].hasRole;
+        if (one <= other && (puzzle_.dimensions > 1 || isOwnCount)) pairs.emplace_back(one, other);
       }
     }
     for (const double padding : paddingsOf(puzzle_, from)) {
@@ -260,7 +294,7 @@ private:
     for (std::size_t i = 0; i < choice.numbers.size(); ++i) {
       if (i == one || i == other) sides.push_back(&choice.numbers[i]);
     }
-    for (int dimension = 0; dimension < 2 && puzzle_.globalIsOpen; ++dimension) {
+    for (int dimension = 0; dimension < std::min(puzzle_.dimensions, 2) && puzzle_.globalIsOpen; ++dimension) {
       if (choice.global[dimension] != 0) sides.push_back(&choice.global[dimension]);
     }
     for (double* side : sides) {
@@ -316,8 +350,9 @@ private:
   void appraise(Solution& solution, std::size_t parameter) {
     const Assessment& best = solution.best;
     const double number = best.choice.numbers[parameter];
-    // One of anything always fits.
-    const bool isBareDefault = puzzle_.parameters[parameter].isDefault && number == 1;
+    // One of anything always fits, and a factor of 0 hides whatever it multiplies.
+    const Parameter& open = puzzle_.parameters[parameter];
+    const bool isBareDefault = open.isDefault && (number == 1 || (number == 0 && probe_.scalesOrBounds(open.term)));
     bool isPinned = std::ranges::count(open_, parameter) > 0 && !isBareDefault;
     bool decidesASize = false;
     for (const double other : {std::floor(number / 2), 2 * number + 1}) {

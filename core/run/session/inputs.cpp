@@ -100,7 +100,7 @@ InputInfo Inputs::info(const std::string& path, const Deadline& deadline) {
 
   lock.unlock();
   const Array array = fileOf(version, deadline).array;
-  InputInfo info{array.shape, version.stamp, moving};
+  InputInfo info{.shape = array.shape, .stamp = version.stamp, .moving = moving, .axes = array.axes};
   constexpr std::size_t kMostSettings = 64;
   const bool isShortList =
       !array.shape.picture && !array.shape.element.isStruct() && array.shape.extent.count() <= kMostSettings;
