@@ -28,8 +28,9 @@ Diagnostics notesOnDefaults(const Binding& binding) {
   std::vector<std::string> defaults;
   for (const PassBinding& pass : binding.passes) {
     for (const ArgumentBinding& argument : pass.arguments) {
-      if (!pass.enabled || argument.origin != Origin::Defaulted || argument.values.empty()) continue;
-      const std::string entry = argument.name + "=" + numbersText(argument.values);
+      const std::optional<SettingText>& file = argument.settings.file;
+      if (!pass.enabled || argument.origin != Origin::Defaulted || (argument.values.empty() && !file)) continue;
+      const std::string entry = argument.name + (file ? ".file=" + file->text : "=" + numbersText(argument.values));
       if (defaults.size() < kMostListed && std::ranges::count(defaults, entry) == 0) defaults.push_back(entry);
     }
   }

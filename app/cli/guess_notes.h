@@ -8,7 +8,7 @@ namespace kiln::cli {
 // "1,0.5,0", as --set takes it.
 std::string numbersText(const std::vector<double>& values);
 
-// One note that lists the numbers which nothing has set or implied, or none.
+// One note that lists the numbers and pictures which nothing has set or implied, or none.
 Diagnostics notesOnDefaults(const Binding& binding);
 
 // One note with the flags that give every open question its likeliest answer, or none.

@@ -218,12 +218,12 @@ Plan preparePlan(const JobFlags& flags, Preset& preset, Engine& engine, const De
   return plannedOrReported(flags, preset, engine, deadline).planOrThrow();
 }
 
-Plan prepareTriedPlan(const JobFlags& flags, Preset& preset, Engine& engine, const Deadline& deadline) {
+Planned prepareTriedPlan(const JobFlags& flags, Preset& preset, Engine& engine, const Deadline& deadline) {
   Planned planned = plannedOrReported(flags, preset, engine, deadline);
   const Diagnostics found = tryGuesses(engine, planned, flags.frameInputs(0), deadline);
   print(found);
   if (hasErrors(found)) throw Reported{Exit::Usage};
-  return planned.planOrThrow();
+  return planned;
 }
 
 }  // namespace kiln::cli

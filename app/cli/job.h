@@ -57,6 +57,6 @@ Engine openEngine(const JobFlags& flags, const Deadline& deadline);
 // names its kernel and holds every input, as it would be saved.
 Plan preparePlan(const JobFlags& flags, Preset& preset, Engine& engine, const Deadline& deadline);
 // The same for a command that runs the kernel for its result: a guess that only a run can prove is tried first.
-Plan prepareTriedPlan(const JobFlags& flags, Preset& preset, Engine& engine, const Deadline& deadline);
+Planned prepareTriedPlan(const JobFlags& flags, Preset& preset, Engine& engine, const Deadline& deadline);
 
 }  // namespace kiln::cli

@@ -88,8 +88,8 @@ Exit runRender(const JobFlags& flags, const RenderFlags& render) {
   Preset preset = presetOf(flags);
   if (!render.show.empty()) preset.show = render.show;
   Engine engine = openEngine(flags, deadline);
-  const Plan unwatched = prepareTriedPlan(flags, preset, engine, deadline);
-  Plan plan = unwatched;
+  const Planned unwatched = prepareTriedPlan(flags, preset, engine, deadline);
+  Plan plan = unwatched.planOrThrow();
   std::optional<WatchPlan> watch;
   if (!render.watch.empty()) {
     WatchTarget target = watchTargetOf(render.watch, preset);

@@ -79,7 +79,7 @@ void RunReview::remarkOn(const Resource& output, const Array& values, const Dead
     remark =
         remarkOnUnwritten(engine_, {plan_, state, flags_.frameInputs(framesRun_ - 1)}, output.name, values, deadline);
   }
-  if (remark) hear(*remark);
+  if (remark) hear(blamingDefaults(*remark, planned_.passes));
 }
 
 Exit RunReview::conclude(const Deadline& deadline) {

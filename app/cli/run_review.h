@@ -9,7 +9,8 @@ namespace kiln::cli {
 
 class RunReview {
 public:
-  RunReview(const JobFlags& flags, Engine& engine, const Plan& plan) : flags_(flags), engine_(engine), plan_(plan) {}
+  RunReview(const JobFlags& flags, Engine& engine, const Planned& planned)
+      : flags_(flags), engine_(engine), planned_(planned), plan_(planned.planOrThrow()) {}
 
   // Runs the frames that the flags ask for, and calls `ran` after each. Throws Reported after a crash. `plan` is the
   // one under review, or a copy that also records something.
@@ -25,6 +26,7 @@ private:
 
   const JobFlags& flags_;
   Engine& engine_;
+  const Planned& planned_;
   const Plan& plan_;
   int framesRun_ = 0;
   std::optional<int> framesToOverrun_;

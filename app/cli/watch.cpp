@@ -28,9 +28,10 @@ Exit runFollow(const JobFlags& flags, const FollowFlags& follow) {
   Preset preset = presetOf(flags);
   Engine engine = openEngine(flags, deadline);
   engine.setOutput([](Stream, std::string_view) {});  // what every work-item prints would bury the one that is followed
-  const Plan plan = prepareTriedPlan(flags, preset, engine, deadline);
+  const Planned planned = prepareTriedPlan(flags, preset, engine, deadline);
+  const Plan& plan = planned.planOrThrow();
   FrameSnapshot snapshot{plan, {}, flags.frameInputs(flags.frames - 1)};
-  RunReview review(flags, engine, plan);
+  RunReview review(flags, engine, planned);
   review.run(plan, deadline, [&, framesLeft = flags.frames](Worker& worker) mutable {
     if (--framesLeft == 1) snapshot.state = worker.save(deadline);
   });

@@ -22,6 +22,11 @@ RemarkMaker::RemarkMaker(LiveSession& session, QObject* parent) : QObject(parent
 
 const Plan& RemarkMaker::plan() const { return source_->plan; }
 
+void RemarkMaker::remark(const std::optional<Diagnostic>& found) {
+  const std::shared_ptr<const Prepared>& prepared = session_.prepared();
+  Q_EMIT remarked(found && prepared ? blamingDefaults(*found, prepared->binding.passes) : found);
+}
+
 void RemarkMaker::followFrame(const Frame& frame) {
   if (frame.source == source_ && frame.name == name_) return;
   source_ = frame.source;
@@ -47,7 +52,7 @@ void RemarkMaker::lookAtValues() {
           notFinite_ = found.first;
           if (notFinite_) return Q_EMIT remarked(notFinite_->warning);
           // The first frames of an animation may well be blank.
-          if (found.second) return Q_EMIT remarked(plan().animated ? std::nullopt : found.second);
+          if (found.second) return remark(plan().animated ? std::nullopt : found.second);
           compareWithInputs(values, inputsLike(plan(), *plan().find(name_)));
         },
         ignoreFailure);
@@ -62,8 +67,8 @@ void RemarkMaker::compareWithInputs(const Array& values, std::vector<std::string
   const auto compare = [=, this, subject = subject_](const Array& input) {
     if (subject != subject_) return;
     tasks_.post([=, name = name_](const std::stop_token&) { return remarkOnCopy(name, values, inputName, input); },
-                [=, this](const std::optional<Diagnostic>& remark) {
-                  if (remark) return Q_EMIT remarked(remark);
+                [=, this](const std::optional<Diagnostic>& found) {
+                  if (found) return remark(found);
                   compareWithInputs(values, inputs);
                 },
                 ignoreFailure);
@@ -76,6 +81,8 @@ void RemarkMaker::tryTheGuesses(const Array& values) {
   const std::shared_ptr<const Prepared>& prepared = session_.prepared();
   const bool isWorthTrying = prepared && prepared->good() && !plan().animated && !plan().stateful;
   if (!isWorthTrying) return lookForUnwritten(values);
+  const bool needsNoTrial = !prepared->request.preset.passes.empty() || !prepared->binding.passes.at(0).isUnproven;
+  if (needsNoTrial) return lookForUnwritten(values);
   Planned planned{prepared->binding, prepared->request.preset};
   tasks_.post(
       [planned, device = source_->device, files = session_.inputs(), frame = session_.player().frame().inputs,
@@ -101,7 +108,7 @@ void RemarkMaker::lookForUnwritten(const Array& values) {
         Engine engine(device, nullptr, files);
         return remarkOnUnwritten(engine, snapshot, name, values, {stop});
       },
-      [this](const std::optional<Diagnostic>& remark) { Q_EMIT remarked(remark); }, ignoreFailure);
+      [this](const std::optional<Diagnostic>& found) { remark(found); }, ignoreFailure);
 }
 
 }  // namespace kiln::gui

@@ -26,6 +26,7 @@ Q_SIGNALS:
   void remarked(const std::optional<kiln::Diagnostic>& remark);
 
 private:
+  void remark(const std::optional<Diagnostic>& found);
   void followFrame(const Frame& frame);
   void lookAtValues();
   void compareWithInputs(const Array& values, std::vector<std::string> inputs);

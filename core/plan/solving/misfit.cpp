@@ -99,7 +99,8 @@ double misfitOfRange(const Puzzle& puzzle, Probe& probe, const Choice& choice) {
     if (probe.uses(IndexOp::GlobalSize, dimension) || probe.uses(IndexOp::GroupCount, dimension)) continue;
     const std::optional<double> limit = probe.guardLimit(dimension);
     if (limit > choice.global[dimension]) misfit += 1.5;
-    if (!limit && probe.loosestGuard(dimension) > 2 * choice.global[dimension]) misfit += 0.45;
+    const double letIn = limit ? 0 : probe.loosestGuard(dimension) / choice.global[dimension];
+    if (letIn > 2 || (letIn > 0 && letIn < 0.4)) misfit += 0.45;
     const bool addsIdleGroups =
         limit && choice.global[dimension] > std::max(*limit + choice.local[dimension], puzzle.first.global[dimension]);
     if (addsIdleGroups) misfit += 1;
@@ -161,6 +162,21 @@ void assessBuffer(const Puzzle& puzzle, std::size_t index, Assessment& assessmen
   if (buffer.sizing == Sizing::Free) assessment.oddness += surpriseOf(footprint, laid, puzzle);
 }
 
+bool isMeasureOfAnArray(const Puzzle& puzzle, double number) {
+  bool anyHasAxes = false;
+  for (const Buffer& buffer : puzzle.buffers) {
+    anyHasAxes |= buffer.axes.size() > 1;
+    for (auto first = buffer.axes.begin(); first != buffer.axes.end(); ++first) {
+      double product = 1;
+      for (auto axis = first; axis != buffer.axes.end(); ++axis) {
+        product *= *axis;
+        if (product == number) return true;
+      }
+    }
+  }
+  return !anyHasAxes;
+}
+
 void assessNumber(const Puzzle& puzzle, const Probe& probe, std::size_t index, Assessment& assessment) {
   const Parameter& parameter = puzzle.parameters[index];
   const double number = assessment.choice.numbers[index];
@@ -173,7 +189,12 @@ void assessNumber(const Puzzle& puzzle, const Probe& probe, std::size_t index, A
   // Almost any buffer fits a matrix of one column.
   const bool isSide = parameter.mayBeASide && probe.scalesOrBounds(parameter.term);
   const bool hasAReason = !parameter.isDefault && number == puzzle.first.numbers[index];
-  if (isSide && !hasAReason && number <= 1) assessment.oddness += number == 1 ? 0.7 : 0.8;
+  if (!isSide || hasAReason) return;
+  if (number <= 1) {
+    assessment.oddness += number == 1 ? 0.7 : 0.8;
+  } else if (!isMeasureOfAnArray(puzzle, number)) {
+    assessment.departure += 0.2;
+  }
 }
 
 }  // namespace

@@ -60,8 +60,16 @@ private:
     // What names suggest may well be right although it fits loosely, so a merely better fit does not replace it.
     const Assessment found = assess(puzzle_, probe_, best).value();
     const bool isClearGain = found.cost() < first.cost() - 0.2;
-    const bool isConvincing = isClearGain && (found.misfit < kPerfect || isPlainlyWrong(puzzle_, first));
-    return isConvincing ? best : puzzle_.first;
+    const bool isConvincing =
+        found.misfit < kPerfect || isPlainlyWrong(puzzle_, first) || changesOnlyDefaults(found.choice);
+    return isClearGain && isConvincing ? best : puzzle_.first;
+  }
+
+  bool changesOnlyDefaults(Choice choice) const {
+    for (const std::size_t i : open_) {
+      if (puzzle_.parameters[i].isDefault) choice.numbers[i] = puzzle_.first.numbers[i];
+    }
+    return choice == puzzle_.first;
   }
 
   bool fitsWell(const Choice& choice) {
@@ -316,6 +324,9 @@ private:
   Choice descendFrom(const Choice& start, bool rangeFirst) {
     constexpr int kMostRounds = 5;
     leader_ = start;
+    // Before a smaller batch or fewer channels are found to hide the overrun.
+    const std::optional<Assessment> atStart = assess(puzzle_, probe_, start);
+    if (atStart && merelyOverruns(puzzle_, *atStart)) varyPadding();
     for (int round = 0; round < kMostRounds; ++round) {
       const Choice before = leader_;
       varyArrangements();

@@ -127,6 +127,21 @@ std::optional<Diagnostic> remarkOnCopy(const std::string& name, const Array& val
                     DiagnosticCode::CopiedInput};
 }
 
+Diagnostic blamingDefaults(Diagnostic remark, const std::vector<PassBinding>& passes) {
+  std::vector<std::string> defaults;
+  for (const PassBinding& pass : passes) {
+    for (const ArgumentBinding& argument : pass.arguments) {
+      const bool isWhole = argument.values.size() == 1 && !isFloat(argument.element.scalar);
+      if (pass.enabled && isWhole && argument.origin == Origin::Defaulted)
+        defaults.push_back(fmt::format("{} = {}", argument.name, argument.values[0]));
+    }
+  }
+  if (defaults.empty()) return remark;
+  remark.severity = Severity::Warning;
+  remark.message += fmt::format(" That may be because Kiln only guessed {}.", fmt::join(defaults, ", "));
+  return remark;
+}
+
 bool mayBePartlyUnwritten(const Resource& output, const Array& values) {
   const std::size_t count = values.shape.extent.count();
   if (!output.written || output.keep || !output.contents.empty() || count < 2) return false;

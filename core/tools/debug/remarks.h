@@ -22,6 +22,10 @@ std::vector<std::string> inputsLike(const Plan& plan, const Resource& output);
 std::optional<Diagnostic> remarkOnCopy(const std::string& name, const Array& values, const std::string& inputName,
                                        const Array& input);
 
+// A result that shows nothing is no surprise where a whole number, which may be a mode or a size, is a mere default.
+// The remark then becomes a warning that names those numbers.
+Diagnostic blamingDefaults(Diagnostic remark, const std::vector<PassBinding>& passes);
+
 // Whether the last row or column is all zeros, as it would be had the kernels not reached it.
 bool mayBePartlyUnwritten(const Resource& output, const Array& values);
 
