@@ -60,12 +60,29 @@ TermId IndexWalk::laneOfMath(llvm::StringRef name, const std::vector<Value>& arg
   return kNoTerm;
 }
 
+// As a loop over `count` elements would.
+void IndexWalk::touchRun(const Value& start, TermId count, std::size_t elementBytes, bool writes) {
+  const TermId counter = terms_.newVariable(IndexOp::Counter, kWild);
+  const TermId condition = terms_.make(IndexOp::Less, counter, count);
+  if (condition == kNoTerm) return lose(start);
+  const llvm::SaveAndRestore conditions(path_.conditions);
+  const llvm::SaveAndRestore loops(loops_);
+  loops_.push_back({counter, condition});
+  path_.conditions.push_back(condition);
+  touch(advanced(start, counter, static_cast<double>(elementBytes)), elementBytes, !writes, writes);
+}
+
 // Returns false for a function that is not known to touch memory in a way that can be written down.
 bool IndexWalk::touchThroughBuiltIn(const clang::CallExpr& call, llvm::StringRef name,
                                     const std::vector<Value>& arguments) {
   const auto pointeeBytes = [&](std::size_t i) { return sizeOfType(call.getArg(i)->getType()->getPointeeType()); };
   if (name.starts_with("atomic_") || name.starts_with("atom_")) {
     if (call.getArg(0)->getType()->isPointerType()) touch(arguments[0], pointeeBytes(0), true, true);
+    return true;
+  }
+  if (name == "async_work_group_copy") {
+    touchRun(arguments[0], arguments[2].lane(), pointeeBytes(0), true);
+    touchRun(arguments[1], arguments[2].lane(), pointeeBytes(1), false);
     return true;
   }
   const bool loads = name.starts_with("vload");

@@ -89,6 +89,7 @@ private:
   Value walkHelper(const clang::FunctionDecl& helper, const std::vector<Value>& arguments);
   std::optional<Value> valueOfQuery(llvm::StringRef name, const std::vector<Value>& arguments);
   TermId laneOfMath(llvm::StringRef name, const std::vector<Value>& arguments, std::size_t lane);
+  void touchRun(const Value& start, TermId count, std::size_t elementBytes, bool writes);
   bool touchThroughBuiltIn(const clang::CallExpr& call, llvm::StringRef name, const std::vector<Value>& arguments);
 
   const clang::FunctionDecl& function_;

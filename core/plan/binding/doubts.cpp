@@ -188,6 +188,49 @@ std::optional<Diagnostic> doubtAboutRange(const Binder& binder, const PassState&
                     DiagnosticCode::DoubtfulGuess};
 }
 
+// Tables say nothing of the range, although an output takes its length from one.
+bool followsOnlyTables(const PassState& pass, const solving::Solution& solution) {
+  const solving::Puzzle& puzzle = solution.puzzle;
+  if (!puzzle.hasGivenBuffer() || solution.rangeFollowsGuards || pass.lead()->countOf == nullptr) return false;
+  for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
+    const solving::Footprint& footprint = solution.best.footprints[i];
+    const auto movesWithAnId = [](const solving::Reach& reach) {
+      return !reach.isCertain || std::ranges::any_of(reach.axes, &solving::Axis::isId);
+    };
+    const bool isGiven = puzzle.buffers[i].sizing == solving::Sizing::Given;
+    if (isGiven && (footprint.usesArguments || std::ranges::any_of(footprint.reaches, movesWithAnId))) return false;
+  }
+  return puzzle.model.lost.empty();
+}
+
+// The search can see few flaws in an index that jumps about, so what it found there is no more than a suggestion.
+std::optional<Diagnostic> doubtAboutEvidence(const PassState& pass, const Posed& posed,
+                                             const solving::Solution& solution) {
+  const solving::Puzzle& puzzle = solution.puzzle;
+  bool isErratic = false;
+  for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
+    const solving::Footprint& footprint = solution.best.footprints[i];
+    isErratic |=
+        puzzle.buffers[i].sizing == solving::Sizing::Given && footprint.isKnown() && !footprint.widest.isRegular;
+  }
+  const bool searchedBlindly = isErratic && solution.best.choice.global != puzzle.first.global;
+  // Data decides a part of the index, or the kernel uses a pointer in a way that could not be followed.
+  const auto hidesItsGroups = [](const solving::Footprint& footprint) {
+    return footprint.isWritten && footprint.widest.usesGroupId && !footprint.widest.isCertain &&
+           !footprint.followsItems();
+  };
+  const bool groupsAreUnseen =
+      puzzle.localIsOpen && hasInputOfTheUsers(pass) &&
+      (!puzzle.model.lost.empty() || std::ranges::any_of(solution.best.footprints, hidesItsGroups));
+  const bool isUnfounded = searchedBlindly || groupsAreUnseen || followsOnlyTables(pass, solution);
+  if (!puzzle.globalIsOpen || !isUnfounded) return std::nullopt;
+  return Diagnostic{Severity::Warning, pass.kernel->where,
+                    fmt::format("'{}' runs with {}, which its indices cannot confirm. Check the result, or set the "
+                                "global and the local size.",
+                                pass.name(), guessesMade(posed, solution)),
+                    DiagnosticCode::DoubtfulGuess};
+}
+
 // The input that the rival arranges otherwise.
 std::optional<std::size_t> disputedInput(const Posed& posed, const solving::Solution& solution) {
   for (std::size_t i = 0; i < posed.buffers.size() && solution.rival; ++i) {
@@ -233,6 +276,7 @@ Diagnostics doubtsAbout(const Binder& binder, const PassState& pass, const Posed
                             doubtAboutRange(binder, pass, solution)}) {
     if (doubt) doubts.push_back(*doubt);
   }
+  if (const auto doubt = doubtAboutEvidence(pass, posed, solution); doubt && doubts.empty()) doubts.push_back(*doubt);
   if (const std::optional<std::size_t> input = disputedInput(posed, solution)) {
     const Slot& slot = *posed.buffers[*input];
     doubts.push_back(doubtAt(slot, fmt::format("'{0}' gets the picture in gray, but the kernel would take its channels "

@@ -1,5 +1,7 @@
 #include "core/plan/binding/forms.h"
 
+#include "core/plan/binding/sizes.h"
+
 namespace kiln::binding {
 namespace {
 
@@ -30,7 +32,7 @@ bool pictureComesIn(const PassState& pass) {
 
 bool seemsToDraw(const PassState& pass) {
   const auto has = [&](Role role) { return pass.withRole(role) != nullptr; };
-  return pass.kernel->dimensions > 1 || has(Role::Size) || (has(Role::Width) && has(Role::Height));
+  return pass.kernel->dimensions > 1 || has(Role::Size) || sizeInAList(pass) || (has(Role::Width) && has(Role::Height));
 }
 
 // The list whose count unsized buffers take, if any. An operand yields only to two signs of a picture, others to one.

@@ -1,6 +1,7 @@
 #include "core/plan/binding/sizes.h"
 
 #include <array>
+#include <cmath>
 
 #include "core/base/model/limits.h"
 #include "core/base/model/text.h"
@@ -139,11 +140,27 @@ bool drawsASquare(const Binder& binder) {
 
 }  // namespace
 
+std::optional<Extent> sizeInAList(const PassState& pass) {
+  const auto isSide = [](double number) {
+    return number > 1 && number <= limits::kPictureSide && std::fmod(number, 1) == 0;
+  };
+  for (const Slot* slot : pass.memorySlots) {
+    const std::optional<InputInfo>& input = slot->memory->input;
+    if (!slot->table || !input || input->firstNumbers.size() < 2 || !slot->guess->memory.namedAsSize) continue;
+    const double width = input->firstNumbers[0];
+    const double height = input->firstNumbers[1];
+    if (isSide(width) && isSide(height))
+      return Extent{static_cast<std::size_t>(width), static_cast<std::size_t>(height)};
+  }
+  return std::nullopt;
+}
+
 const Extent& pictureSize(Binder& binder) {
   return binder.size.get("The picture's size", [&] {
     if (binder.preset.size) return *binder.preset.size;
     if (const auto size = sizeFromInputs(binder, InputSource::User)) return *size;
     if (const auto size = sizeFromArguments(binder)) return *size;
+    if (const auto size = sizeInAList(binder.passes.front())) return *size;
     if (const auto size = sizeFromInputs(binder, InputSource::BuiltIn)) return *size;
     return sizeFromOtherImages(binder).value_or(drawsASquare(binder) ? kDefaultSquare : kDefaultSize);
   });

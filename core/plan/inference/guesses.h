@@ -31,6 +31,7 @@ struct CountGuess {
 struct MemoryGuess {
   std::optional<Direction> direction;  // none where nothing tells
   bool namedAsOutput = false;
+  bool namedAsSize = false;
   std::optional<std::string> table;    // why it is a table, should it turn out to be only read
   std::optional<CountGuess> gathered;  // should it turn out to gather a picture up: bins, or one total
 

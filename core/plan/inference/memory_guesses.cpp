@@ -84,6 +84,7 @@ std::optional<Scalar> imageAccessOf(const Usage& usage) {
 MemoryGuess guessMemory(const Argument& argument, const Kernel& kernel) {
   const Words words = wordsOf(argument.name);
   MemoryGuess guess{.direction = directionOf(argument, words), .namedAsOutput = suggestsOutput(words)};
+  guess.namedAsSize = NumberGuess{rolesNamed(words)}.plainRole() == Role::Size;
   guess.element = elementTouched(argument);
   if (argument.kind == ArgumentKind::Image) {
     guess.imageAccess = imageAccessOf(argument.usage);

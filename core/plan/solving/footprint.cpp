@@ -94,13 +94,22 @@ bool Footprint::writesOverlap() const {
     if (!isPlainWrite(reach)) continue;
     // As out[i] and out[i + plane] do, where the plane is too short.
     const auto landsOnIt = [&](const Reach& other) {
-      const bool isBeside = other.access->conditions == reach.access->conditions && other.centre > reach.centre;
+      const bool isBeside = other.access->conditions == reach.access->conditions && other.centre >= reach.centre &&
+ other.access->offset != reach.access->offset;
       return isPlainWrite(other) && isBeside && other.usesArguments && other.lowest < reach.end &&
              isShiftOf(other, reach);
     };
     if (axesOverlap(reach, false) || std::ranges::any_of(reaches, landsOnIt)) return true;
   }
   return false;
+}
+
+bool Footprint::stepsWithinItsGroup() const {
+  constexpr double kLeastGroup = 8;
+  const auto local = std::ranges::find(widest.axes, Mover::LocalId, &Axis::mover);
+  if (!widest.isRegular || local == widest.axes.end() || local + 1 == widest.axes.end()) return false;
+  const double items = local[1].stride / local->stride;
+  return local[1].mover == Mover::Counter && items >= kLeastGroup && items < local->extent;
 }
 
 bool Footprint::readsPastItsWrites() const {

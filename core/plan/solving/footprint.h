@@ -24,6 +24,9 @@ struct Footprint {
   bool followsItems() const;
   // Whether some work-items write what others do, with no atomic function.
   bool writesOverlap() const;
+  // Whether a loop that should step over a whole work-group lands on other items' places, as in a group that is too
+  // wide.
+  bool stepsWithinItsGroup() const;
   bool readsPastItsWrites() const;
   // Whether some access takes the rows to be of another length.
   bool isAskewIn(const Arrangement& arrangement, int dimensions) const;

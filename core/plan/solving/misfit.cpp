@@ -21,7 +21,9 @@ double misfitOfSized(const Footprint& footprint, const Arrangement& arrangement,
   } else if (footprint.isBounded && footprint.end > 1.5 * arrangement.bytes && footprint.followsItems()) {
     misfit += 2;
   }
-  if (flaws.shareUsed < 1) misfit += 0.2 + 3 * (1 - flaws.shareUsed) + doublings(1 / flaws.shareUsed) / 4;
+  // A kernel may take only the settings that it needs from a list of them.
+  const bool holdsSettings = footprint.widest.axes.empty() && !footprint.usesArguments;
+  if (flaws.shareUsed < 1 && !holdsSettings) misfit += 0.2 + 3 * (1 - flaws.shareUsed) + doublings(1 / flaws.shareUsed) / 4;
   return misfit;
 }
 
@@ -53,7 +55,8 @@ double misfitOfBuffer(const Puzzle& puzzle, const Buffer& buffer, const Arrangem
                       const Footprint& footprint) {
   switch (buffer.sizing) {
     case Sizing::Given:
-      return misfitOfSized(footprint, arrangement, puzzle.dimensions) + (footprint.writesOverlap() ? 3 : 0);
+      return misfitOfSized(footprint, arrangement, puzzle.dimensions) + (footprint.writesOverlap() ? 3 : 0) +
+             (footprint.stepsWithinItsGroup() ? 1.5 : 0);
     case Sizing::Sample:
       return 0.2 * misfitOfSized(footprint, arrangement, puzzle.dimensions) + misfitOfFree(footprint);
     case Sizing::Free: return misfitOfFree(footprint);
@@ -78,6 +81,22 @@ bool isRowLengthOfAnInput(const Puzzle& puzzle, const Choice& choice, double len
     }
   }
   return !anyHasRows;
+}
+
+// Whether it is an axis of an array file, or a product of neighbouring ones. With no such file, any number may be.
+bool isMeasureOfAnArray(const Puzzle& puzzle, double number) {
+  bool anyHasAxes = false;
+  for (const Buffer& buffer : puzzle.buffers) {
+    anyHasAxes |= buffer.axes.size() > 1;
+    for (auto first = buffer.axes.begin(); first != buffer.axes.end(); ++first) {
+      double product = 1;
+      for (auto axis = first; axis != buffer.axes.end(); ++axis) {
+        product *= *axis;
+        if (product == number) return true;
+      }
+    }
+  }
+  return !anyHasAxes;
 }
 
 // A launch that does nothing fits any buffer.
@@ -111,6 +130,11 @@ double misfitOfRange(const Puzzle& puzzle, Probe& probe, const Choice& choice) {
     const double items = std::min(choice.global[0], probe.guardLimit(0).value_or(choice.global[0]));
     const bool countsRows = puzzle.dimensions == 1 && choice.local[0] == 1 && divisor > 1;
     if (countsRows && std::fmod(items, divisor) != 0) misfit += 0.5;
+    if (puzzle.dimensions > 1 || !puzzle.globalIsOpen || divisor <= 1) continue;
+    // With only one row, there would be nothing to divide for.
+    if (items <= divisor) misfit += 1.5;
+    const bool hasOddRows = items / divisor <= 2 || !isMeasureOfAnArray(puzzle, items / divisor);
+    if (choice.local[0] == 1 && items != puzzle.first.global[0] && hasOddRows) misfit += 0.25;
   }
   return misfit;
 }
@@ -160,21 +184,6 @@ void assessBuffer(const Puzzle& puzzle, std::size_t index, Assessment& assessmen
   // Few flaws can be seen in an erratic index, which must not make it look like a good fit.
   if (!isFirstChoice && footprint.isKnown() && !footprint.widest.isRegular) assessment.departure += 0.3;
   if (buffer.sizing == Sizing::Free) assessment.oddness += surpriseOf(footprint, laid, puzzle);
-}
-
-bool isMeasureOfAnArray(const Puzzle& puzzle, double number) {
-  bool anyHasAxes = false;
-  for (const Buffer& buffer : puzzle.buffers) {
-    anyHasAxes |= buffer.axes.size() > 1;
-    for (auto first = buffer.axes.begin(); first != buffer.axes.end(); ++first) {
-      double product = 1;
-      for (auto axis = first; axis != buffer.axes.end(); ++axis) {
-        product *= *axis;
-        if (product == number) return true;
-      }
-    }
-  }
-  return !anyHasAxes;
 }
 
 void assessNumber(const Puzzle& puzzle, const Probe& probe, std::size_t index, Assessment& assessment) {

@@ -326,6 +326,7 @@ std::vector<Reach> Probe::reaches() {
     if (!findStart(site)) continue;
     Reach& reach = found.emplace_back(Reach{site.access, site.isCertain});
     reach.usesArguments = site.usesArguments;
+    reach.usesGroupId = site.usesGroupId;
     reach.usesFractions =
         std::ranges::any_of(site.fixedTerms, [&](TermId term) { return std::fmod(values_[term], 1) != 0; });
     reach.isRegular = !reach.usesFractions;

@@ -26,6 +26,7 @@ struct Reach {
   bool isBounded = true;       // else it reaches at least as far as this says
   bool isRegular = true;       // each axis has one stride throughout
   bool usesArguments = false;  // in its index
+  bool usesGroupId = false;
   bool isRepeated = false;     // a write that the groups along one dimension all make to the same place
   bool usesFractions = false;  // as a rotation or a zoom does, which need not cover what it reads
   double lowest = 0;
@@ -88,6 +89,7 @@ private:
     std::vector<Variable> variables;
     bool isCertain = true;
     bool usesArguments = false;
+    bool usesGroupId = false;
   };
 
   // A condition on the ids of one dimension alone.

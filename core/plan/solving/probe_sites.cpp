@@ -60,6 +60,7 @@ Probe::Site Probe::siteOf(const IndexedAccess& access) {
     if (!varies_[term] && op != IndexOp::Divide) site.fixedTerms.push_back(term);
     site.isCertain &= op != IndexOp::Data;
     site.usesArguments |= op == IndexOp::Argument;
+    site.usesGroupId |= op == IndexOp::GroupId;
     if (op == IndexOp::Remainder && varies_[term]) site.remainders.push_back(term);
     const bool divides = op == IndexOp::Remainder || op == IndexOp::Divide;
     if (divides && varies_[term] && !varies_[terms_[term].b]) site.divisions.push_back(term);

@@ -276,6 +276,21 @@ private:
     }
   }
 
+  // Fewer work-items that each do more, or the reverse.
+  void varyShares() {
+    const Choice from = resolved(leader_);
+    for (const std::size_t i : open_) {
+      for (int dimension = 0; dimension < puzzle_.dimensions && puzzle_.globalIsOpen; ++dimension) {
+        for (const double side : sidesOf(puzzle_)) {
+          Choice choice = from;
+          choice.numbers[i] = side;
+          choice.global[dimension] *= from.numbers[i] / side;
+          if (choice.global[dimension] >= 1 && std::fmod(choice.global[dimension], 1) == 0) consider(choice);
+        }
+      }
+    }
+  }
+
   // The output is smaller than the input all round. Its rows must then be shorter too, or this is only an overrun.
   void varyPadding() {
     const Choice from = leader_;
@@ -326,7 +341,8 @@ private:
     leader_ = start;
     // Before a smaller batch or fewer channels are found to hide the overrun.
     const std::optional<Assessment> atStart = assess(puzzle_, probe_, start);
-    if (atStart && merelyOverruns(puzzle_, *atStart)) varyPadding();
+    constexpr std::size_t kFewNumbers = 3;
+    if (atStart && (open_.size() <= kFewNumbers || merelyOverruns(puzzle_, *atStart))) varyPadding();
     for (int round = 0; round < kMostRounds; ++round) {
       const Choice before = leader_;
       varyArrangements();
@@ -340,6 +356,7 @@ private:
       varyTogether();
       varyLocal();
       if (fitsWell(leader_)) break;
+      if (leader_ == before) varyShares();
       if (leader_ == before) varyPadding();
       if (leader_ == before) break;
     }

@@ -102,8 +102,9 @@ InputInfo Inputs::info(const std::string& path, const Deadline& deadline) {
   const Array array = fileOf(version, deadline).array;
   InputInfo info{.shape = array.shape, .stamp = version.stamp, .moving = moving, .axes = array.axes};
   constexpr std::size_t kMostSettings = 64;
-  const bool isShortList =
-      !array.shape.picture && !array.shape.element.isStruct() && array.shape.extent.count() <= kMostSettings;
+  const Element& element = array.shape.element;
+  const bool isShortList = array.shape.extent.height == 1 && !element.isStruct() && element.lanes == 1 &&
+                           array.shape.extent.count() <= kMostSettings;
   for (std::size_t i = 0; isShortList && i < array.shape.extent.count(); ++i) info.firstNumbers.push_back(array.at(i));
   lock.lock();
   storeVersion(shapes_, version, info);

@@ -1,0 +1,88 @@
+// Launches that only the indices and the inputs' shapes give away. volume.npy has the axes (2, 5, 6, 7).
+#include "tests/plan/binding/bound.h"
+
+namespace kiln {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+Bound fitted(const std::string& arguments, const std::string& body, const Sets& sets = {}) {
+  return bound(arguments, body, sets, {});
+}
+
+TEST(Fits, DealATensorsAxesToArgumentsThatStandInTheirOrder) {
+  const Bound b = fitted("global const float* in, global float* out, int a, int b, int c, int d",
+                         "float sum = 0; if (X >= a) return;\n"
+                         "for (int j = 0; j < b; ++j) for (int k = 0; k < c; ++k) for (int l = 0; l < d; ++l)\n"
+                         "  sum += in[((X * b + j) * c + k) * d + l];\nout[X] = sum;",
+                         {"in.file=volume.npy"});
+  EXPECT_THAT((std::array{b.value("a"), b.value("b"), b.value("c"), b.value("d")}), ElementsAre(2, 5, 6, 7));
+}
+
+TEST(Fits, TakeAStrideThatMovesAWindowForNoPitch) {
+  const Bound b =
+      fitted("global const float* in, global float* out, int in_width, int out_width, int ksize, int stride",
+             "float most = 0; for (int j = 0; j < ksize; ++j) for (int i = 0; i < ksize; ++i)\n"
+             "  most = max(most, in[(Y * stride + j) * in_width + X * stride + i]);\n"
+             "out[Y * out_width + X] = most;",
+             {"in.file=rgb.png"});
+  EXPECT_EQ(b.value("stride"), 1);
+  EXPECT_EQ(b.value("out_width"), 10);
+  EXPECT_THAT(b.global(), ElementsAre(10, 6));
+}
+
+TEST(Fits, ShortenTheResultOfAFilterOverAListByItsTaps) {
+  const Bound b = fitted("global const float* taps, global const float* in, global float* out, int order, int block",
+                         "if (X >= block) return; for (int k = 0; k < order; ++k) out[X] += taps[k] * in[X + k];",
+                         {"taps.values=1,2,3,2,1", "in.count=40", "in.fill=i"});
+  EXPECT_EQ(b.value("block"), 36);
+}
+
+TEST(Fits, FixTheLocalSizeWhereATableHasAnEntryForEachGroup) {
+  const Bound b =
+      fitted("global const int* in, global const int* sums, global int* out", "out[X] = in[X] + sums[get_group_id(0)];",
+             {"in.count=128", "in.fill=i", "sums.values=1,2,3,4"});
+  EXPECT_THAT(b.passes.at(0).local, ElementsAre(32));
+}
+
+TEST(Fits, KeepPlanesOfAnOutputApart) {
+  const Bound b = fitted("global const float* in, global float* out, int apart",
+                         "out[X] = in[X]; out[apart + X] = -in[X];", {"in.file=list.npy"});
+  EXPECT_EQ(b.value("apart"), 7);
+  EXPECT_EQ(b.resource("out").shape.extent.count(), 14);
+}
+
+TEST(Fits, FollowAPointerThatGetsItsFirstValueInALoop) {
+  const Bound b = fitted("global const float* rows, global float* out, int many",
+                         "global const float* row; for (int j = 0; j < many; ++j) { row = rows + 3 * j; "
+                         "out[X] += row[0] + row[1] + row[2]; }",
+                         {"rows.count=33", "rows.fill=i"});
+  EXPECT_EQ(b.value("many"), 11);
+}
+
+TEST(Fits, DrawASquareForOneSideAndTakeASizeFromAList) {
+  const Bound square = fitted("global float* out, int n", "out[Y * n + X] = X;");
+  EXPECT_THAT(square.global(), ElementsAre(512, 512));
+  EXPECT_EQ(square.value("n"), 512);
+
+  const Bound listed =
+      fitted("global const uint* dims, global uint* out", "out[X] = X / dims[0];", {"dims.file=dims.npy"});
+  EXPECT_THAT(listed.global(), ElementsAre(200));
+  EXPECT_THAT(listed.diagnostics, IsEmpty()) << listed.messages();
+}
+
+TEST(Fits, GiveBoundsEndsThatEncloseSomething) {
+  const Bound b = fitted("global float* out, float4 bounds", "out[X] = bounds.x;");
+  EXPECT_THAT(b["bounds"].values, ElementsAre(-2, -1, 1, 2));
+}
+
+TEST(Fits, DoubtARangeThatOnlyATableSuggests) {
+  const Bound b = fitted("global const float* settings, global float* out", "out[X] = X * settings[0] + settings[2];",
+                         {"settings.values=1,2,3"});
+  EXPECT_THAT(b.messages(), HasSubstr("a range of 3, which its indices cannot confirm"));
+}
+
+}  // namespace
+}  // namespace kiln
