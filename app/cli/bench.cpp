@@ -3,170 +3,141 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
-#include "app/cli/outputs.h"
+#include "app/cli/against.h"
+#include "app/cli/json.h"
+#include "app/cli/progress.h"
 #include "app/cli/run_review.h"
 #include "core/base/files/output_file.h"
-#include "core/code/preset/preset_file.h"
-#include "core/data/media/media.h"
-#include "core/run/session/decoder.h"
 #include "core/tools/measure/comparison.h"
+#include "core/tools/measure/page.h"
 #include "core/tools/measure/report.h"
 #include "core/tools/measure/table_kind.h"
+#include "core/tools/measure/tables.h"
 #include "core/tools/measure/wording.h"
 
 namespace kiln::cli {
 namespace {
 
-bool isPictureFile(const std::string& path) {
-  try {
-    checkWritable(path);
-    return true;
-  } catch (const Error&) {
-    return false;
-  }
-}
-
-JobFlags otherSide(JobFlags flags, const std::string& against) {
-  std::error_code ignored;
-  const bool isWholeName = std::filesystem::exists(against, ignored);
-  const std::size_t colon = isWholeName ? std::string::npos : against.rfind(':');
-  if (colon != 0) flags.file = against.substr(0, colon);
-  flags.kernel = colon == std::string::npos ? "" : against.substr(colon + 1);
-  return flags;
-}
-
-// Empty where the kernel is still to be chosen.
-std::set<std::string> passesOf(const JobFlags& side) {
-  if (!side.kernel.empty()) return {side.kernel};
-  const Preset preset = loadPreset(side.file);
-  std::set<std::string> labels;
-  if (preset.passes.empty() && !preset.kernel.empty()) labels.insert(preset.kernel);
-  forEachPass(preset.passes, [&](const Pass& pass) { labels.insert(pass.label()); });
-  return labels;
-}
-
-// A flag that names a pass goes to the side that has the pass.
-void shareOutFlags(std::vector<JobFlags>& sides) {
-  const std::array passes{passesOf(sides[0]), passesOf(sides[1])};
-  for (std::size_t side = 0; side < 2; ++side) {
-    const auto isForTheOther = [&](const std::string& flag) {
-      const std::string pass = passNamedIn(flag);
-      if (pass.empty() || passes[side].contains(pass)) return false;
-      const std::set<std::string>& others = passes[1 - side];
-      const bool onlyTheOtherMayChoose = others.empty() && !passes[side].empty();
-      return others.contains(pass) || onlyTheOtherMayChoose;
-    };
-    for (auto* flags : {&sides[side].sets, &sides[side].locals, &sides[side].globals})
-      std::erase_if(*flags, isForTheOther);
-  }
-}
-
-// Whether `other` has, or may have, the name that `trial` lacks.
-bool mayFit(const Stray& stray, const Trial& trial, const Trial& other) {
-  if (other.result.status == Status::Build) return other.result.label != trial.result.label;
-  const bool wasBound = other.result.ran() || !other.strays.empty();
-  return wasBound && std::ranges::count(other.strays, stray.target, &Stray::target) == 0;
-}
-
-// What the command line says of a name is an error only if no row has the name.
-void refuseStrays(const std::vector<Trial>& trials) {
-  Diagnostics told;
-  for (const Trial& trial : trials) {
-    for (const Stray& stray : trial.strays) {
-      const bool isFromAFlag = stray.diagnostic.where.file.empty();
-      const auto fits = [&](const Trial& other) { return mayFit(stray, trial, other); };
-      if (!isFromAFlag || std::ranges::none_of(trials, fits)) printNew({stray.diagnostic}, told);
-    }
-  }
-  if (!told.empty()) throw Reported{Exit::Usage};
-}
-
-Guard guardOfTable(const JobFlags& flags, const BenchFlags& bench, const std::vector<Trial>& trials) {
-  std::vector<std::string> files{bench.against};
-  for (const Trial& trial : trials) {
-    // Code that does not build has no plan, but was read.
-    files.push_back(trial.result.file);
-    std::ranges::copy(trial.code.files, std::back_inserter(files));
-    std::ranges::copy(filesReadBy(flags, trial.plan), std::back_inserter(files));
-  }
-  return {FilesRead(files), resultTableKind()};
-}
-
-Trial prepareSide(Benchmark& benchmark, const JobFlags& side, const Candidate& candidate,
-                  const std::string& preferredKernel, const Method& method) {
-  const PlanOptions options{.preferredKernel = preferredKernel, .inputs = inputFilesOf(side)};
-  Trial trial = benchmark.prepare(candidate, method, options);
-  trial.result.file = side.file;
-  return trial;
-}
-
 void printResults(const std::vector<Result>& results) {
-  std::vector<std::vector<std::string>> rows{
-      {"device", "code", "median", "95% interval", "speed", "Mpixel/s", "GB/s", "copy GB/s", "output"}};
-  for (const Result& result : results) {
-    const auto rate = [&](double value) { return result.ranked() && value > 0 ? threeDigits(value) : ""; };
-    rows.push_back(
-        {labelOf(result.device), result.file + (result.kernel.empty() ? "" : ":") + result.kernel, timeOf(result),
-         intervalOf(result), speedOf(result), rate(result.perSecond(static_cast<double>(result.pixels)) / 1e6),
-         rate(result.perSecond(result.bytes) / 1e9), rate(result.copyBytesPerSecond / 1e9), outputOf(result)});
-  }
-  printTable(rows);
+  printTable(tableOf(results));
   fmt::print("\n");
   for (std::size_t i = 0; i < results.size(); ++i) {
     if (results[i].ran()) fmt::print("row {}: {}\n", i + 1, stagesOf(results[i]));
   }
-  if (const std::string note = clockNote(results); !note.empty()) fmt::print("{}\n", note);
+  for (const std::string& remark : remarksOn(results)) fmt::print("{}\n", remark);
 }
+
+class BenchRun {
+public:
+  BenchRun(const JobFlags& flags, const BenchFlags& bench)
+      : flags_(flags),
+        bench_(bench),
+        method_(methodOf(flags, bench)),
+        sides_(sidesOf(flags, bench.against, method_)),
+        points_(pointsOf(parseVaried(bench.sweeps))),
+        benchmark_(openBenchmark(flags)) {
+    for (const JobFlags& side : sides_) presets_.push_back(presetOf(side, bench));
+    devices_ = chosenDevices(flags);
+    if (bench.mostRatio && sides_.size() * devices_.size() < 2)
+      throw Error("--max-ratio holds each row against the first, so it needs --against FILE or a second --device.");
+  }
+
+  Exit run() {
+    const auto trialsAt = [this](const Point& point) { return prepareAt(point); };
+    const std::vector<Result> results = compareOver(benchmark_, points_, trialsAt, method_);
+    eraseProgress();
+    const Exit exit = review(results);
+    if (flags_.json) {
+      printJsonText(toJson(results));
+    } else {
+      printResults(results);
+    }
+    if (!bench_.csv.empty()) writeFile(bench_.csv, toCsv(results), {reads_, resultTableKind()});
+    if (!bench_.html.empty()) writeFile(bench_.html, toHtml(results), {reads_, reportPageKind()});
+    return exit;
+  }
+
+private:
+  // A name that only one side has is swept there alone.
+  std::vector<Preset> presetsAt(const Point& point) {
+    std::vector<Preset> presets = presets_;
+    std::map<std::string, std::size_t> sidesWithout;
+    for (std::size_t i = 0; i < presets.size() && !point.empty(); ++i) {
+      const Code code = benchmark_.prepare({"", devices_[0], presets[i], {}}, method_).code;
+      if (code.units.empty()) continue;  // its row will say why
+      for (const std::string& name : moveToPoint(presets[i], point, code)) {
+        if (++sidesWithout[name] == presets.size()) throw notSweepable(name);
+      }
+    }
+    return presets;
+  }
+
+  std::vector<Trial> prepareAt(const Point& point) {
+    const std::vector<Preset> presets = presetsAt(point);
+    std::vector<Trial> trials;
+    for (const DeviceInfo& device : devices_) {
+      for (std::size_t i = 0; i < sides_.size(); ++i) {
+        const std::string label = sides_[i].file + (sides_[i].kernel.empty() ? "" : ":") + sides_[i].kernel;
+        trials.push_back(prepareSide(benchmark_, sides_[i], {label, device, presets[i], {}}, flags_.kernel, method_));
+        plans_.push_back(trials.back().plan);
+      }
+    }
+    refuseStrays(trials);
+    reads_ = filesReadBy(flags_, bench_.against, trials);
+    if (!bench_.csv.empty()) checkOutput(bench_.csv, {reads_, resultTableKind()});
+    if (!bench_.html.empty()) checkOutput(bench_.html, {reads_, reportPageKind()});
+    return trials;
+  }
+
+  void explainDifference(const Result& result, const Plan& plan) const {
+    const std::string where = result.device.name + (result.point.empty() ? "" : " at " + describe(result.point));
+    if (result.isClose()) {
+      print({{Severity::Warning,
+              {result.file},
+              fmt::format("The result on {} is {}. --outliers 0.001 accepts that.", where, result.reason)}});
+    } else {
+      print({{Severity::Error, {result.file}, fmt::format("The results disagree on {}: {}", where, result.reason)}});
+    }
+    if (result.worst() != nullptr) print(traceFirstWrong(flags_, plan, result.device, *result.worst()));
+  }
+
+  // A wrong result outranks any other failure, and any failure a slow row.
+  Exit review(const std::vector<Result>& results) const {
+    Diagnostics told;
+    Exit exit = Exit::Done;
+    bool anyIsTooSlow = false;
+    for (std::size_t row = 0; row < results.size(); ++row) {
+      const Result& result = results[row];
+      printNew(result.diagnostics, told);
+      const Exit reviewed = reviewMeasurement(flags_, plans_.at(row), result);
+      if (result.status == Status::Wrong) explainDifference(result, plans_.at(row));
+      if (exit == Exit::Done || result.status == Status::Wrong) exit = exitFor(result.status);
+      if (exit == Exit::Done) exit = reviewed;
+      if (!bench_.mostRatio || !isSlowerThan(result, *bench_.mostRatio)) continue;
+      anyIsTooSlow = true;
+      print({{Severity::Error,
+              {result.file},
+              fmt::format("Row {} takes {} times as long as its baseline, and --max-ratio allows {}.", row + 1,
+                          threeDigits(1 / result.speedup->ratio.value), *bench_.mostRatio)}});
+    }
+    return exit == Exit::Done && anyIsTooSlow ? Exit::TooSlow : exit;
+  }
+
+  const JobFlags& flags_;
+  const BenchFlags& bench_;
+  Method method_;
+  std::vector<JobFlags> sides_;
+  std::vector<Point> points_;
+  Benchmark benchmark_;
+  std::vector<Preset> presets_;  // of the sides
+  std::vector<DeviceInfo> devices_;
+  std::vector<Plan> plans_;  // of the rows
+  FilesRead reads_;
+};
 
 }  // namespace
 
-Exit runBench(const JobFlags& flags, const BenchFlags& bench) {
-  Method method = methodOf(flags, bench);
-  std::vector<JobFlags> sides{flags};
-  if (isPictureFile(bench.against)) {
-    method.picture = Decoder().read(bench.against, flags.deadline());
-  } else if (!bench.against.empty()) {
-    sides.push_back(otherSide(flags, bench.against));
-    shareOutFlags(sides);
-  }
-  std::vector<Preset> presets;
-  std::ranges::transform(sides, std::back_inserter(presets), presetOf);
-
-  Benchmark benchmark = openBenchmark(flags);
-  std::vector<Trial> trials;
-  for (const DeviceInfo& device : chosenDevices(flags)) {
-    for (std::size_t i = 0; i < sides.size(); ++i) {
-      const std::string label = sides[i].file + (sides[i].kernel.empty() ? "" : ":") + sides[i].kernel;
-      trials.push_back(prepareSide(benchmark, sides[i], {label, device, presets[i]}, flags.kernel, method));
-    }
-  }
-  refuseStrays(trials);
-  const Guard tableGuard = guardOfTable(flags, bench, trials);
-  if (!bench.csv.empty()) checkOutput(bench.csv, tableGuard);
-  std::vector<Plan> plans;
-  std::ranges::transform(trials, std::back_inserter(plans), &Trial::plan);
-  const std::vector<Result> results = compare(benchmark, std::move(trials), method);
-
-  Diagnostics told;
-  Exit exit = Exit::Done;
-  for (std::size_t row = 0; row < results.size(); ++row) {
-    const Result& result = results[row];
-    printNew(result.diagnostics, told);
-    const Exit reviewed = reviewMeasurement(flags, plans.at(row), result);
-    if (result.status == Status::Wrong)
-      print({{Severity::Error, {result.file}, "The results disagree on " + result.device.name + ": " + result.reason}});
-    if (exit == Exit::Done || result.status == Status::Wrong) exit = exitFor(result.status);
-    if (exit == Exit::Done) exit = reviewed;
-  }
-  if (flags.json) {
-    fmt::print("{}", toJson(results));
-  } else {
-    printResults(results);
-  }
-  if (!bench.csv.empty()) writeFile(bench.csv, toCsv(results), tableGuard);
-  return exit;
-}
+Exit runBench(const JobFlags& flags, const BenchFlags& bench) { return BenchRun(flags, bench).run(); }
 
 }  // namespace kiln::cli

@@ -6,7 +6,8 @@
 namespace kiln::cli {
 
 struct BenchFlags : MeasureFlags {
-  std::string against;
+  std::vector<std::string> sweeps;
+  std::optional<double> mostRatio;
   std::string csv;
 };
 

@@ -1,12 +1,12 @@
 #include "app/cli/job.h"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 #include <cstdio>
 #include <filesystem>
 
 #include "app/cli/guess_notes.h"
+#include "app/cli/json.h"
+#include "app/cli/progress.h"
 #include "core/base/model/limits.h"
 #include "core/base/model/text.h"
 #include "core/code/preset/preset_file.h"
@@ -29,23 +29,6 @@ std::optional<NamedInput> namedInput(const std::string& input) {
   const bool isPath = input.find('/') < equals || std::filesystem::exists(input, ignored);
   if (isPath) return std::nullopt;
   return NamedInput{input.substr(0, equals), input.substr(equals + 1)};
-}
-
-Extent parseSize(const std::string& text) {
-  const auto refusal = [&] {
-    return Error("--size takes a width and a height of at least 1, as in 640x480, not '" + text + "'.");
-  };
-  constexpr double kExactInADouble = 1e15;
-  const RangeText sides = splitRange(text);
-  if (sides.empty() || sides.size() > 3) throw refusal();
-  std::array<std::size_t, 3> size{1, 1, 1};
-  for (std::size_t i = 0; i < sides.size(); ++i) {
-    const double side = parseNumber(sides[i]).value_or(0);
-    const bool isWhole = side >= 1 && side < kExactInADouble && side == std::floor(side);
-    if (!isWhole) throw refusal();
-    size.at(i) = static_cast<std::size_t>(side);
-  }
-  return {size[0], size[1], size[2]};
 }
 
 // A lone kernel is a pass of its own name, so naming a pass chooses the kernel.
@@ -80,14 +63,10 @@ void applySet(Preset& preset, const std::string& assignment) {
   setFromFlag(preset, Address::parse(trimmed(assignment.substr(0, equals))), assignment.substr(equals + 1));
 }
 
-// A flag beats what the tuner found.
 void applyDefines(Preset& preset, const std::vector<std::string>& flags) {
   Defines defines;
   for (const std::string& define : flags) addDefine(defines, define);
-  for (const auto& [name, value] : defines) {
-    preset.defines[name] = value;
-    for (auto& [device, tuning] : preset.devices) tuning.defines.erase(name);
-  }
+  for (const auto& [name, value] : defines) setDefine(preset, name, value);
 }
 
 // "[PASS:]RANGE"
@@ -108,7 +87,7 @@ RangeFlag parseRangeFlag(const std::string& text) {
   return flag;
 }
 
-// The two members say whether this is the global or the local size.
+// The two members say whether this is the global size, the local size or the offset.
 void applyRange(Preset& preset, const RangeFlag& flag, RangeText Preset::* ofAll, RangeText Pass::* ofOne) {
   if (flag.pass.empty() || preset.passes.empty()) {
     nameLonePass(preset, flag.pass);
@@ -160,7 +139,11 @@ Exit exitFor(Fault fault) {
 }
 
 void print(const Diagnostics& diagnostics) {
-  for (const Diagnostic& diagnostic : diagnostics) std::fputs((describe(diagnostic) + "\n").c_str(), stderr);
+  if (!diagnostics.empty()) eraseProgress();
+  for (const Diagnostic& diagnostic : diagnostics) {
+    std::fputs((describe(diagnostic) + "\n").c_str(), stderr);
+    if (diagnostic.severity == Severity::Error) rememberError(diagnostic);
+  }
 }
 
 Preset presetOf(const JobFlags& flags) {
@@ -177,6 +160,8 @@ Preset presetOf(const JobFlags& flags) {
   for (const std::string& text : flags.globals)
     applyRange(preset, parseRangeFlag(text), &Preset::global, &Pass::global);
   for (const std::string& text : flags.locals) applyLocalRange(preset, parseRangeFlag(text));
+  for (const std::string& text : flags.offsets)
+    applyRange(preset, parseRangeFlag(text), &Preset::offset, &Pass::offset);
   preset.roundUp |= flags.roundUp;
   return preset;
 }

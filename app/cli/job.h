@@ -10,7 +10,7 @@
 
 namespace kiln::cli {
 
-enum class Exit { Done, Build, Usage, Crash, NoDevice, Disagree };
+enum class Exit { Done, Build, Usage, Crash, NoDevice, Disagree, TooSlow };
 
 Exit exitFor(Fault fault);
 
@@ -24,6 +24,7 @@ struct JobFlags {
   std::string size;
   std::vector<std::string> globals;
   std::vector<std::string> locals;
+  std::vector<std::string> offsets;
   bool roundUp = false;
   double time = 0;
   int frames = 1;

@@ -1,14 +1,19 @@
 // Writes a command's one JSON value to stdout.
 #pragma once
 
-#include <cstdio>
 #include <nlohmann/json.hpp>
+
+#include "core/base/model/diagnostic.h"
 
 namespace kiln::cli {
 
 // Sources and file names may hold bytes that are not UTF-8; those become U+FFFD.
-inline void printJson(const nlohmann::json& value) {
-  std::puts(value.dump(2, ' ', false, nlohmann::json::error_handler_t::replace).c_str());
-}
+void printJson(const nlohmann::json& value);
+void printJsonText(const std::string& text);
+
+// The first is the message of `printJsonError`.
+void rememberError(const Diagnostic& error);
+// For a command that failed under --json. It prints nothing if the command has printed its own value.
+void printJsonError(int exitCode);
 
 }  // namespace kiln::cli

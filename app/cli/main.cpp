@@ -1,6 +1,7 @@
 // kiln-cli: reads the command line, and hands over to a subcommand.
 #include <CLI/CLI.hpp>
 #include <QCoreApplication>
+#include <algorithm>
 #include <clocale>
 
 #include "app/cli/bench.h"
@@ -11,8 +12,11 @@
 #include "app/cli/doctor.h"
 #include "app/cli/drivers.h"
 #include "app/cli/export.h"
+#include "app/cli/json.h"
+#include "app/cli/progress.h"
 #include "app/cli/render.h"
 #include "app/cli/tune.h"
+#include "app/cli/verify.h"
 #include "app/cli/watch.h"
 #include "core/base/files/pipes.h"
 
@@ -25,11 +29,10 @@ void addRepeated(CLI::App& command, const char* name, std::vector<std::string>& 
   command.add_option(name, values, help)->type_name(form)->allow_extra_args(false);
 }
 
-CLI::App& addJobCommand(CLI::App& app, const char* name, const char* help, JobFlags& flags) {
-  CLI::App& command = *app.add_subcommand(name, help);
-  command.add_option("FILE", flags.file, "A .cl, .cu or .kiln file")->required();
+void addJobFlags(CLI::App& command, JobFlags& flags) {
   command.add_option("-k,--kernel", flags.kernel, "The kernel to run; by default the first that can");
-  addRepeated(command, "-i,--input", flags.inputs, "[NAME=]PATH", "An input file");
+  addRepeated(command, "-i,--input", flags.inputs, "[NAME=]PATH",
+              "An input file, or an .npz archive whose arrays go to the arguments of their names");
   addRepeated(command, "--set", flags.sets, "[PASS:]NAME[.KEY]=VALUE",
               "Set an argument's or a resource's value or key");
   addRepeated(command, "-D", flags.defines, "NAME[=VALUE]", "Define a macro");
@@ -37,6 +40,7 @@ CLI::App& addJobCommand(CLI::App& app, const char* name, const char* help, JobFl
   command.add_option("--size", flags.size, "The picture's size")->type_name("WxH");
   addRepeated(command, "--global", flags.globals, "[PASS:]RANGE", "The global size");
   addRepeated(command, "--local", flags.locals, "[PASS:]RANGE", "The local size");
+  addRepeated(command, "--offset", flags.offsets, "[PASS:]RANGE", "The first global id");
   command.add_flag("--round-up", flags.roundUp, "Pad the global size to whole work-groups");
   command.add_option("--time", flags.time, "The time of frame 0, in seconds");
   command.add_option("--frames", flags.frames, "How many frames to run")->check(CLI::Range(1, 100'000'000));
@@ -49,6 +53,12 @@ CLI::App& addJobCommand(CLI::App& app, const char* name, const char* help, JobFl
       ->check(CLI::Range(0.0, 1e6));
   addRepeated(command, "--device", flags.devices, "D", "An index from `devices`, or part of a name");
   command.add_flag("--strict", flags.strict, "Exit with 5 after a write past a buffer's end, or NaN in the output");
+}
+
+CLI::App& addJobCommand(CLI::App& app, const char* name, const char* help, JobFlags& flags) {
+  CLI::App& command = *app.add_subcommand(name, help);
+  command.add_option("FILE", flags.file, "A .cl, .cu or .kiln file")->required();
+  addJobFlags(command, flags);
   return command;
 }
 
@@ -69,7 +79,9 @@ void addCheck(CLI::App& app, JobFlags& flags, Exit& exit) {
 void addRender(CLI::App& app, JobFlags& flags, Exit& exit) {
   const auto render = std::make_shared<RenderFlags>();
   CLI::App& command = addJobCommand(app, "render", "Run a file and write its output", flags);
-  command.add_option("-o,--output", render->output, "A picture, .npy, video or name with %04d; - prints the values")
+  command
+      .add_option("-o,--output", render->output,
+                  "A picture, array, table, video or name with %04d; - prints the values")
       ->required();
   command.add_option("--show", render->show, "The resource to write");
   CLI::Option* watch = command.add_option("--watch", render->watch, "Write a variable's value for every work-item")
@@ -104,10 +116,23 @@ void addCost(CLI::App& app, JobFlags& flags, Exit& exit) {
   command.callback([&, code] { exit = *code ? runGeneratedCode(flags) : runCost(flags); });
 }
 
+void addToleranceFlags(CLI::App& command, MeasureFlags& measure) {
+  command.add_option("--tolerance", measure.tolerance, "The largest difference at which outputs still match");
+  command.add_option("--outliers", measure.outliers, "The share of values in which two devices may differ")
+      ->type_name("FRACTION")
+      ->check(CLI::Range(0.0, 1.0));
+}
+
 CLI::App& addMeasureCommand(CLI::App& app, const char* name, const char* help, JobFlags& flags, MeasureFlags& measure) {
   CLI::App& command = addJobCommand(app, name, help, flags);
-  command.add_option("--tolerance", measure.tolerance, "The largest difference at which outputs still match");
+  addToleranceFlags(command, measure);
   command.add_option("--budget", measure.budget, "Seconds of sampling for each row")->check(CLI::Range(0.001, 1e6));
+  command.add_option("--against", measure.against, "Another version or kernel, or a file of the right values")
+      ->type_name("[FILE][:KERNEL]");
+  command.add_option("--flops", measure.flops, "The arithmetic of one frame, for GFLOP/s")->type_name("EXPR");
+  command.add_option("--bytes", measure.bytes, "The bytes that one frame moves, for GB/s")->type_name("EXPR");
+  command.add_option("--html", measure.html, "Also write a page with charts, the device and the code")
+      ->type_name("FILE");
   addJsonFlag(command, flags);
   return command;
 }
@@ -115,8 +140,13 @@ CLI::App& addMeasureCommand(CLI::App& app, const char* name, const char* help, J
 void addBench(CLI::App& app, JobFlags& flags, Exit& exit) {
   const auto bench = std::make_shared<BenchFlags>();
   CLI::App& command = addMeasureCommand(app, "bench", "Time a file on devices, or against another", flags, *bench);
-  command.add_option("--against", bench->against, "Another version or kernel, or a reference picture")
-      ->type_name("[FILE][:KERNEL]");
+  addRepeated(command, "--sweep", bench->sweeps, "NAME=V1,V2,...",
+              "Measure at each value of an argument, NAME.count, a define or size");
+  command
+      .add_option("--max-ratio", bench->mostRatio,
+                  "Exit with 6 if a row takes more than this many times the first's time")
+      ->type_name("R")
+      ->check(CLI::PositiveNumber);
   command.add_option("--csv", bench->csv, "Also write the table to this file");
   command.callback([&, bench] { exit = runBench(flags, *bench); });
 }
@@ -125,9 +155,25 @@ void addTune(CLI::App& app, JobFlags& flags, Exit& exit) {
   const auto tune = std::make_shared<TuneFlags>();
   CLI::App& command = addMeasureCommand(app, "tune", "Find the fastest local size and defines", flags, *tune);
   addRepeated(command, "--vary", tune->varied, "NAME=V1,V2,...", "Try each of these values of a macro");
+  addRepeated(command, "--restrict", tune->restrictions, "EXPR", "Try only the variants for which this holds");
+  command.add_option("--max-variants", tune->mostVariants, "Search, and try no more than this many")
+      ->type_name("N")
+      ->check(CLI::Range(1, 5000));
   command.add_option("--pass", tune->pass, "The pass whose local size is swept; by default the slowest");
   command.add_option("--save-preset", tune->savePreset, "Save a .kiln file that holds the winner");
+  command.add_option("--t4", tune->t4, "Also write the results in the T4 format")->type_name("FILE");
   command.callback([&, tune] { exit = runTune(flags, *tune); });
+}
+
+void addVerify(CLI::App& app, JobFlags& flags, Exit& exit) {
+  const auto verify = std::make_shared<VerifyFlags>();
+  CLI::App& command = *app.add_subcommand("verify", "Run files, and check their outputs against expect and reference");
+  command.add_option("FILE", verify->files, ".cl, .cu or .kiln files")->required();
+  addJobFlags(command, flags);
+  addToleranceFlags(command, *verify);
+  addJsonFlag(command, flags);
+  command.add_option("--junit", verify->junit, "Also write a JUnit report")->type_name("FILE");
+  command.callback([&, verify] { exit = runVerify(flags, *verify); });
 }
 
 void addDoctor(CLI::App& app, JobFlags& flags, Exit& exit) {
@@ -179,6 +225,7 @@ Exit run(int argc, char** argv) {
   addCost(app, flags, exit);
   addBench(app, flags, exit);
   addTune(app, flags, exit);
+  addVerify(app, flags, exit);
   addDoctor(app, flags, exit);
   addDrivers(app, exit);
   addFollow(app, flags, exit);
@@ -187,6 +234,7 @@ Exit run(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
+    rememberError({.message = error.what()});
     return app.exit(error) == 0 ? Exit::Done : Exit::Usage;
   } catch (const Reported& reported) {
     return reported.exit;
@@ -209,5 +257,10 @@ int main(int argc, char** argv) {
   int qtArguments = 1;
   const QCoreApplication application(qtArguments, argv);
   std::setlocale(LC_NUMERIC, "C");
-  return static_cast<int>(kiln::cli::run(argc, argv));
+  const int exitCode = static_cast<int>(kiln::cli::run(argc, argv));
+  kiln::cli::eraseProgress();
+  // By the words themselves, since a command line that is refused sets no flags.
+  const bool wantsJson = std::find(argv, argv + argc, std::string_view("--json")) != argv + argc;
+  if (exitCode != 0 && wantsJson) kiln::cli::printJsonError(exitCode);
+  return exitCode;
 }

@@ -5,14 +5,26 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "app/cli/progress.h"
 #include "core/base/model/text.h"
 
 namespace kiln::cli {
 
+Preset presetOf(const JobFlags& flags, const MeasureFlags& measure) {
+  Preset preset = presetOf(flags);
+  if (!measure.flops.empty()) preset.flops = measure.flops;
+  if (!measure.bytes.empty()) preset.bytes = measure.bytes;
+  return preset;
+}
+
 Method methodOf(const JobFlags& flags, const MeasureFlags& measure) {
   if (measure.tolerance && !(*measure.tolerance >= 0)) throw Error("--tolerance takes a number that is 0 or more.");
-  Method method{
-      .inputs = flags.frameInputs(0), .frames = flags.frames, .fps = flags.fps, .tolerance = measure.tolerance};
+  Method method{.inputs = flags.frameInputs(0),
+                .frames = flags.frames,
+                .fps = flags.fps,
+                .tolerance = measure.tolerance,
+                .outliers = measure.outliers,
+                .progress = showProgress};
   if (flags.timeout > 0) method.limit = Seconds(flags.timeout);
   method.budget = measure.budget ? Seconds(*measure.budget) : std::min(method.budget, method.limit / 4);
   return method;

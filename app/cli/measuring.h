@@ -1,4 +1,4 @@
-// What bench and tune share: their flags, and how rows become a table and an exit code.
+// What bench, tune and verify share: their flags, and how rows become a table and an exit code.
 #pragma once
 
 #include "app/cli/job.h"
@@ -8,8 +8,16 @@ namespace kiln::cli {
 
 struct MeasureFlags {
   std::optional<double> tolerance;
+  std::optional<double> outliers;
   std::optional<double> budget;
+  std::string against;
+  std::string flops;
+  std::string bytes;
+  std::string html;
 };
+
+// With the work of a frame, where the flags give it.
+Preset presetOf(const JobFlags& flags, const MeasureFlags& measure);
 
 Method methodOf(const JobFlags& flags, const MeasureFlags& measure);
 

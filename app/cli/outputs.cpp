@@ -5,6 +5,7 @@
 
 #include "core/base/files/files.h"
 #include "core/base/files/output_file.h"
+#include "core/base/model/data_path.h"
 #include "core/code/preset/preset_file.h"
 #include "core/code/preset/preset_kind.h"
 #include "core/data/media/plan_files.h"
@@ -17,7 +18,7 @@ std::vector<std::string> filesReadBy(const JobFlags& flags, const Plan& plan) {
   files.push_back(flags.file);
   // An input that gives only the size is in no plan.
   for (const std::string& input : inputFilesOf(flags).unnamed) {
-    files.push_back(input);
+    files.push_back(splitDataPath(input).file);
     std::ranges::copy(numberedImages(input), std::back_inserter(files));
   }
   return files;

@@ -10,6 +10,7 @@
 #include "core/data/media/media.h"
 #include "core/data/media/video.h"
 #include "core/run/session/embed.h"
+#include "core/run/session/saving.h"
 
 namespace kiln::cli {
 namespace {
@@ -36,7 +37,10 @@ class RenderOutput {
 public:
   // Throws now for what could not be written.
   RenderOutput(const JobFlags& flags, const RenderFlags& render, const Plan& plan)
-      : render_(render), shown_(plan.show), guard_{FilesRead(filesReadBy(flags, plan)), kindNamedBy(render.output)} {
+      : render_(render),
+        plan_(plan),
+        shown_(plan.show),
+        guard_{FilesRead(filesReadBy(flags, plan)), kindNamedBy(render.output)} {
     if (isMoving(render.output)) {
       checkRecording(render.output, flags.frames, guard_);
       frames_ = FrameWriter::open(render.output, flags.fps, guard_);
@@ -58,20 +62,19 @@ public:
       frames_->finish();
       return;
     }
-    const Array values = worker.read(shown_, deadline).array;
-    if (isPrinted()) {
-      printValues(values);
-      return;
-    }
-    for (const std::string& note : writeArray(render_.output, values, render_.sixteenBits, guard_.reads)) {
+    if (isPrinted()) return printValues(worker.read(shown_, deadline).array);
+    NamedArrays outputs;
+    for (const std::string& name : resourcesSavedTo(render_.output, plan_, shown_))
+      outputs.emplace_back(name, worker.read(name, deadline).array);
+    for (const std::string& note : saveResources(render_.output, plan_, outputs, render_.sixteenBits, guard_.reads))
       print({{Severity::Note, {}, note}});
-    }
   }
 
 private:
   bool isPrinted() const { return render_.output == "-"; }
 
   const RenderFlags& render_;
+  const Plan& plan_;
   std::string shown_;
   Guard guard_;
   std::unique_ptr<FrameWriter> frames_;

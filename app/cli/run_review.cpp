@@ -1,8 +1,10 @@
 #include "app/cli/run_review.h"
 
+#include "app/cli/progress.h"
 #include "core/run/session/timeline.h"
 #include "core/tools/debug/device_check.h"
 #include "core/tools/debug/remarks.h"
+#include "core/tools/measure/wording.h"
 
 namespace kiln::cli {
 namespace {
@@ -32,9 +34,31 @@ Exit reviewMeasurement(const JobFlags& flags, const Plan& plan, const Result& re
     nameFaultyLines(engine, replayOf(flags, plan, flags.frames), crashed ? Severity::Error : Severity::Warning,
                     flags.deadline());
   }
-  const std::optional<NotFinite> found = result.output ? remarkOnNotFinite(plan.show, *result.output) : std::nullopt;
-  if (found) print({found->warning});
-  return flags.strict && (overran || found) ? Exit::Disagree : Exit::Done;
+  bool anyIsNotFinite = false;
+  for (const OutputValues& output : result.outputs) {
+    const std::optional<NotFinite> found = remarkOnNotFinite(output.name, output.values);
+    if (found) print({found->warning});
+    anyIsNotFinite |= found.has_value();
+  }
+  return flags.strict && (overran || anyIsNotFinite) ? Exit::Disagree : Exit::Done;
+}
+
+Diagnostics traceFirstWrong(const JobFlags& flags, const Plan& plan, const DeviceInfo& device,
+                            const Agreement& agreement) {
+  if (!agreement.firstWrong) return {};
+  const WrongValue& wrong = *agreement.firstWrong;
+  Diagnostics notes{{Severity::Note,
+                     {},
+                     "In '" + agreement.output + "', " + describe(wrong, plan.find(agreement.output)->shape) + "."}};
+  try {
+    Engine engine(device);
+    const std::optional<Writer> writer = findWriter(engine, replayOf(flags, plan, flags.frames), agreement.output,
+                                                    wrong.element, wrong.component, flags.deadline());
+    notes.push_back({Severity::Note, writer ? writer->where : Location{}, describe(writer)});
+  } catch (const Error& error) {
+    notes.push_back({Severity::Note, {}, std::string("Kiln could not look for its work-item. ") + error.what()});
+  }
+  return notes;
 }
 
 void RunReview::run(const Plan& plan, const Deadline& deadline, const std::function<void(Worker&)>& ran) {
@@ -42,10 +66,12 @@ void RunReview::run(const Plan& plan, const Deadline& deadline, const std::funct
   const auto warn = [this](const Diagnostic& diagnostic) { hear(diagnostic); };
   const auto count = [&](Worker& worker, int) {
     ++framesRun_;
+    showProgress(static_cast<double>(framesRun_) / flags_.frames, "Frame " + std::to_string(framesRun_));
     ran(worker);
   };
   try {
     runTimeline(engine_, plan, {flags_.time, flags_.frames, flags_.fps}, deadlineOfFrame, warn, count);
+    eraseProgress();
   } catch (const Error& error) {
     if (error.fault() != Fault::Crash) throw;
     print({error.diagnostic()});

@@ -36,4 +36,8 @@ private:
 // The same for a row of bench or tune, which has been run already. Only --strict makes it other than Exit::Done.
 Exit reviewMeasurement(const JobFlags& flags, const Plan& plan, const Result& result);
 
+// Notes on the first wrong value: what it is, and which work-item stores it on which line.
+Diagnostics traceFirstWrong(const JobFlags& flags, const Plan& plan, const DeviceInfo& device,
+                            const Agreement& agreement);
+
 }  // namespace kiln::cli

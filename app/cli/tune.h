@@ -7,6 +7,9 @@ namespace kiln::cli {
 
 struct TuneFlags : MeasureFlags {
   std::vector<std::string> varied;
+  std::vector<std::string> restrictions;
+  std::size_t mostVariants = 0;
+  std::string t4;
   std::string pass;
   std::string savePreset;
 };

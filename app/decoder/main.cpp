@@ -9,7 +9,11 @@ int main(int argumentCount, char** arguments) {
   const QCoreApplication application(argumentCount, arguments);
   auto answer = [](const kiln::DecodeFile& request) {
     kiln::Decoded decoded;
-    decoded.array = kiln::readArray(request.path, decoded.notes);
+    if (request.listsMembers) {
+      decoded.members = kiln::namesOfArrays(request.path);
+    } else {
+      decoded.array = kiln::readArray(request.path, decoded.notes);
+    }
     return decoded;
   };
   kiln::serveWith<kiln::DecoderRequest, kiln::DecoderReply>(answer);

@@ -24,6 +24,8 @@ struct Operator {
 constexpr Operator kOperators[] = {
     {"||", Binding::Or, Operation::Or},
     {"&&", Binding::And, Operation::And},
+    {"or ", Binding::Or, Operation::Or},
+    {"and ", Binding::And, Operation::And},
     {"<<", Binding::Comparison, Operation::Call},
     {">>", Binding::Comparison, Operation::Call},
     {"<=", Binding::Comparison, Operation::LessOrEqual},
@@ -53,8 +55,8 @@ std::optional<double> builtInConstant(std::string_view name) {
 // Each step appends terms to the tree, and gives the place of their root, which is the last of them.
 class Parser {
 public:
-  Parser(const std::string& text, const std::map<std::string, double>& constants)
-      : text_(text), rest_(text), constants_(constants) {}
+  Parser(const std::string& text, const std::map<std::string, double>& constants, Lists lists)
+      : text_(text), rest_(text), constants_(constants), lists_(lists) {}
 
   Tree run() {
     if (text_.size() > kMostCharacters) {
@@ -202,6 +204,11 @@ private:
       if (!accept(")")) failFor("the ')' of " + word);
       return result;
     }
+    if (lists_ == Lists::Allowed && accept("[")) {
+      const Place index = nested(&Parser::choice);
+      expect("]");
+      return add({.operation = Operation::Element, .name = word, .operands = {index}});
+    }
     if (const auto value = builtInConstant(word)) return number(*value);
     if (const auto known = constants_.find(word); known != constants_.end()) return number(known->second);
     return add({.operation = Operation::Name, .name = word});
@@ -264,6 +271,7 @@ private:
   const std::string& text_;
   std::string_view rest_;
   const std::map<std::string, double>& constants_;
+  Lists lists_;
   Tree tree_;
   int depth_ = 0;
 };
@@ -275,6 +283,7 @@ std::size_t Term::operandCount() const {
     case Operation::Number:
     case Operation::Name:
     case Operation::Random: return 0;
+    case Operation::Element:
     case Operation::Negate: return 1;
     case Operation::Call: return function->ofOne != nullptr ? 1 : 2;
     case Operation::Choice: return 3;
@@ -282,8 +291,8 @@ std::size_t Term::operandCount() const {
   }
 }
 
-Tree parse(const std::string& text, const std::map<std::string, double>& constants) {
-  return Parser(text, constants).run();
+Tree parse(const std::string& text, const std::map<std::string, double>& constants, Lists lists) {
+  return Parser(text, constants, lists).run();
 }
 
 }  // namespace kiln::expression

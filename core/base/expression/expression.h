@@ -28,8 +28,11 @@ struct Term {
 // a sum of thousands of terms needs no deep stack.
 using Tree = std::vector<Term>;
 
+// Whether `name[index]` may stand in it.
+enum class Lists { Refused, Allowed };
+
 // Whatever is constant is worked out, counting the names in `constants`. Shorthand is spelt out: `a << b` becomes
 // `a * exp2(b)`, and `!a` becomes `a == 0`. Throws an Error that quotes `text` if it cannot be read.
-Tree parse(const std::string& text, const std::map<std::string, double>& constants = {});
+Tree parse(const std::string& text, const std::map<std::string, double>& constants = {}, Lists lists = Lists::Refused);
 
 }  // namespace kiln::expression

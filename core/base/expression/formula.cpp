@@ -1,6 +1,5 @@
 #include "core/base/expression/formula.h"
 
-#include "core/base/expression/expression.h"
 #include "core/base/model/text.h"
 
 namespace kiln {
@@ -21,17 +20,18 @@ double nextRandom(std::uint64_t& state) {
 
 // A fill is evaluated for every element, so the tree becomes a list of steps, of which numbers and names take none.
 struct Formula::Step {
-  enum class Kind { Apply, Random, Jump, JumpIfZero };
+  enum class Kind { Apply, Random, LookUp, Jump, JumpIfZero };
   Kind kind = Kind::Apply;
   Operation operation = Operation::Number;
   const expression::Function* function = nullptr;
   std::array<const double*, 3> operands{};
   double* result = nullptr;
   std::size_t skipped = 0;  // the steps that a jump passes over
+  const List* list = nullptr;
 };
 
-Formula::Formula(const std::string& text) {
-  const expression::Tree tree = expression::parse(text);
+Formula::Formula(const std::string& text, Lists lists) {
+  const expression::Tree tree = expression::parse(text, {}, lists);
   // A choice jumps twice: after its condition to its second side, and after its first side to its end.
   std::map<std::size_t, Step::Kind> jumpsAfter;
   for (const Term& term : tree) {
@@ -54,6 +54,11 @@ Formula::Formula(const std::string& text) {
     }
     if (term.operation == Operation::Random) {
       steps_.push_back({.kind = Step::Kind::Random, .result = &values_[place]});
+    } else if (term.operation == Operation::Element) {
+      steps_.push_back({.kind = Step::Kind::LookUp,
+                        .operands = {valueOf[first]},
+                        .result = &values_[place],
+                        .list = &lists_[term.name]});
     } else if (term.operandCount() > 0) {
       steps_.push_back({.operation = term.operation,
                         .function = term.function,
@@ -84,6 +89,8 @@ double Formula::evaluate() {
       *step->result = expression::apply(step->operation, step->function, *a, *b, *c);
     } else if (step->kind == Step::Kind::Random) {
       *step->result = nextRandom(random_);
+    } else if (step->kind == Step::Kind::LookUp) {
+      *step->result = (*step->list)(*a);
     } else if (step->kind == Step::Kind::Jump || *a == 0) {
       step += step->skipped;
     }

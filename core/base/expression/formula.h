@@ -7,18 +7,25 @@
 #include <string>
 #include <vector>
 
+#include "core/base/expression/expression.h"
+
 namespace kiln {
 
 class Formula {
 public:
+  using Lists = expression::Lists;
+  using List = std::function<double(double index)>;
+
   // Throws an Error that quotes `text` if it cannot be read.
-  explicit Formula(const std::string& text);
+  explicit Formula(const std::string& text, Lists lists = Lists::Refused);
   Formula(const Formula&) = delete;
   Formula& operator=(const Formula&) = delete;
   ~Formula();
 
   // The names that it uses, each with the value that `evaluate` will read.
   std::map<std::string, double>& variables() { return variables_; }
+  // The names that it indexes. Each must be given its function before `evaluate`.
+  std::map<std::string, List>& lists() { return lists_; }
   // Gives each of its names that `values` has that value.
   void assign(const std::map<std::string, double>& values);
   // `random()` gives the same numbers for the same seed.
@@ -29,6 +36,7 @@ private:
   struct Step;
 
   std::map<std::string, double> variables_;
+  std::map<std::string, List> lists_;
   std::uint64_t random_ = 1;
   std::vector<double> values_;  // one for each term of the tree
   std::vector<Step> steps_;     // they point into `variables_` and `values_`

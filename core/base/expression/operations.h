@@ -10,6 +10,7 @@ enum class Operation {
   Number,
   Name,
   Random,
+  Element,  // name[a]
   Negate,
   Add,
   Subtract,

@@ -6,6 +6,7 @@
 #include "core/base/files/descriptor.h"
 #include "core/base/files/files.h"
 #include "core/base/files/guard.h"
+#include "core/base/model/data_path.h"
 
 namespace kiln {
 namespace {
@@ -33,6 +34,10 @@ const std::vector<Kind>& knownKinds() {
       {"a PPM or PGM picture", {".ppm", ".pgm"}, {{"P2"}, {"P3"}, {"P5"}, {"P6"}}},
       {"an EXR picture", {".exr"}, {{"\x76\x2F\x31\x01"}}},
       {"an .npy array", {".npy"}, {{"\x93NUMPY"}}},
+      {"an .npz archive", {".npz"}, {{"PK\3\4"}}},
+      {"a PFM picture", {".pfm"}, {{"PF\n"}, {"Pf\n"}}},
+      {"a Radiance picture", {".hdr"}, {{"#?R"}}},
+      {"a PLY mesh", {".ply"}, {{"ply"}}},
       {"an MP4 video", {".mp4"}, {{"ftyp", 4}}},
       {"a WebM video", {".webm"}, {{"\x1A\x45\xDF\xA3"}}},
       {"a GIF", {".gif"}, {{"GIF8"}}},
@@ -67,9 +72,23 @@ std::optional<std::string> checkForText(const std::string& path) {
   return "it is not text";
 }
 
+// Raw values may start with anything, but for the longer signatures: a camera's .raw file is a TIFF.
+std::optional<std::string> checkForRawValues(const std::string& path) {
+  constexpr std::size_t kTellingBytes = 4;
+  const std::string start = firstBytesOf(path);
+  if (start.starts_with("\177ELF")) return "it is a program";
+  for (const Kind& kind : knownKinds()) {
+    for (const auto& [bytes, offset] : kind.signatures) {
+      if (bytes.size() >= kTellingBytes && start.find(bytes, offset) == offset) return "it is " + kind.name;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 KindCheck kindNamedBy(const std::string& path) {
+  if (dataKindOf(path) == DataKind::Raw) return checkForRawValues;
   const std::string extension = extensionOf(path);
   for (const Kind& kind : knownKinds()) {
     if (std::ranges::count(kind.extensions, extension) > 0) return checkFor(kind);

@@ -4,8 +4,8 @@
 
 namespace kiln {
 
-KILN_MESSAGE(Decoded, array, notes)
-KILN_MESSAGE(DecodeFile, path)
+KILN_MESSAGE(Decoded, array, notes, members)
+KILN_MESSAGE(DecodeFile, path, listsMembers)
 
 template Packet encode(const DecoderRequest&);
 template Packet encode(const DecoderReply&);

@@ -8,12 +8,14 @@ namespace kiln {
 
 struct Decoded {
   Array array;
-  std::vector<std::string> notes;  // for the user, such as which layer was read
+  std::vector<std::string> notes;    // for the user, such as which layer was read
+  std::vector<std::string> members;  // of a whole archive, in place of an array
 };
 
 struct DecodeFile {
   using Reply = Decoded;
   std::string path;
+  bool listsMembers = false;
 };
 
 using DecoderRequest = std::variant<DecodeFile>;

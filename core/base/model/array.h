@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "core/base/model/blob.h"
@@ -42,5 +44,8 @@ struct Array {
     return readScalar(bytes.data() + index * element.size + lane * sizeOf(element.scalar), element.scalar);
   }
 };
+
+// In order.
+using NamedArrays = std::vector<std::pair<std::string, Array>>;
 
 }  // namespace kiln

@@ -17,6 +17,7 @@ enum class GuardAim {
   FaultsAndReach,  // also which elements of each buffer are read and written
   FirstNan,        // for each work-item, the first operation that gives one
   FirstInfinity,
+  Writer,  // the accesses that store one element
 };
 
 enum class Deed { Read, Write, Update, Divide, Compute };
@@ -71,7 +72,8 @@ constexpr std::size_t kGuardSlots = 32;
 constexpr std::size_t kMostMarks = std::size_t{1} << 26;  // later work-items share the marks of earlier ones
 constexpr std::size_t kGuardWitnesses = 32;
 
-enum class Trouble : std::uint32_t { Outside, Misaligned, ZeroDivisor, NotFinite };
+// `Sought` is whatever the aim looks for.
+enum class Trouble : std::uint32_t { Outside, Misaligned, ZeroDivisor, Sought };
 
 // One work-item's account of a fault. The device's side of these structs is in core/code/guard/runtime.cpp.
 struct GuardWitness {

@@ -27,6 +27,7 @@ struct Contents {
   Constants constants;       // of the names that `values` or `fill` use
   std::optional<int> plane;  // the one channel of `file` to take, in place of its luma
   bool moving = false;       // `file` is a video
+  bool asBytes = false;      // `file` holds the device's own bytes
   bool empty() const { return file.empty() && values.empty() && fill.empty(); }
 };
 
@@ -98,6 +99,7 @@ struct Launch {
   Range global;
   Range local;  // empty: the driver's choice
   bool overwrite = false;
+  Range offset;  // the first global id; empty for 0
 };
 
 // One launch, or a group of steps, repeated.
@@ -107,6 +109,23 @@ struct Step {
   int repeat = 1;
   // Not 0 for a step that runs once. It runs again when this changes.
   std::uint64_t onceFingerprint = 0;
+};
+
+// A result of the plan. At most one of `expect` and `reference` is set.
+struct Output {
+  std::string resource;
+  std::string expect;
+  Constants constants;                       // of the names that `expect` uses
+  std::map<std::string, std::string> lists;  // the resource behind each name that it indexes
+  std::string reference;                     // a file
+  std::optional<double> tolerance;
+  bool isTested() const { return !expect.empty() || !reference.empty(); }
+};
+
+// Of one frame, as far as the user has said.
+struct Work {
+  std::optional<double> flops;
+  std::optional<double> bytes;
 };
 
 struct Plan {
@@ -119,6 +138,9 @@ struct Plan {
   bool animated = false;  // one frame differs from the next by itself
   bool stateful = false;  // a frame depends on the one before
   bool usesPointer = false;
+  std::vector<Output> outputs;  // the shown one first
+  Work work;
+  double outliers = 0;  // the share of values in which devices may differ
 
   const Resource* find(const std::string& name) const {
     for (const Resource& resource : resources) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/base/model/data_path.h"
 #include "core/base/model/error.h"
 #include "core/base/model/text.h"
 
@@ -59,6 +60,14 @@ void unassign(Assignments& assignments, std::string_view path) {
   for (const std::string_view key : kContentKeys) assignments.erase(owner + std::string(key));
 }
 
+bool isFilePath(std::string_view assignment, std::string_view text) {
+  if (text.empty() || text.starts_with(kBuiltInPrefix)) return false;
+  if (assignment.ends_with(".file")) return true;
+  // A struct's field may be called "reference" too, and its value is a number or an expression.
+  const std::string path(text);
+  return assignment.ends_with(".reference") && (holdsNumbers(path) || hasPictureExtension(path));
+}
+
 void assign(Assignments& assignments, std::string_view path, SettingText said) {
   unassign(assignments, path);
   assignments[canonicalPath(path)] = std::move(said);
@@ -86,9 +95,18 @@ void unset(Preset& preset, const Address& address) {
   unassign(preset.args, path);
 }
 
+void setDefine(Preset& preset, const std::string& name, const std::string& value) {
+  preset.defines[name] = value;
+  for (auto& [device, tuning] : preset.devices) tuning.defines.erase(name);
+}
+
 void switchKernel(Preset& preset, const std::string& kernel) {
   if (kernel == preset.kernel) return;
-  const Pass leaving{.global = preset.global, .local = preset.local, .roundUp = preset.roundUp, .args = preset.args};
+  const Pass leaving{.global = preset.global,
+                     .local = preset.local,
+                     .offset = preset.offset,
+                     .roundUp = preset.roundUp,
+                     .args = preset.args};
   if (!preset.kernel.empty() && leaving != Pass{}) preset.kernels[preset.kernel] = leaving;
 
   Pass coming;
@@ -101,6 +119,7 @@ void switchKernel(Preset& preset, const std::string& kernel) {
   preset.kernel = kernel;
   preset.global = coming.global;
   preset.local = coming.local;
+  preset.offset = coming.offset;
   preset.roundUp = coming.roundUp;
   preset.args = coming.args;
   preset.show.clear();

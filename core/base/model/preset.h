@@ -59,6 +59,7 @@ struct Pass {
   std::string repeat;  // an expression; empty means 1
   RangeText global;
   RangeText local;
+  RangeText offset;
   bool roundUp = false;
   bool overwrite = false;
   Assignments args;
@@ -93,8 +94,13 @@ struct Preset {
   std::string kernel;
   RangeText global;
   RangeText local;
+  RangeText offset;
   bool roundUp = false;
   std::vector<Pass> passes;
+
+  std::string flops;  // expressions for the work of one frame
+  std::string bytes;
+  double outliers = 0;  // the share of values in which devices may differ
 
   View view;
   std::map<std::string, Assignments> snapshots;  // paths as in `--set`: "[PASS:]NAME"
@@ -120,12 +126,18 @@ void unset(Preset& preset, const Address& address);
 void set(Preset& preset, std::string_view address, const SettingText& said);
 void unset(Preset& preset, std::string_view address);
 
+// It beats what the tuner found.
+void setDefine(Preset& preset, const std::string& name, const std::string& value);
+
 // Puts the present kernel's values and ranges aside, and takes up those of `kernel`. One that has none yet keeps only
 // the input files.
 void switchKernel(Preset& preset, const std::string& kernel);
 
 // The sources in use, each once, the preset's own first.
 std::vector<Source> sourcesOf(const Preset& preset);
+
+// Whether an assignment's text is the path of a file, as that of "src.file" is.
+bool isFilePath(std::string_view assignment, std::string_view text);
 
 // Kiln's own pictures stand where a file could, as "kiln:coffee".
 constexpr std::string_view kBuiltInPrefix = "kiln:";

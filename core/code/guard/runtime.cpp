@@ -53,7 +53,7 @@ __attribute__((noinline))
 void kiln_witness_fault(__global kiln_record* record, __global uint* marks, uint item, uint check, uint region,
                         uint trouble, long first, long second, long third) {
   __global uint* mine = marks + item % KILN_MARKS;
-  if (KILN_SEEKS_VALUES && (trouble != KILN_NOT_FINITE || *mine != 0)) return;
+  if (KILN_SEEKS_VALUES && (trouble != KILN_SOUGHT || *mine != 0)) return;
   const uint key = 1 + trouble + 4 * (region + KILN_REGIONS * (check >> KILN_COLUMN_BITS));
   for (uint i = 0; i < KILN_SLOTS; ++i) {
     volatile __global kiln_slot* slot = record->slots + i;
@@ -84,11 +84,15 @@ KILN_INLINE void kiln_divisor(KILN_RUN run, uint check, int isZero) {
 }
 
 KILN_INLINE void kiln_result(KILN_RUN run, uint check, int isSought) {
-  if (isSought) kiln_fault(run, check, 0, KILN_NOT_FINITE, 0, 0, 0);
+  if (isSought) kiln_fault(run, check, 0, KILN_SOUGHT, 0, 0, 0);
 }
 
 KILN_INLINE int kiln_in_image(KILN_RUN run, uint check, KILN_SPAN image, int x, int y, int z,
                               uint width, uint height, uint depth) {
+#if KILN_SEEKS_WRITER
+  if (image->region == KILN_WRITTEN_REGION && ((long)z * height + y) * width + x == KILN_WRITTEN_PLACE)
+    kiln_fault(run, check, image->region, KILN_SOUGHT, x, y, z);
+#endif
   if ((uint)x < width && (uint)y < height && (uint)z < depth) return 1;
   kiln_fault(run, check, image->region, KILN_OUTSIDE, x, y, z);
   return 0;
@@ -160,6 +164,10 @@ KILN_INLINE int kiln_allows(KILN_RUN run, uint check, KILN_SPAN given, ulong add
   const long offset = isShortPointer ? (long)(int)(address - span.begin) : (long)(address - span.begin);
   const int inside = kiln_holds(&span, offset, bytes);
   if (__builtin_expect(inside & (address % alignment == 0), 1)) {
+#if KILN_SEEKS_WRITER
+    if ((use & KILN_WRITE) && span.region == KILN_WRITTEN_REGION && (ulong)(KILN_WRITTEN_PLACE - offset) < bytes)
+      kiln_fault(run, check, span.region, KILN_SOUGHT, offset, bytes, span.bytes);
+#endif
     if (KILN_SEEKS_REACH && span.mapped) kiln_reach(run, &span, address, bytes, use);
     return 1;
   }
@@ -229,13 +237,14 @@ std::string constantsFor(const GuardedProgram& program, const RuntimeNeeds& need
       {"OUTSIDE", number(Trouble::Outside)},
       {"MISALIGNED", number(Trouble::Misaligned)},
       {"ZERO_DIVISOR", number(Trouble::ZeroDivisor)},
-      {"NOT_FINITE", number(Trouble::NotFinite)},
+      {"SOUGHT", number(Trouble::Sought)},
       {"SINK", program.sinkBytes / 2},
       {"REGIONS", program.regions.size()},
       {"SITES", program.sites.size() + 1},  // an array may not be empty
       {"UNKNOWN_REGIONS", number(needs.unknownRegions)},
       {"SEEKS_REACH", number(needs.aim == GuardAim::FaultsAndReach)},
-      {"SEEKS_VALUES", number(needs.aim == GuardAim::FirstNan || needs.aim == GuardAim::FirstInfinity)},
+      {"SEEKS_VALUES", number(needs.aim != GuardAim::Faults && needs.aim != GuardAim::FaultsAndReach)},
+      {"SEEKS_WRITER", number(needs.aim == GuardAim::Writer)},
   };
   std::string text;
   for (const auto& [name, value] : constants) text += fmt::format("#define KILN_{} {}\n", name, value);

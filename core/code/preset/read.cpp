@@ -24,10 +24,10 @@ public:
 
   Preset read(const Node& root) {
     checkVersion(root);
-    checkKeys(root, "a preset",
-              {"kiln",      "title",    "description", "source",    "code",    "language", "size",    "show",
-               "options",   "includes", "kernel",      "global",    "local",   "round_up", "defines", "args",
-               "resources", "passes",   "view",        "snapshots", "devices", "kernels"});
+    checkKeys(root, "a preset", {"kiln",    "title",   "description", "source", "code",    "language",  "size",
+                                 "show",    "options", "includes",    "kernel", "global",  "local",     "round_up",
+                                 "defines", "args",    "resources",   "passes", "view",    "snapshots", "devices",
+                                 "kernels", "offset",  "flops",       "bytes",  "outliers"});
     Preset preset;
     preset.source = sourceOf(root, path_);
     if (const Node* code = root.find("code")) preset.source.firstLine = code->textLine;
@@ -49,6 +49,12 @@ private:
     if (node.key == "defines") preset.defines = defines(node);
     if (node.key == "resources") preset.resources = resources(node);
     if (node.key == "passes") preset.passes = passes(node, !preset.source.empty());
+    if (node.key == "flops") preset.flops = expression(node, node.key);
+    if (node.key == "bytes") preset.bytes = expression(node, node.key);
+    if (node.key == "outliers") {
+      preset.outliers = number(node, node.key);
+      expect(preset.outliers >= 0 && preset.outliers <= 1, node, node.key, "a fraction from 0 to 1");
+    }
     if (node.key == "view") preset.view = view(node);
     if (node.key == "snapshots") {
       for (const Node& snapshot : members(node)) preset.snapshots[snapshot.key] = assignments(snapshot);
@@ -194,12 +200,13 @@ private:
     if (node.key == "kernel") owner.kernel = string(node);
     if (node.key == "global") owner.global = range(node);
     if (node.key == "local") owner.local = range(node);
+    if (node.key == "offset") owner.offset = range(node);
     if (node.key == "round_up") owner.roundUp = boolean(node);
     if (node.key == "args") owner.args = assignments(node);
   }
 
   Pass restingKernel(const Node& table) const {
-    checkKeys(table, "a kernel", {"global", "local", "round_up", "args"});
+    checkKeys(table, "a kernel", {"global", "local", "offset", "round_up", "args"});
     Pass kernel;
     for (const Node& node : members(table)) readLaunch(node, kernel);
     return kernel;
@@ -220,7 +227,7 @@ private:
 
   Pass pass(const Node& table, bool inheritsCode) {
     checkKeys(table, "a pass",
-              {"name", "kernel", "source", "code", "language", "enabled", "run", "repeat", "global", "local",
+              {"name", "kernel", "source", "code", "language", "enabled", "run", "repeat", "global", "local", "offset",
                "round_up", "overwrite", "args", "passes"});
     Pass result;
     result.origin.where = {path_, table.line};

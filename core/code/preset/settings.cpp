@@ -62,6 +62,9 @@ public:
     if (!folders.empty()) add({"includes"}, "[" + joined(folders, ", ") + "]");
     addString({"kernel"}, preset.kernel);
     addRanges({}, preset);
+    if (!preset.flops.empty()) add({"flops"}, numberOrString(preset.flops));
+    if (!preset.bytes.empty()) add({"bytes"}, numberOrString(preset.bytes));
+    if (preset.outliers != 0) add({"outliers"}, formatNumber(preset.outliers));
     if (preset.source.code) addSource({}, preset.source);
     addDefines({"defines"}, preset.defines);
     addAssignments({"args"}, preset.args);
@@ -120,6 +123,7 @@ private:
   void addRanges(const Path& at, const Owner& owner) {
     if (!owner.global.empty()) add(at / "global", listText(owner.global));
     if (!owner.local.empty()) add(at / "local", listText(owner.local));
+    if (!owner.offset.empty()) add(at / "offset", listText(owner.offset));
     addFlag(at / "round_up", owner.roundUp);
   }
 

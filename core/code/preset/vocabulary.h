@@ -27,8 +27,4 @@ inline Language usualLanguage(const Source& source) {
   return source.code ? Language::OpenCL : languageOfExtension(extensionOf(source.path));
 }
 
-inline bool isFilePath(std::string_view assignment, std::string_view text) {
-  return assignment.ends_with(".file") && !text.empty() && !text.starts_with(kBuiltInPrefix);
-}
-
 }  // namespace kiln

@@ -56,6 +56,18 @@ std::optional<Strides> stridesOf(const Resource& resource) {
   return strides;
 }
 
+std::size_t deviceOffsetOf(const Resource& resource, std::size_t element, std::size_t component) {
+  const ArrayShape& shape = resource.shape;
+  // All the channels of a packed colour are in one number.
+  if (shape.packing != Packing::None) component = 0;
+  const std::optional<Strides> strides = stridesOf(resource);
+  if (!strides) return element * resource.stored.size + componentsOf(shape.element).at(component).offset;
+  const std::size_t row = element / shape.extent.width;
+  const std::size_t number = element % shape.extent.width * strides->x + row % shape.extent.height * strides->y +
+                             row / shape.extent.height * strides->z + strides->lanes.at(component);
+  return number * sizeOf(shape.element.scalar);
+}
+
 Blob toDevice(const Resource& resource, const Array& array) {
   const std::optional<Strides> strides = stridesOf(resource);
   if (!strides) return array.bytes;

@@ -19,6 +19,9 @@ struct Strides {
 // None where the two layouts agree.
 std::optional<Strides> stridesOf(const Resource& resource);
 
+// The first byte, on the device, of one number of one element.
+std::size_t deviceOffsetOf(const Resource& resource, std::size_t element, std::size_t component);
+
 // `array` has the resource's shape. Where the two layouts agree, both functions hand the same memory back.
 Blob toDevice(const Resource& resource, const Array& array);
 Array fromDevice(const Resource& resource, const Blob& bytes);

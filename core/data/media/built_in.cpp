@@ -68,7 +68,7 @@ Array drawNoise(const std::string& name, Extent size) {
 Array readPhotograph(const std::string& name) {
   QFile file(QString::fromStdString(":/kiln/images/" + name + ".png"));
   if (!file.open(QIODevice::ReadOnly)) throw Error("it is missing from this build of Kiln");
-  return formats::readWithQt(file);
+  return formats::readWithQt(file).value();
 }
 
 // Empty for an unknown name.

@@ -23,6 +23,28 @@ using Notes = std::vector<std::string>;
 constexpr std::array<std::string_view, 11> kNpyTypeCodes{"i1", "u1", "i2", "u2", "i4", "u4",
                                                          "i8", "u8", "f2", "f4", "f8"};
 Array readNpy(QIODevice& file);
+// A list, a matrix, a picture or a volume, by its axes, the outermost first.
+ArrayShape shapeOfAxes(const Element& element, std::vector<std::size_t> axes);
+
+std::vector<std::string> npzNames(const std::string& path);
+// With no name, the only one.
+Array readNpz(const std::string& path, std::string name);
+std::string npzBytes(const NamedArrays& arrays);
+
+// Whole numbers come as 64-bit integers, and others as doubles.
+Array readTable(std::string_view bytes, Notes& notes);
+std::string tableBytes(const Array& array, char separator);
+
+Array readPfm(std::string_view bytes);
+std::string pfmBytes(const Array& picture, Notes& notes);
+Array readRadiance(std::string_view bytes);
+std::string radianceBytes(const Array& picture, Notes& notes);
+
+// Each reads a list of float3.
+Array readObj(std::string_view bytes);
+Array readPly(std::string_view bytes);
+std::string objBytes(const Array& vertices);
+std::string plyBytes(const Array& vertices);
 
 Array readExr(const std::string& path, Notes& notes);
 std::string exrBytes(const Array& picture, Notes& notes);
@@ -36,8 +58,8 @@ using ReadBytes = std::function<bool(char* to, std::size_t size)>;
 // PGM, PPM or PAM.
 Array readNetpbm(const ReadBytes& read);
 
-// Any other format that Kiln takes.
-Array readWithQt(QIODevice& file);
+// Any other format that Kiln takes. Nothing if it is in none of them.
+std::optional<Array> readWithQt(QIODevice& file);
 Array readPng(QIODevice& file);
 // What Qt makes of the file, with nothing mended.
 Array decodeWithQt(QIODevice& file, const QByteArray& format);

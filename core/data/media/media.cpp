@@ -12,6 +12,7 @@
 
 #include "core/base/files/files.h"
 #include "core/base/files/output_file.h"
+#include "core/base/model/data_path.h"
 #include "core/base/model/preset.h"
 #include "core/base/model/text.h"
 #include "core/data/display/display.h"
@@ -25,8 +26,10 @@ namespace {
 // The name that Qt knows each format by.
 std::string formatOf(const std::string& path) {
   static const std::map<std::string, std::string> kFormats{
-      {".png", "png"},   {".jpg", "jpeg"}, {".jpeg", "jpeg"}, {".tif", "tiff"}, {".tiff", "tiff"}, {".bmp", "bmp"},
-      {".webp", "webp"}, {".ppm", "ppm"},  {".pgm", "pgm"},   {".exr", "exr"},  {".npy", "npy"}};
+      {".png", "png"}, {".jpg", "jpeg"},  {".jpeg", "jpeg"}, {".tif", "tiff"}, {".tiff", "tiff"},
+      {".bmp", "bmp"}, {".webp", "webp"}, {".ppm", "ppm"},   {".pgm", "pgm"},  {".exr", "exr"},
+      {".npy", "npy"}, {".npz", "npz"},   {".csv", "csv"},   {".tsv", "tsv"},  {".bin", "raw"},
+      {".raw", "raw"}, {".pfm", "pfm"},   {".hdr", "hdr"},   {".ply", "ply"},  {".obj", "obj"}};
   const std::string extension = extensionOf(path);
   if (const auto found = kFormats.find(extension); found != kFormats.end()) return found->second;
   std::vector<std::string> known;
@@ -50,11 +53,39 @@ void openRegularFile(QFile& file, const std::string& path) {
     throw Error(file.errorString().toStdString());
 }
 
-Array decode(const std::string& path, formats::Notes& notes) {
+std::string_view viewOf(const QByteArray& bytes) { return {bytes.data(), static_cast<std::size_t>(bytes.size())}; }
+
+Array rawBytesOf(QFile& file) {
+  if (static_cast<std::size_t>(file.size()) > limits::kPlanBytes)
+    throw Error("it is past the limit of " + formatBytes(limits::kPlanBytes));
+  Array array = Array::zeros({Element::tight(Scalar::UChar), {static_cast<std::size_t>(file.size())}, false});
+  if (file.read(array.bytes.writableAs<char>(), file.size()) != file.size()) throw formats::truncated();
+  return array;
+}
+
+Error unknownFormat(const std::string& path) {
+  const std::string extension = extensionOf(path);
+  if (holdsNumbers(path) || hasPictureExtension(path)) return Error("it is damaged, or no " + extension + " file");
+  return Error(
+      "its format is unknown. Kiln reads PNG, JPEG, TIFF, BMP, WebP, PPM, PGM, EXR, PFM and Radiance pictures, and "
+      ".npy, .npz, .csv, .tsv, .bin, .raw, .ply and .obj files");
+}
+
+// Formats with no signature go by their extension, and all others by their first bytes.
+Array decode(const std::string& wholePath, formats::Notes& notes) {
+  const auto [path, member] = splitDataPath(wholePath);
   QFile file;
   openRegularFile(file, path);
   const QByteArray magic = file.peek(8);
   if (magic.isEmpty()) throw Error("the file is empty");
+  const DataKind kind = dataKindOf(path);
+  if (kind == DataKind::Raw) return rawBytesOf(file);
+  if (kind == DataKind::Archive) return formats::readNpz(path, member);
+  if (kind == DataKind::Table) return formats::readTable(viewOf(file.readAll()), notes);
+  if (magic.startsWith("ply")) return formats::readPly(viewOf(file.readAll()));
+  if (extensionOf(path) == ".obj") return formats::readObj(viewOf(file.readAll()));
+  if (magic.startsWith("PF") || magic.startsWith("Pf")) return formats::readPfm(viewOf(file.readAll()));
+  if (magic.startsWith("#?R")) return formats::readRadiance(viewOf(file.readAll()));
   if (magic.startsWith("\x93NUMPY")) return formats::readNpy(file);
   if (magic.startsWith("\x76\x2f\x31\x01")) return formats::readExr(path, notes);
   const bool isNetpbm = magic.size() > 2 && magic[0] == 'P' && QByteArray("23567").contains(magic[1]);
@@ -69,12 +100,29 @@ Array decode(const std::string& path, formats::Notes& notes) {
     if (auto picture = formats::readTiff(file)) return *std::move(picture);
     file.seek(0);
   }
-  return formats::readWithQt(file);
+  if (auto picture = formats::readWithQt(file)) return *std::move(picture);
+  throw unknownFormat(path);
+}
+
+// Runs `work`, and opens whatever it throws with what could not be done.
+template <class Work>
+auto explained(const std::string& opening, const Work& work) {
+  try {
+    return work();
+  } catch (const std::exception& cause) {
+    const std::string text = cause.what();
+    throw Error(opening + ": " + text + (text.ends_with('.') || text.ends_with('?') ? "" : "."));
+  }
 }
 
 std::string encode(const Array& array, const std::string& format, bool sixteenBits, formats::Notes& notes) {
   if (array.bytes.size() < array.shape.byteCount()) throw Error("the data is shorter than its size says");
   if (format == "npy") return npyBytes(array);
+  if (format == "npz") return formats::npzBytes({{"arr_0", array}});
+  if (format == "raw") return {array.bytes.as<char>(), array.shape.byteCount()};
+  if (format == "csv" || format == "tsv") return formats::tableBytes(array, format == "csv" ? ',' : '\t');
+  if (format == "obj") return formats::objBytes(array);
+  if (format == "ply") return formats::plyBytes(array);
   if (!array.shape.picture || array.shape.element.isStruct()) {
     throw Error(std::string("the data is a list of ") + (array.shape.element.isStruct() ? "structs" : "numbers") +
                 ", not a picture. Save it as .npy");
@@ -90,6 +138,8 @@ std::string encode(const Array& array, const std::string& format, bool sixteenBi
   }
   picture = formats::firstLanes(picture, std::min(picture.shape.element.lanes, 4));
   if (format == "exr") return formats::exrBytes(picture, notes);
+  if (format == "pfm") return formats::pfmBytes(picture, notes);
+  if (format == "hdr") return formats::radianceBytes(picture, notes);
   if (format == "tiff") return formats::tiffBytes(picture);
   return formats::qtBytes(picture, format, sixteenBits, notes);
 }
@@ -103,26 +153,30 @@ Array readArray(const std::string& path) {
 
 Array readArray(const std::string& path, std::vector<std::string>& notes) {
   if (path.starts_with(kBuiltInPrefix)) return drawBuiltIn(path, std::nullopt);
-  try {
-    return decode(path, notes);
-  } catch (const std::exception& cause) {
-    const std::string text = cause.what();
-    throw Error("Cannot read " + path + ": " + text + (text.ends_with('.') ? "" : "."));
-  }
+  return explained("Cannot read " + splitDataPath(path).file, [&] { return decode(path, notes); });
+}
+
+std::vector<std::string> namesOfArrays(const std::string& path) {
+  return explained("Cannot read " + path, [&] {
+    QFile file;
+    openRegularFile(file, path);
+    return formats::npzNames(path);
+  });
 }
 
 std::vector<std::string> writeArray(const std::string& path, const Array& array, bool sixteenBits,
                                     const FilesRead& reads) {
   const std::string format = formatOf(path);
   formats::Notes notes;
-  std::string bytes;
-  try {
-    bytes = encode(array, format, sixteenBits, notes);
-  } catch (const std::exception& cause) {
-    throw Error("Cannot write " + path + ": " + cause.what() + ".");
-  }
+  const std::string bytes =
+      explained("Cannot write " + path, [&] { return encode(array, format, sixteenBits, notes); });
   writeFile(path, bytes, {reads, kindNamedBy(path)});
   return notes;
+}
+
+void writeArchive(const std::string& path, const NamedArrays& arrays, const FilesRead& reads) {
+  const std::string bytes = explained("Cannot write " + path, [&] { return formats::npzBytes(arrays); });
+  writeFile(path, bytes, {reads, kindNamedBy(path)});
 }
 
 void checkWritable(const std::string& path) { formatOf(path); }

@@ -9,17 +9,22 @@
 
 namespace kiln {
 
-// Reads a picture, an .npy array, or a built-in picture ("kiln:coffee"). Gray has one lane, RGB three, and anything
-// with alpha four. Throws an Error that names the file and the cause.
+// Reads a picture, an array, or a built-in picture ("kiln:coffee"). Gray has one lane, RGB three, and anything with
+// alpha four. A raw file is a list of bytes. Throws an Error that names the file and the cause.
 Array readArray(const std::string& path);
 // The same, and adds notes for the user, such as which of several layers was read.
 Array readArray(const std::string& path, std::vector<std::string>& notes);
+
+// Those in an .npz archive, each of which `readArray` takes as "PATH:NAME".
+std::vector<std::string> namesOfArrays(const std::string& path);
 
 // Writes in the format that the extension names, but not over one of `reads` or a file of another kind. Returns notes
 // for the user, such as that alpha was zero everywhere. `sixteenBits` asks for a 16-bit PNG of float values; 16-bit
 // integers always get one.
 std::vector<std::string> writeArray(const std::string& path, const Array& array, bool sixteenBits = false,
                                     const FilesRead& reads = {});
+
+void writeArchive(const std::string& path, const NamedArrays& arrays, const FilesRead& reads = {});
 
 // Throws what `writeArray` would for an unknown extension, so that a long render can fail before it starts.
 void checkWritable(const std::string& path);

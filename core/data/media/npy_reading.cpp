@@ -106,15 +106,18 @@ struct Dtype {
 
   void addPlain(const std::string& type, const std::string& name, std::size_t count) {
     if (type.size() < 2) throw damagedHeader();
-    const bool isBoolean = type == "|b1";
-    const std::string code = isBoolean ? "u1" : type.substr(1);
+    std::string code = type == "|b1" ? "u1" : type.substr(1);
+    if (code == "c8" || code == "c16") {
+      code = code == "c8" ? "f4" : "f8";
+      count *= 2;
+    }
     const bool isPadding = code[0] == 'V';
     if (isPadding) {
       size += std::clamp<std::size_t>(countIn(code.substr(1)), 1, kStructBytes) * count;
     } else {
       const auto* known = std::ranges::find(kNpyTypeCodes, code);
       if (known == kNpyTypeCodes.end()) {
-        throw Error("OpenCL has no type like its '" + type + "'. Save integers, floats or booleans");
+        throw Error("OpenCL has no type like its '" + type + "'. Save integers, floats, complex numbers or booleans");
       }
       const auto scalar = static_cast<Scalar>(known - kNpyTypeCodes.begin());
       fields.push_back({name, scalar, static_cast<int>(count), size});
@@ -125,24 +128,11 @@ struct Dtype {
   }
 };
 
-ArrayShape shapeFor(const Dtype& type, bool structured, std::vector<std::size_t> sides, std::size_t count) {
+ArrayShape shapeFor(const Dtype& type, bool structured, const std::vector<std::size_t>& sides, std::size_t count) {
+  // Opaque records, such as "|V16", are only bytes.
+  if (type.fields.empty()) return {Element::tight(Scalar::UChar), {count * type.size}, false};
   if (structured) return {{Scalar::Float, 1, type.size, type.fields}, {count}, false};
-  const Scalar scalar = type.fields.front().scalar;
-  if (sides.size() < 2) return {Element::tight(scalar), {count}, false};
-
-  const std::size_t last = sides.back();
-  const bool isVectorWidth = last <= 4 || last == 8 || last == 16;
-  // Too many short rows for a picture are what a list of vectors looks like.
-  const bool tooTall = sides[0] > limits::kPictureSide;
-  const bool vectors = isVectorWidth && (sides.size() > 2 || tooTall);
-  const Element element = Element::tight(scalar, vectors ? static_cast<int>(last) : 1);
-  if (vectors) sides.pop_back();
-  if (sides.size() == 1) return {element, {sides[0]}, false};
-  // A batch of volumes is one deeper volume.
-  for (; sides.size() > 3; sides.erase(sides.begin())) sides[1] *= sides[0];
-  const Extent extent{sides.back(), sides[sides.size() - 2], sides.size() == 3 ? sides[0] : 1};
-  checkPictureSize(extent);
-  return {element, extent};
+  return shapeOfAxes(Element::tight(type.fields.front().scalar, type.fields.front().lanes), sides);
 }
 
 void swapByteOrder(Blob& bytes, const Field& field, std::size_t elementBytes) {
@@ -188,11 +178,29 @@ Literal readHeader(QIODevice& file) {
 
 }  // namespace
 
+ArrayShape shapeOfAxes(const Element& element, std::vector<std::size_t> axes) {
+  if (axes.size() < 2) return {element, {axes.empty() ? 1 : axes[0]}, false};
+
+  const std::size_t last = axes.back();
+  const bool isVectorWidth = element.lanes == 1 && (last <= 4 || last == 8 || last == 16);
+  // Too many short rows for a picture are what a list of vectors looks like.
+  const bool tooTall = axes[0] > limits::kPictureSide;
+  const bool vectors = isVectorWidth && (axes.size() > 2 || tooTall);
+  const Element whole = vectors ? Element::tight(element.scalar, static_cast<int>(last)) : element;
+  if (vectors) axes.pop_back();
+  // A batch of volumes is one deeper volume.
+  for (; axes.size() > 3; axes.erase(axes.begin())) axes[1] *= axes[0];
+  const Extent extent{axes.back(), axes.size() > 1 ? axes[axes.size() - 2] : 1, axes.size() == 3 ? axes[0] : 1};
+  // What is too long for a picture is still a list, and its axes tell the kernel's sides.
+  const bool fitsAPicture = std::ranges::max(axes) <= limits::kPictureSide && extent.count() <= limits::kPicturePixels;
+  if (axes.size() == 1 || !fitsAPicture) return {whole, {extent.count()}, false};
+  return {whole, extent};
+}
+
 Array readNpy(QIODevice& file) {
   const Literal header = readHeader(file);
   Dtype type;
   type.add(header.entry("descr"), "", 1);
-  if (type.fields.empty()) throw Error("it holds no numbers");
   const bool structured = !header.entry("descr").items.empty();
 
   const std::size_t size = volumeOf(header.entry("shape"), type.size, limits::kPlanBytes);

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/base/model/data_path.h"
 #include "core/data/media/video.h"
 
 namespace kiln {
@@ -14,8 +15,11 @@ std::vector<std::string> filesReadBy(const Plan& plan) {
   for (const Resource& resource : plan.resources) {
     const std::string& input = resource.contents.file;
     if (input.empty()) continue;
-    files.insert(input);
+    files.insert(splitDataPath(input).file);
     for (const std::string& image : numberedImages(input)) files.insert(image);
+  }
+  for (const Output& output : plan.outputs) {
+    if (!output.reference.empty()) files.insert(splitDataPath(output.reference).file);
   }
   return {files.begin(), files.end()};
 }

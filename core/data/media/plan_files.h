@@ -8,7 +8,7 @@
 
 namespace kiln {
 
-// Sources, headers and inputs. Numbered images are listed one by one.
+// Sources, headers, inputs and references. Numbered images are listed one by one.
 std::vector<std::string> filesReadBy(const Plan& plan);
 
 }  // namespace kiln

@@ -99,11 +99,9 @@ Array decodeWithQt(QIODevice& file, const QByteArray& format) {
   return valuesOf(std::move(image));
 }
 
-Array readWithQt(QIODevice& file) {
+std::optional<Array> readWithQt(QIODevice& file) {
   const QByteArray format = QImageReader::imageFormat(&file);
-  if (!QByteArrayList{"png", "jpeg", "bmp", "webp", "tiff", "tif", "gif", "pbm"}.contains(format)) {
-    throw Error("it is damaged, or not a PNG, JPEG, TIFF, BMP, WebP, PPM, PGM, EXR or .npy file");
-  }
+  if (!QByteArrayList{"png", "jpeg", "bmp", "webp", "tiff", "tif", "gif", "pbm"}.contains(format)) return std::nullopt;
   file.seek(0);
   if (format == "png") return readPng(file);
   if (format == "webp") return readWebp(file);

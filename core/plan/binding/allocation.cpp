@@ -7,6 +7,7 @@
 #include "core/base/model/limits.h"
 #include "core/base/model/text.h"
 #include "core/plan/binding/expressions.h"
+#include "core/plan/binding/file_shapes.h"
 #include "core/plan/binding/fingerprint.h"
 #include "core/plan/binding/sizes.h"
 
@@ -66,6 +67,7 @@ Contents contentsOf(Binder& binder, const ResourceState& state) {
   } else if (said.file) {
     contents.file = said.file->text;
     contents.plane = state.plane;
+    contents.asBytes = state.takesBytes;
     contents.moving = state.input && state.input->moving;
   }
   if (said.values) addValues(binder, state, contents);
@@ -103,6 +105,7 @@ void completeResource(Binder& binder, ResourceState& state) {
   const DeviceInfo& device = binder.device;
   resource.shape.extent = extentOf(binder, state);
   checkFits(state, device);
+  checkFileFits(binder, state);
   resource.keep = state.settings.keep.value_or(state.fedBack);
   resource.contents = contentsOf(binder, state);
 

@@ -13,6 +13,7 @@ std::vector<Pass> withSharedRanges(std::vector<Pass> passes, const Preset& prese
   forEachPass(passes, [&](Pass& pass) {
     if (pass.global.empty()) pass.global = preset.global;
     if (pass.local.empty()) pass.local = preset.local;
+    if (pass.offset.empty()) pass.offset = preset.offset;
     pass.roundUp |= preset.roundUp;
     const bool isTuned = tuning != preset.devices.end() && tuning->second.local.contains(pass.label());
     if (isTuned) pass.local = tuning->second.local.at(pass.label());
@@ -93,6 +94,18 @@ Binding bind(const Preset& preset, const std::vector<Unit>& units, const InputLo
     if (!best || (binding.plan && !best->plan)) best = std::move(binding);
   }
   return best ? *best : withNoKernel(units[0]);
+}
+
+RangeText blockSizesOf(const Unit& unit, int dimensions) {
+  RangeText sides;
+  bool anyIsDefined = false;
+  for (int dimension = 0; dimension < dimensions; ++dimension) {
+    const std::string name = std::string("block_size_") + "xyz"[dimension];
+    const bool isDefined = unit.analysis.macroValues.contains(name);
+    sides.push_back(isDefined ? name : "1");
+    anyIsDefined |= isDefined;
+  }
+  return anyIsDefined ? sides : RangeText{};
 }
 
 const char* nameOf(Origin origin) {

@@ -30,6 +30,7 @@ struct InputInfo {
   bool moving = false;
   std::vector<double> firstNumbers;  // of a short list, which may hold sizes
   std::vector<std::size_t> axes;     // as `Array::axes`
+  std::vector<std::string> members;  // of a whole archive, which has nothing else
 };
 
 // Throws an Error for a file that cannot be read.
@@ -105,6 +106,9 @@ Binding bind(const Preset& preset, const std::vector<Unit>& units, const InputLo
 
 // Makes `kernels` agree with the driver, where Clang could not read a signature or read it otherwise.
 void reconcile(std::vector<Kernel>& kernels, const std::vector<DriverKernel>& driver);
+
+// The local size that the defines block_size_x, block_size_y and block_size_z give. Empty if there are none.
+RangeText blockSizesOf(const Unit& unit, int dimensions);
 
 // "sampler" and "local" for those kinds, else the role's word.
 std::string roleWordOf(const ArgumentBinding& argument);

@@ -64,8 +64,7 @@ void readAnnotation(const Annotation& annotation, const Address& subject, Assign
     text = trimmed(text.substr(length));
     std::string value = takeValue(text, where);
     // A path is relative to the file that the comment stands in.
-    if (key == "file" && !value.starts_with(kBuiltInPrefix))
-      value = std::filesystem::path(where.file).parent_path() / value;
+    if (isFilePath("." + key, value)) value = std::filesystem::path(where.file).parent_path() / value;
     assign(assignments, subject.with(key).path(), {value, where});
     text = trimmed(text);
   }

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "core/base/expression/formula.h"
+#include "core/base/model/data_path.h"
 #include "core/base/model/error.h"
 #include "core/base/model/text.h"
 #include "core/plan/binding/numbers.h"
@@ -55,9 +56,7 @@ std::uint64_t seedOf(const std::string& name) {
   return seed;
 }
 
-Array computeFill(const Resource& resource, const StopCheck& checkStop) {
-  Formula fill(resource.contents.fill);
-  fill.assign(resource.contents.constants);
+Array evaluatedOver(const Resource& resource, Formula& fill, const StopCheck& checkStop) {
   fill.seed(seedOf(resource.name));
   double unused = 0;
   const auto variable = [&](const std::string& name) -> double& {
@@ -138,7 +137,10 @@ Converted convertNumbers(const Resource& resource, const Array& file, const Stop
     const Field& target = to[i % to.size()];
     const std::byte* in = file.bytes.data() + i / from.size() * file.shape.element.size + source.offset;
     std::byte* out = converted.array.bytes.writable() + i / to.size() * resource.shape.element.size + target.offset;
-    if (source.scalar == target.scalar) {
+    const bool areBothLong =
+        sizeOf(source.scalar) == 8 && sizeOf(target.scalar) == 8 && !isFloat(source.scalar) && !isFloat(target.scalar);
+    // A double would round a large 64-bit integer on its way.
+    if (source.scalar == target.scalar || (areBothLong && readScalar(in, Scalar::Long) >= 0)) {
       std::memcpy(out, in, sizeOf(source.scalar));
       return;
     }
@@ -190,7 +192,7 @@ Leveling levelingFor(const Resource& resource, const ArrayShape& file) {
   const Scalar to = resource.shape.element.scalar;
   const bool packed = resource.shape.packing != Packing::None;
   const bool fromLevels = file.picture && (from == Scalar::UChar || from == Scalar::UShort);
-  const bool fromFractions = isFloat(from) && !resource.contents.file.ends_with(".npy");
+  const bool fromFractions = isFloat(from) && !holdsNumbers(resource.contents.file);
   const bool toBytes = packed || sizeOf(to) == 1;
 
   Leveling leveling{storedUnit(resource), to, from == Scalar::UShort && toBytes, resource.contents.plane};
@@ -236,11 +238,29 @@ std::optional<Array> asPixelsOf(const ArrayShape& shape, Array file) {
   const bool sameGrid = has.extent.width == shape.extent.width && has.extent.height == shape.extent.height;
   const bool lanesAreVoxels =
       !sameGrid && shape.extent.depth > 1 && has.extent.count() * has.element.lanes == shape.extent.count();
+  const bool holdsVectors = has.picture || has.element.lanes > 1;
   const bool matches =
-      shape.picture ? sameGrid || lanesAreVoxels : has.picture && has.extent.count() == shape.extent.count();
+      shape.picture ? sameGrid || lanesAreVoxels : holdsVectors && has.extent.count() == shape.extent.count();
   if (!matches) return std::nullopt;
   if (lanesAreVoxels) file.shape = {Element::tight(has.element.scalar), shape.extent};
   return file;
+}
+
+// Text has no type of its own. A decimal is rounded to a float as a literal is, but a whole number must be one.
+void checkTypeOfCells(const Resource& resource, const Array& file) {
+  const std::vector<Field> components = componentsOf(resource.shape.element);
+  const Scalar from = file.shape.element.scalar;
+  for (std::size_t i = 0; i < file.shape.extent.count() * file.shape.element.lanes && !resource.normalized; ++i) {
+    const Scalar to = components[i % components.size()].scalar;
+    const std::byte* cell = file.bytes.data() + i * sizeOf(from);
+    const double value = readScalar(cell, from);
+    std::array<std::byte, sizeof(double)> stored{};
+    writeScalar(stored.data(), to, value);
+    const double kept = readScalar(stored.data(), to);
+    if (isFloat(to) ? std::isfinite(kept) == std::isfinite(value) : kept == value) continue;
+    throw Error(fmt::format("Number {} of {} is {}, but '{}' takes {}, which cannot hold that.", i + 1,
+                            resource.contents.file, formatScalar(cell, from), resource.name, nameOf(to)));
+  }
 }
 
 Converted convertFile(const Resource& resource, const Array& file, const StopCheck& checkStop) {
@@ -255,7 +275,31 @@ Converted convertFile(const Resource& resource, const Array& file, const StopChe
 }  // namespace
 
 Array computeContents(const Resource& resource, const StopCheck& checkStop) {
-  return resource.contents.values.empty() ? computeFill(resource, checkStop) : computeValues(resource, checkStop);
+  if (!resource.contents.values.empty()) return computeValues(resource, checkStop);
+  Formula fill(resource.contents.fill);
+  fill.assign(resource.contents.constants);
+  return evaluatedOver(resource, fill, checkStop);
+}
+
+Array computeExpected(const Plan& plan, const Output& output, const InitialContents& initial,
+                      const StopCheck& checkStop) {
+  Formula expect(output.expect, Formula::Lists::Allowed);
+  expect.assign(output.constants);
+  for (auto& [name, list] : expect.lists()) {
+    const Resource& input = *plan.find(output.lists.at(name));
+    list = [label = output.resource + ".expect reads " + name, values = initial(input),
+            components = componentsOf(input.shape.element), unit = storedUnit(input)](double index) {
+      const std::size_t numbers = values.shape.extent.count() * components.size();
+      const double whole = binding::roundedDown(index);
+      if (!(whole >= 0 && whole < static_cast<double>(numbers)))
+        throw Error(fmt::format("{}[{}], but that has {} numbers.", label, formatNumber(index), numbers));
+      const auto place = static_cast<std::size_t>(whole);
+      const Field& component = components[place % components.size()];
+      const std::byte* element = values.bytes.data() + place / components.size() * values.shape.element.size;
+      return readScalar(element + component.offset, component.scalar) / unit;
+    };
+  }
+  return evaluatedOver(*plan.find(output.resource), expect, checkStop);
 }
 
 Array convertContents(const Resource& resource, const Array& file, Diagnostics& warnings, const StopCheck& checkStop) {
@@ -266,8 +310,10 @@ Array convertContents(const Resource& resource, const Array& file, Diagnostics& 
   const bool differOnlyInPadding =
       areLikeStructs && componentsOf(file.shape.element).size() != componentsOf(shape.element).size();
   if (fitsAsItIs || differOnlyInPadding) return {shape, file.bytes};
+  const bool isText = dataKindOf(resource.contents.file) == DataKind::Table;
+  if (isText) checkTypeOfCells(resource, file);
   const Converted converted = convertFile(resource, file, checkStop);
-  if (converted.lossy) {
+  if (converted.lossy && !isText) {
     const std::string text =
         fmt::format("{} holds {} values, but '{}' takes {}: precision is lost.", resource.contents.file,
                     nameOf(file.shape.element.scalar), resource.name, nameOf(resource.stored.scalar));

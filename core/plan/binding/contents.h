@@ -13,4 +13,9 @@ Array computeContents(const Resource& resource, const StopCheck& checkStop = nev
 Array convertContents(const Resource& resource, const Array& file, Diagnostics& warnings,
                       const StopCheck& checkStop = neverStop);
 
+// What `output.expect` gives, in the shape of its resource.
+using InitialContents = std::function<Array(const Resource&)>;
+Array computeExpected(const Plan& plan, const Output& output, const InitialContents& initial,
+                      const StopCheck& checkStop = neverStop);
+
 }  // namespace kiln

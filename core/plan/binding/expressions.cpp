@@ -171,9 +171,10 @@ std::size_t sizeIn(Binder& binder, PassState& pass, const SettingText& said, con
   return static_cast<std::size_t>(std::max(1.0, roundedDown(value)));
 }
 
-Constants constantsOf(Binder& binder, PassState& pass, const SettingText& said, const std::set<std::string>& free) {
+Constants constantsOf(Binder& binder, PassState& pass, const SettingText& said, const std::set<std::string>& free,
+                      expression::Lists lists) {
   return located(said.where, [&] {
-    Formula formula(said.text);
+    Formula formula(said.text, lists);
     Constants constants;
     for (const auto& [name, unused] : formula.variables()) {
       if (!free.contains(name)) constants[name] = lookUp(binder, pass, name);

@@ -1,6 +1,7 @@
 // Evaluates the expressions of a preset. Their names are sizes, defines and other arguments, as `pass` sees them.
 #pragma once
 
+#include "core/base/expression/expression.h"
 #include "core/plan/binding/binder.h"
 
 namespace kiln::binding {
@@ -9,7 +10,8 @@ double evaluateIn(Binder& binder, PassState& pass, const SettingText& said);
 // Rounded down, to at least 1. `what` opens the error for one that can be no size.
 std::size_t sizeIn(Binder& binder, PassState& pass, const SettingText& said, const std::string& what);
 // The values of its names, other than the `free` ones.
-Constants constantsOf(Binder& binder, PassState& pass, const SettingText& said, const std::set<std::string>& free);
+Constants constantsOf(Binder& binder, PassState& pass, const SettingText& said, const std::set<std::string>& free,
+                      expression::Lists lists = expression::Lists::Refused);
 // It is live if it uses a live name, or an argument that is.
 Number numberOf(Binder& binder, PassState& pass, const std::string& text);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/base/model/data_path.h"
 #include "core/base/model/text.h"
 #include "core/plan/binding/sizes.h"
 #include "core/plan/binding/values.h"
@@ -116,7 +117,7 @@ bool mustScaleToFit(const ResourceState& state) {
   if (state.derived || std::ranges::any_of(state.uses, isBesideDerivedSize)) return false;
   if (!isPictureFileInBuffer(state) || !state.hasOwnFile() || state.resource.written) return false;
   // An array's numbers need not be a picture's, so they are never blended unasked.
-  if (state.settings.file->text.ends_with(".npy") || state.input->shape.extent.depth > 1) return false;
+  if (holdsNumbers(state.settings.file->text) || state.input->shape.extent.depth > 1) return false;
   bool needed = false;
   for (const auto& [pass, slot] : state.uses) {
     if (!pass->enabled) continue;

@@ -1,16 +1,17 @@
 #include "core/plan/binding/forms.h"
 
+#include "core/base/model/data_path.h"
 #include "core/plan/binding/sizes.h"
 
 namespace kiln::binding {
 namespace {
 
 // An (N, 4) array given to a float4 buffer is a list of N, and so is an (N, fields) array given to structs.
-bool isRowsOfElements(const ArrayShape& file, const Element& element) {
+bool isRowsOfElements(const ResourceState& state, const Element& element) {
+  const ArrayShape& file = state.input->shape;
   const std::size_t components = componentsOf(element).size();
   const bool rowIsOneElement = components > 1 && file.element.lanes == 1 && file.extent.width == components;
-  const bool hasPixelLevels = file.element.scalar == Scalar::UChar || file.element.scalar == Scalar::UShort;
-  return rowIsOneElement && file.extent.depth == 1 && !hasPixelLevels;
+  return rowIsOneElement && file.extent.depth == 1 && holdsNumbers(state.settings.file->text);
 }
 
 bool isSized(const ResourceState& state) {
@@ -70,8 +71,7 @@ Form declaredForm(const ResourceState& state) {
   if (said.size) return Form::Picture;
   if (said.count || said.values) return Form::List;
   if (state.input) {
-    const ArrayShape& file = state.input->shape;
-    return file.picture && !isRowsOfElements(file, slot.element) ? Form::Picture : Form::List;
+    return state.input->shape.picture && !isRowsOfElements(state, slot.element) ? Form::Picture : Form::List;
   }
   if (said.layout || said.file) return Form::Picture;
   return state.table && !said.fill ? Form::List : Form::Undecided;

@@ -202,6 +202,28 @@ const Guesses& guessesFor(Binder& binder, const Kernel& kernel) {
   return binder.guesses.at(&kernel);
 }
 
+// Kernel Tuner launches whole groups of the size that these defines give, and its kernels rely on that.
+void takeBlockSizes(Binder& binder, PassState& pass) {
+  const RangeText blocks = blockSizesOf(*pass.unit, pass.kernel->dimensions);
+  if (blocks.empty()) return;
+  const auto valueOf = [&](const std::string& side) {
+    const auto macro = pass.unit->analysis.macroValues.find(side);
+    return macro != pass.unit->analysis.macroValues.end() ? macro->second : parseNumber(side);
+  };
+  RangeText said = pass.said.local;
+  said.resize(blocks.size(), "1");
+  if (pass.said.local.empty()) {
+    pass.said.local = blocks;
+    pass.said.roundUp |= pass.guesses->toleratesSpareItems;
+  } else if (std::ranges::all_of(said, [&](const std::string& side) { return valueOf(side).has_value(); }) &&
+             !std::ranges::equal(said, blocks, {}, valueOf, valueOf)) {
+    binder.problems.add(
+        {Severity::Warning, pass.kernel->where,
+         fmt::format("The local size is set to {}, which is not what {} says. Clear it, or change the define.",
+                     joined(pass.said.local, "×"), joined(blocks, "×"))});
+  }
+}
+
 void addPass(Binder& binder, const Pass& said, const Source& source, bool enabled) {
   if (binder.passes.size() == limits::kPasses)
     throw Error(fmt::format("There are more passes than the limit of {}.", limits::kPasses));
@@ -216,6 +238,7 @@ void addPass(Binder& binder, const Pass& said, const Source& source, bool enable
   if (const auto derived = binder.derived.find(binder.passes.size() - 1); derived != binder.derived.end())
     pass.derived = derived->second;
   pass.guesses = &guessesFor(binder, *kernel);
+  takeBlockSizes(binder, pass);
   // CUDA launches whole blocks. A kernel that would not bear the spare threads gets blocks that fit its range instead.
   if (source.language == Language::Cuda) pass.said.roundUp |= !said.local.empty() || pass.guesses->toleratesSpareItems;
   for (std::size_t index = 0; index < kernel->arguments.size(); ++index) SlotMaker(binder, pass, index).run();

@@ -14,6 +14,7 @@
 #include "core/plan/binding/forms.h"
 #include "core/plan/binding/launches.h"
 #include "core/plan/binding/numbers.h"
+#include "core/plan/binding/outputs.h"
 #include "core/plan/binding/passes.h"
 #include "core/plan/binding/resources.h"
 #include "core/plan/binding/schedule.h"
@@ -125,6 +126,9 @@ void completePlan(Binder& binder, Plan& plan) {
   for (const Unit& unit : binder.units) plan.programs.push_back(unit.program);
   plan.size = pictureSize(binder);
   plan.show = shownResource(binder);
+  plan.outputs = outputsOf(binder, plan.show);
+  plan.work = workOf(binder);
+  plan.outliers = binder.preset.outliers;
   completeSchedule(plan);
 }
 

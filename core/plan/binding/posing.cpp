@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/model/data_path.h"
 #include "core/base/model/text.h"
 #include "core/plan/binding/ranges.h"
 #include "core/plan/binding/sizes.h"
@@ -96,7 +97,7 @@ private:
     const ResourceState& state = *slot.memory;
     const Element& element = slot.guess->memory.element;
     const Element& file = state.input->shape.element;
-    const bool isArray = state.settings.file->text.ends_with(".npy");
+    const bool isArray = holdsNumbers(state.settings.file->text);
     const auto add = [&](const DerivedMemory& reading, const Arrangement& arrangement) {
       posed_.readings.back().push_back(reading);
       buffer.arrangements.push_back(arrangement);
@@ -284,6 +285,8 @@ private:
 }  // namespace
 
 std::optional<Posed> pose(Binder& binder, PassState& pass) {
+  // The model counts ids from 0.
+  if (!pass.said.offset.empty()) return std::nullopt;
   if (!pass.enabled || !pass.kernel->bodyKnown || pass.kernel->indices.accesses.empty()) return std::nullopt;
   const auto isRefused = [](const Diagnostic& said) {
     return said.code == DiagnosticCode::BadSetting || said.code == DiagnosticCode::NeedsFile;

@@ -10,6 +10,7 @@
 
 #include "core/base/model/limits.h"
 #include "core/plan/binding/expressions.h"
+#include "core/plan/binding/numbers.h"
 #include "core/plan/binding/sizes.h"
 #include "core/plan/binding/values.h"
 
@@ -75,6 +76,24 @@ Range saidRange(Binder& binder, PassState& pass, const RangeText& sides, const s
   Range range;
   for (const std::string& side : sides) range.push_back(sizeIn(binder, pass, {side, pass.said.origin.where}, what));
   return range;
+}
+
+Range offsetOf(Binder& binder, PassState& pass, std::size_t dimensions, const Location& where) {
+  if (pass.said.offset.size() > dimensions)
+    throw Error(
+        fmt::format("The offset has {} dimensions, but the global size has {}.", pass.said.offset.size(), dimensions),
+        where);
+  Range offset;
+  for (const std::string& text : pass.said.offset) {
+    const double first = evaluateIn(binder, pass, {text, where});
+    if (!(first >= 0 && first <= limits::kWorkItems))
+      throw Error(fmt::format("An offset cannot be {}: it must lie between 0 and {}.", first, limits::kWorkItems),
+                  where);
+    offset.push_back(static_cast<std::size_t>(roundedDown(first)));
+  }
+  if (std::ranges::count(offset, 0U) == std::ssize(offset)) return {};
+  offset.resize(dimensions);
+  return offset;
 }
 
 // Powers of two, which reductions assume, and no more than a `local` array has room for.
@@ -270,6 +289,7 @@ void setRanges(Binder& binder, PassState& pass, Launch& launch) {
                             limits::kWorkItems),
                 where);
   }
+  launch.offset = offsetOf(binder, pass, launch.global.size(), where);
   if (!needsLocalSize(pass)) return;
   launch.local = localOf(binder, pass);
   checkRequiredLocal(*pass.kernel, launch.local, where);

@@ -6,7 +6,9 @@
 #include <ranges>
 #include <tuple>
 
+#include "core/base/model/data_path.h"
 #include "core/base/model/text.h"
+#include "core/plan/binding/file_shapes.h"
 
 namespace kiln::binding {
 namespace {
@@ -80,9 +82,10 @@ void addSharedKeys(Binder& binder, ResourceState& state) {
 void lookUpFile(Binder& binder, ResourceState& state) {
   const SettingText& file = *state.settings.file;
   try {
-    state.input = binder.inputs(file.text);
+    takeFile(binder, state);
   } catch (const Error& error) {
     if (error.fault() != Fault::Input) throw;
+    state.input.reset();
     Slot& slot = state.firstSlot();
     slot.need = "file";
     binder.problems.refuse(
@@ -197,7 +200,14 @@ void supplyContents(Binder& binder, ResourceState& state) {
   const bool inUse = std::ranges::any_of(state.uses, [](const Use& use) { return use.pass->enabled; });
   const bool inPlace = isFilteredInPlace(state);
   if (settings.hasContents() || !inUse || (state.resource.written && !inPlace)) return;
-  if (state.isPicture()) {
+  const auto holdsAMatrix = [](const Slot& other) {
+    const ResourceState& memory = *other.memory;
+    return !other.table && !memory.isImage() && memory.hasOwnFile() &&
+           isMatrix(memory.settings.file->text, memory.input->shape);
+  };
+  const bool isBesideAMatrix =
+      !state.isImage() && !inPlace && slot.usage().read && state.home().findMemory(holdsAMatrix) != nullptr;
+  if (state.isPicture() && !isBesideAMatrix) {
     settings.file = SettingText{std::string(kSamplePhotograph)};
     state.input = binder.inputs(settings.file->text);
     slot.origin = Origin::Defaulted;

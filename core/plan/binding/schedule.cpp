@@ -38,7 +38,7 @@ std::set<int> resourcesWrittenBy(const std::vector<const Launch*>& launches) {
 }
 
 std::uint64_t mixedWithLaunch(std::uint64_t hash, const Launch& launch, const Plan& plan) {
-  hash = mixed(hash, launch.name + launch.kernel + describe(launch.global));
+  hash = mixed(hash, launch.name + launch.kernel + describe(launch.global) + "+" + describe(launch.offset));
   for (const BoundArgument& argument : launch.arguments) {
     if (const auto* value = std::get_if<ValueArgument>(&argument))
       hash = mixed(hash, {value->bytes.as<char>(), value->bytes.size()});

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <tuple>
 
 #include "core/base/model/error.h"
@@ -15,15 +17,18 @@ std::vector<std::string> keysFor(ArgumentKind kind) {
   switch (kind) {
     case ArgumentKind::Value: return {"value", "min", "max", "step", "choices", "control", "role"};
     case ArgumentKind::Buffer:
-      return {"value", "role", "file", "values", "fill", "size", "count", "layout", "transposed", "keep", "from"};
+      return {"value",  "role",       "file", "values", "fill",   "size",      "count",
+              "layout", "transposed", "keep", "from",   "expect", "reference", "tolerance"};
     case ArgumentKind::Image:
-      return {"value", "role", "file", "values", "fill", "size", "count", "format", "keep", "from"};
+      return {"value",  "role", "file", "values", "fill",      "size",     "count",
+              "format", "keep", "from", "expect", "reference", "tolerance"};
     case ArgumentKind::Local: return {"count", "size"};
     case ArgumentKind::Sampler: return {"filter", "address", "normalized"};
     case ArgumentKind::Unsupported: break;
   }
   // A resource, before the arguments that use it are known.
-  return {"file", "values", "fill", "size", "count", "format", "layout", "transposed", "keep"};
+  return {"file",   "values",     "fill", "size",   "count",     "format",
+          "layout", "transposed", "keep", "expect", "reference", "tolerance"};
 }
 
 std::size_t indexOfWord(const std::vector<std::string>& words, const std::string& path, const SettingText& said) {
@@ -56,14 +61,17 @@ std::string withoutBrackets(const std::string& text) {
 
 void readKey(Settings& settings, const std::string& key, const std::string& path, const SettingText& said) {
   const std::pair<const char*, std::optional<SettingText> Settings::*> expressions[] = {
-      {"value", &Settings::value}, {"min", &Settings::min},       {"max", &Settings::max},
-      {"step", &Settings::step},   {"values", &Settings::values}, {"fill", &Settings::fill},
-      {"size", &Settings::size},   {"count", &Settings::count},   {"from", &Settings::from}};
+      {"value", &Settings::value},        {"min", &Settings::min},       {"max", &Settings::max},
+      {"step", &Settings::step},          {"values", &Settings::values}, {"fill", &Settings::fill},
+      {"size", &Settings::size},          {"count", &Settings::count},   {"from", &Settings::from},
+      {"tolerance", &Settings::tolerance}};
   if (trimmed(said.text).empty()) throw Error(path + " is given no value.", said.where);
   for (const auto& [name, member] : expressions) {
     if (key == name) settings.*member = SettingText{std::string(trimmed(withoutBrackets(said.text))), said.where};
   }
   if (key == "file") settings.file = said;
+  if (key == "reference") settings.reference = said;
+  if (key == "expect") settings.expect = said;
   if (key == "choices") settings.choices = splitList(withoutBrackets(said.text));
   if (key == "control") readWord(settings.control, path, said);
   if (key == "role") readWord(settings.role, path, said);
@@ -89,6 +97,8 @@ Settings readLayer(const Assignments& layer, const std::string& name, ArgumentKi
     if (!isKey(key)) throw Error(fmt::format("'{}' has no key '{}'.{}", name, key, suggestion(key, keys)), said.where);
     readKey(settings, key, path, said);
   }
+  if (settings.expect && settings.reference)
+    throw Error(fmt::format("'{}' has both an expect and a reference. Keep one.", name), settings.expect->where);
   return settings;
 }
 
@@ -130,6 +140,8 @@ void overlayResourceKeys(Settings& settings, const Settings& top) {
   if (top.hasContents())
     std::tie(settings.file, settings.values, settings.fill) = std::tie(top.file, top.values, top.fill);
   if (top.size || top.count) std::tie(settings.size, settings.count) = std::tie(top.size, top.count);
+  if (top.expect || top.reference) std::tie(settings.expect, settings.reference) = std::tie(top.expect, top.reference);
+  take(settings.tolerance, top.tolerance);
   take(settings.format, top.format);
   take(settings.layout, top.layout);
   take(settings.transposed, top.transposed);
@@ -163,6 +175,23 @@ void addLayer(Settings& settings, const Assignments& layer, const std::string& n
   take(settings.normalized, top.normalized);
   take(settings.filter, top.filter);
   take(settings.address, top.address);
+}
+
+Extent parseSize(const std::string& text) {
+  const auto refusal = [&] {
+    return Error("A size (--size) takes a width and a height of at least 1, as in 640x480, not '" + text + "'.");
+  };
+  constexpr double kExactInADouble = 1e15;
+  const RangeText sides = splitRange(text);
+  if (sides.empty() || sides.size() > 3) throw refusal();
+  std::array<std::size_t, 3> size{1, 1, 1};
+  for (std::size_t i = 0; i < sides.size(); ++i) {
+    const double side = parseNumber(sides[i]).value_or(0);
+    const bool isWhole = side >= 1 && side < kExactInADouble && side == std::floor(side);
+    if (!isWhole) throw refusal();
+    size.at(i) = static_cast<std::size_t>(side);
+  }
+  return {size[0], size[1], size[2]};
 }
 
 RangeText splitRange(const std::string& text) {

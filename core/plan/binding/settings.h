@@ -34,6 +34,7 @@ struct Settings {
   std::optional<Control> control;
   std::optional<Role> role;
   std::optional<SettingText> file, values, fill, size, count, from;
+  std::optional<SettingText> expect, reference, tolerance;
   std::optional<Element> format;
   std::optional<Layout> layout;
   std::optional<bool> transposed, keep, normalized;
@@ -58,5 +59,7 @@ Assignments assignmentsOf(const Argument& argument, Diagnostics& warnings);
 
 // "16x16", "TILE,TILE" or "[w, h]" as one expression for each dimension.
 RangeText splitRange(const std::string& text);
+// "640x480". Throws for anything but one to three whole numbers.
+Extent parseSize(const std::string& text);
 
 }  // namespace kiln

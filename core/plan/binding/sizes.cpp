@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/base/model/data_path.h"
 #include "core/base/model/limits.h"
 #include "core/base/model/text.h"
 #include "core/plan/binding/expressions.h"
@@ -49,7 +50,7 @@ Extent fileExtent(const ResourceState& state) {
   if (state.form == Form::List) return listOfNumbers(state, file.extent.count() * componentsOf(file.element).size());
   // A volume whose rows are short reads as a picture of few channels.
   const bool readAsPicture = file.extent.depth == 1 && file.element.lanes > 1;
-  if (isLayered(storage) && readAsPicture && state.settings.file->text.ends_with(".npy"))
+  if (isLayered(storage) && readAsPicture && holdsNumbers(state.settings.file->text))
     return {static_cast<std::size_t>(file.element.lanes), file.extent.width, file.extent.height};
   return fittedTo(storage, file.extent);
 }

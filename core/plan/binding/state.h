@@ -103,6 +103,7 @@ struct ResourceState {
   bool fedBack = false;
   ResourceState* countOf = nullptr;  // an unsized list takes this one's count
   bool scalesToFit = false;          // a photograph that takes the picture's size, not its own
+  bool takesBytes = false;           // its file holds the device's own
   bool countIsGuessed = false;
   std::optional<int> plane;  // the one channel of a colour file that it holds
   std::optional<DerivedMemory> derived;

@@ -55,6 +55,7 @@ void makePipeline(Preset& preset, const std::string& kernel) {
   preset.passes = {{.kernel = kernel,
                     .global = std::exchange(preset.global, {}),
                     .local = std::exchange(preset.local, {}),
+                    .offset = std::exchange(preset.offset, {}),
                     .roundUp = std::exchange(preset.roundUp, false),
                     .args = std::exchange(preset.args, {})}};
   readdressSnapshots(preset, std::nullopt, kernel);

@@ -11,8 +11,8 @@
 namespace kiln {
 namespace {
 
-constexpr std::array kResourceKeys{".file",   ".values", ".fill",       ".size", ".count",
-                                   ".format", ".layout", ".transposed", ".keep"};
+constexpr std::array kResourceKeys{".file",   ".values",     ".fill", ".size",   ".count",     ".format",
+                                   ".layout", ".transposed", ".keep", ".expect", ".reference", ".tolerance"};
 
 bool uses(const PassBinding& pass, const std::string& resource, Role role) {
   return std::ranges::any_of(pass.arguments, [&](const ArgumentBinding& argument) {

@@ -25,10 +25,10 @@ struct LaunchRecord {
   }
 };
 
-Range idOf(std::size_t item, const Range& global) {
+Range idOf(std::size_t item, const Launch& launch) {
   Range id;
-  for (const std::size_t side : global) {
-    id.push_back(item % side);
+  for (const std::size_t side : launch.global) {
+    id.push_back(item % side + (launch.offset.empty() ? 0 : launch.offset.at(id.size())));
     item /= side;
   }
   return id;
@@ -61,7 +61,7 @@ GuardFault faultOf(const GuardWitness& witness, const GuardedLaunch& launch, con
                    .where = {site.where.file, site.where.line, column},
                    .deed = site.deed,
                    .trouble = witness.trouble,
-                   .workItem = idOf(witness.item - 1, pass.global),
+                   .workItem = idOf(witness.item - 1, pass),
                    .facts = witness.facts};
   if (witness.region > kUnknownRegion) fault.region = program.regions.at(witness.region);
   if (fault.region && fault.region->image) fault.imageSides = sidesOfImage(witness.region, launch, guarded.plan);

@@ -15,9 +15,25 @@ std::vector<std::string> kernelsLaunchedFrom(const Plan& plan, int program) {
   return kernels;
 }
 
-// Puts the copy in the place of `program`.
-GuardedProgram guardInPlace(Program& program, const std::vector<std::string>& kernels, GuardAim aim, Engine& engine,
+// The defines that tell the copy of one program what GuardAim::Writer looks for.
+std::string optionsFor(const WrittenPlace& written, const Plan& plan, int index, const GuardedProgram& program) {
+  const Launch& launch = plan.launches.at(written.launch);
+  std::uint32_t region = kNoRegion;
+  for (const GuardedKernel& kernel : program.kernels) {
+    if (launch.program != index || kernel.name != launch.kernel) continue;
+    const auto argument = std::ranges::find(kernel.arguments, written.argument, &GuardedArgument::index);
+    if (argument != kernel.arguments.end()) region = argument->region;
+  }
+  return " -D KILN_WRITTEN_REGION=" + std::to_string(region) +
+         " -D KILN_WRITTEN_PLACE=" + std::to_string(written.place) + "L";
+}
+
+// Puts the copy in the place of the plan's program `index`.
+GuardedProgram guardInPlace(Plan& plan, int index, GuardAim aim, const WrittenPlace& written, Engine& engine,
                             const Deadline& deadline) {
+  const std::vector<std::string> kernels = kernelsLaunchedFrom(plan, index);
+  if (kernels.empty()) return {};
+  Program& program = plan.programs.at(index);
   GuardedProgram guarded = engine.analyzer().ask(GuardProgram{program, engine.device(), kernels, aim}, deadline);
   if (guarded.error) {
     throw Error("The guarded run needs code that Clang can read, and it stops here: " + guarded.error->message,
@@ -25,6 +41,7 @@ GuardedProgram guardInPlace(Program& program, const std::vector<std::string>& ke
   }
   // Without warnings, since the user's options may make errors of them.
   program = {.text = std::exchange(guarded.text, {}), .options = program.options + " -w", .spans = {LineSpan{}}};
+  if (aim == GuardAim::Writer) program.options += optionsFor(written, plan, index, guarded);
   if (const std::optional<Diagnostic> refusal = buildCopy(program, engine.worker(deadline), deadline)) {
     throw Error("The guarded run uses a copy of the code that checks each access, and the driver refuses this one: " +
                 refusal->message);
@@ -81,13 +98,11 @@ GuardedLaunch equip(GuardedPlan& guarded, int index, const DeviceInfo& device) {
 
 }  // namespace
 
-GuardedPlan guardPlan(const Plan& plan, GuardAim aim, Engine& engine, const Deadline& deadline) {
+GuardedPlan guardPlan(const Plan& plan, GuardAim aim, Engine& engine, const Deadline& deadline,
+                      const WrittenPlace& written) {
   GuardedPlan guarded{.plan = plan, .aim = aim};
-  for (int i = 0; i < std::ssize(plan.programs); ++i) {
-    const std::vector<std::string> kernels = kernelsLaunchedFrom(plan, i);
-    guarded.programs.push_back(
-        kernels.empty() ? GuardedProgram{} : guardInPlace(guarded.plan.programs[i], kernels, aim, engine, deadline));
-  }
+  for (int i = 0; i < std::ssize(plan.programs); ++i)
+    guarded.programs.push_back(guardInPlace(guarded.plan, i, aim, written, engine, deadline));
   for (int i = 0; i < std::ssize(plan.launches); ++i) {
     if (!plan.launches[i].kernel.empty()) guarded.launches.push_back(equip(guarded, i, engine.device()));
   }

@@ -31,7 +31,15 @@ struct GuardedPlan {
   std::vector<GuardedLaunch> launches;   // all but the bypassed ones
 };
 
+// What GuardAim::Writer looks for.
+struct WrittenPlace {
+  int launch = 0;
+  std::size_t argument = 0;
+  std::size_t place = 0;  // a byte of a buffer, or a pixel of an image, counted row by row
+};
+
 // Builds the copies too. Throws an Error that says why, if a program cannot be guarded.
-GuardedPlan guardPlan(const Plan& plan, GuardAim aim, Engine& engine, const Deadline& deadline);
+GuardedPlan guardPlan(const Plan& plan, GuardAim aim, Engine& engine, const Deadline& deadline,
+                      const WrittenPlace& written = {});
 
 }  // namespace kiln

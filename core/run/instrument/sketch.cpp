@@ -48,6 +48,7 @@ std::optional<IdOrder> idOrderOf(const Launch& launch, const Extent& extent, boo
     const std::size_t spare = launch.local.empty() ? 0 : launch.local[dimension] - 1;
     return launch.global[dimension] >= pixels && launch.global[dimension] <= pixels + spare;
   };
+  if (!launch.offset.empty()) return std::nullopt;
   if (launch.global.size() == 1 && covers(0, extent.count())) return IdOrder::Linear;
   if (launch.global.size() != 2) return std::nullopt;
   const bool fitsRowsFirst = covers(0, extent.height) && covers(1, extent.width);

@@ -18,7 +18,9 @@ using Variable = ProgramMap::Variable;
 
 // `choice` holds the visit to keep, and last the number of work-items that record.
 constexpr const char* kRecordEveryItem = R"(
-  size_t item = (get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) + get_global_id(0);
+  size_t item = get_global_id(2) - get_global_offset(2);
+  item = item * get_global_size(1) + get_global_id(1) - get_global_offset(1);
+  item = item * get_global_size(0) + get_global_id(0) - get_global_offset(0);
   if (item >= choice.w) return;
   uint visit = ++counts[item];
   if (choice.x == 0 || choice.x == visit) STORE(item, 0);)";

@@ -94,9 +94,11 @@ std::array<std::uint32_t, 4> choiceOf(const WorkItem& item, const Launch& launch
   std::array<std::uint32_t, 4> choice{0, 0, 0, 1};
   for (std::size_t i = 0; i < item.id.size(); ++i) {
     const std::size_t items = i < launch.global.size() ? launch.global[i] : 1;
-    if (item.id[i] >= items) {
+    const std::size_t first = i < launch.offset.size() ? launch.offset[i] : 0;
+    if (item.id[i] < first || item.id[i] >= first + items) {
+      const std::string from = launch.offset.empty() ? "" : " from " + describe(launch.offset);
       throw Error(fmt::format("'{}' runs over {}, so it has no work-item ({}, {}, {}).", launch.name,
-                              describe(launch.global), item.id[0], item.id[1], item.id[2]));
+                              describe(launch.global) + from, item.id[0], item.id[1], item.id[2]));
     }
     choice[i] = static_cast<std::uint32_t>(item.id[i]);
   }
@@ -145,6 +147,9 @@ ArrayShape gridOf(const Plan& plan, const Launch& launch, const Element& element
 
 WorkItem workItemAt(const Plan& plan, const std::string& pass, std::size_t x, std::size_t y, const Extent& size) {
   const Launch& launch = launchNamed(plan, pass);
+  // A range that starts at an offset covers only a part of the picture, and its ids are the pixels' own.
+  if (!launch.offset.empty())
+    return launch.global.size() == 1 ? WorkItem{launch.name, {y * size.width + x}} : WorkItem{launch.name, {x, y}};
   const auto along = [&](std::size_t dimension, std::size_t place, std::size_t pixels) {
     const std::size_t items = launch.global[dimension];
     return covers(items, pixels, launch, dimension) ? place : place * items / pixels;

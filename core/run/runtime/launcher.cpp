@@ -112,8 +112,8 @@ cl::Event Launcher::enqueue(const Memories& memories) {
     memories[to]->copyFrom(*memories[from]);
     return event;
   }
-  context_.queue().enqueueNDRangeKernel(kernel_, cl::NullRange, rangeOf(launch_.global), rangeOf(launch_.local),
-                                        nullptr, &event);
+  context_.queue().enqueueNDRangeKernel(kernel_, rangeOf(launch_.offset), rangeOf(launch_.global),
+                                        rangeOf(launch_.local), nullptr, &event);
   for (const int resource : doubledBy(launch_)) memories[resource]->swap();
   return event;
 }

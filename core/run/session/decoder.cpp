@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "core/base/ipc/decoder_protocol.h"
+#include "core/base/model/data_path.h"
 #include "core/base/model/limits.h"
 
 namespace kiln {
@@ -13,6 +13,17 @@ Array Decoder::read(const std::string& path, const Deadline& deadline) {
 }
 
 Array Decoder::read(const std::string& path, std::vector<std::string>& notes, const Deadline& deadline) {
+  const Decoded decoded = decode({path}, deadline);
+  notes.insert(notes.end(), decoded.notes.begin(), decoded.notes.end());
+  return decoded.array;
+}
+
+std::vector<std::string> Decoder::membersOf(const std::string& archive, const Deadline& deadline) {
+  return decode({.path = archive, .listsMembers = true}, deadline).members;
+}
+
+Decoded Decoder::decode(const DecodeFile& request, const Deadline& deadline) {
+  const std::string path = splitDataPath(request.path).file;
   if (!child_ || !child_->alive())
     child_ = std::make_unique<Child>("kiln-decoder", std::map<std::string, std::string>{});
   std::error_code missing;
@@ -20,9 +31,8 @@ Array Decoder::read(const std::string& path, std::vector<std::string>& notes, co
   const std::size_t memoryLimit = limits::kDecoderBytes + (missing ? 0 : 2 * fileBytes);
   const Errand errand{"Reading " + path, memoryLimit, "The file may be damaged."};
   try {
-    const Decoded decoded = ask<DecoderRequest, DecoderReply>(*child_, DecodeFile{path}, deadline, errand);
-    notes.insert(notes.end(), decoded.notes.begin(), decoded.notes.end());
-    if (decoded.array.bytes.size() >= decoded.array.shape.byteCount()) return decoded.array;
+    Decoded decoded = ask<DecoderRequest, DecoderReply>(*child_, request, deadline, errand);
+    if (request.listsMembers || decoded.array.bytes.size() >= decoded.array.shape.byteCount()) return decoded;
   } catch (const Error& error) {
     if (error.fault() != Fault::Crash) throw;
   }

@@ -1,9 +1,12 @@
 #include "core/run/session/inputs.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <optional>
 
+#include "core/base/model/data_path.h"
 #include "core/data/layout/layout.h"
 #include "core/data/media/media.h"
 #include "core/data/media/video.h"
@@ -27,13 +30,23 @@ std::uint64_t stampOfFile(const std::string& path) {
 
 // Changes when the file does, or any of the numbered images.
 std::uint64_t stampOf(const std::string& path) {
-  std::uint64_t stamp = stampOfFile(path);
+  std::uint64_t stamp = stampOfFile(splitDataPath(path).file);
   for (const std::string& image : numberedImages(path)) stamp = stamp * 31 + stampOfFile(image);
   return stamp;
 }
 
 StopCheck stopCheckFor(const Deadline& deadline) {
   return [deadline] { deadline.check("Preparing the inputs"); };
+}
+
+InputInfo infoOf(const Array& array) {
+  constexpr std::size_t kMostSettings = 64;
+  const auto& [element, extent, picture, packing] = array.shape;
+  InputInfo info{.shape = array.shape, .axes = array.axes};
+  const bool isShortList =
+      extent.count() == extent.width && !element.isStruct() && element.lanes == 1 && extent.width <= kMostSettings;
+  for (std::size_t i = 0; isShortList && i < extent.width; ++i) info.firstNumbers.push_back(array.at(i));
+  return info;
 }
 
 // Finding an entry makes it the latest.
@@ -94,31 +107,39 @@ Inputs::File Inputs::fileOf(const Version& version, const Deadline& deadline) {
 InputInfo Inputs::info(const std::string& path, const Deadline& deadline) {
   constexpr std::size_t kMostShapes = 256;
   const Version version{path, stampOf(path)};
-  const bool moving = isMoving(path);
   std::unique_lock lock(mutex_);
   if (const std::optional<InputInfo> known = recall(shapes_, version)) return *known;
 
   lock.unlock();
-  const Array array = fileOf(version, deadline).array;
-  InputInfo info{.shape = array.shape, .stamp = version.stamp, .moving = moving, .axes = array.axes};
-  constexpr std::size_t kMostSettings = 64;
-  const Element& element = array.shape.element;
-  const bool isShortList = array.shape.extent.height == 1 && !element.isStruct() && element.lanes == 1 &&
-                           array.shape.extent.count() <= kMostSettings;
-  for (std::size_t i = 0; isShortList && i < array.shape.extent.count(); ++i) info.firstNumbers.push_back(array.at(i));
+  const bool isWholeArchive = dataKindOf(path) == DataKind::Archive && splitDataPath(path).member.empty();
+  InputInfo info = isWholeArchive ? InputInfo{.members = Decoder().membersOf(path, deadline)}
+                                  : infoOf(fileOf(version, deadline).array);
+  info.stamp = version.stamp;
+  info.moving = isMoving(path);
   lock.lock();
   storeVersion(shapes_, version, info);
   if (shapes_.size() > kMostShapes) shapes_.pop_back();
   return info;
 }
 
+Array Inputs::read(const std::string& path, const Deadline& deadline) {
+  return fileOf({path, stampOf(path)}, deadline).array;
+}
+
 Blob Inputs::fitted(const Resource& resource, Array file, Diagnostics& warnings, const Deadline& deadline) {
+  if (resource.contents.asBytes) {
+    if (file.shape.byteCount() == resource.byteCount()) return file.bytes;
+    throw Error(fmt::format("{} holds {} bytes, but '{}' takes {}: {} elements of {}.", resource.contents.file,
+                            file.shape.byteCount(), resource.name, resource.byteCount(), resource.shape.extent.count(),
+                            nameOf(resource.stored)));
+  }
   const Extent& have = file.shape.extent;
   const Extent& want = resource.shape.extent;
   const bool bothPictures = file.shape.picture && resource.shape.picture;
   const bool sameNumbers = want.depth > 1 && have.count() * file.shape.element.lanes == want.count();
   const bool sameGrid = have.width == want.width && have.height == want.height;
-  if (bothPictures && !sameGrid && !sameNumbers) file = resample(file, {want.width, want.height});
+  if (bothPictures && !sameGrid && !sameNumbers && !isMatrix(resource.contents.file, file.shape))
+    file = resample(file, {want.width, want.height});
   return toDevice(resource, convertContents(resource, file, warnings, stopCheckFor(deadline)));
 }
 

@@ -18,6 +18,7 @@ class InputStream;
 class Inputs {
 public:
   InputInfo info(const std::string& path, const Deadline& deadline = {});
+  Array read(const std::string& path, const Deadline& deadline = {});
   // Device bytes; empty for zeros.
   Blob contents(const Resource& resource, Diagnostics& warnings, const Deadline& deadline = {});
   // The same stream for everyone, until the file changes.

@@ -7,7 +7,9 @@
 #include <optional>
 #include <utility>
 
+#include "core/base/model/data_path.h"
 #include "core/base/model/text.h"
+#include "core/run/session/archives.h"
 
 namespace kiln {
 namespace {
@@ -29,6 +31,14 @@ std::vector<std::string> freeInputsOf(const Binding& binding, const std::vector<
     }
   }
   return resources;
+}
+
+// A matrix cannot be rescaled, so a plan that reads one has only its full size.
+bool readsAMatrix(const Plan& plan) {
+  return std::ranges::any_of(plan.resources, [&](const Resource& resource) {
+    const bool hasFullSize = resource.shape.extent == plan.size;
+    return hasFullSize && (resource.contents.asBytes || isMatrix(resource.contents.file, resource.shape));
+  });
 }
 
 // Pictures that have the full size are scaled with it. Any other file, such as a table, stays as it is.
@@ -55,7 +65,11 @@ public:
     if (kernelHasGone) preset.kernel.clear();
     if (leavesKernelOpen(preset) && hasKernel(options_.preferredKernel)) preset.kernel = options_.preferredKernel;
     Diagnostics remarks;
-    if (!options_.inputs.unnamed.empty()) handOutInputs(preset, remarks);
+    std::vector<std::string> paths;
+    for (const std::string& path : options_.inputs.unnamed) {
+      if (inputAt(path).members.empty() || !giveArchive(preset, path, remarks)) paths.push_back(path);
+    }
+    if (!paths.empty()) handOutInputs(preset, paths, remarks);
 
     Binding binding = bindPreset(preset);
     if (binding.plan && preset.passes.empty()) preset.kernel = binding.passes.at(0).kernel;
@@ -63,7 +77,7 @@ public:
       remarks.push_back({Severity::Warning, binding.passes.at(0).where,
                          fmt::format("There is no kernel '{}', so this one runs instead.", wanted)});
     }
-    if (binding.plan && options_.rescale) {
+    if (binding.plan && options_.rescale && !readsAMatrix(*binding.plan)) {
       Binding scaled = bindPreset(resizedPreset(preset, *binding.plan, options_.rescale(*binding.plan)));
       binding.plan = std::move(scaled.plan);
       binding.diagnostics = std::move(scaled.diagnostics);
@@ -86,8 +100,7 @@ private:
   }
 
   // The first kernel that can be bound once it has the unnamed files, or none.
-  std::string kernelForInputs(const Preset& preset) const {
-    const std::vector<std::string>& paths = options_.inputs.unnamed;
+  std::string kernelForInputs(const Preset& preset, const std::vector<std::string>& paths) const {
     for (const Kernel& kernel : kernels()) {
       Preset trial = preset;
       trial.kernel = kernel.name;
@@ -99,11 +112,16 @@ private:
     return {};
   }
 
-  void handOutInputs(Preset& preset, Diagnostics& remarks) const {
-    const auto& [paths, named] = options_.inputs;
-    // A file that cannot be read is reported as that, and not as a kernel that will not take it.
-    for (const std::string& path : paths) inputAt(path);
-    if (leavesKernelOpen(preset)) preset.kernel = kernelForInputs(preset);
+  // Returns false for an archive of one array that bears no argument's name, which is then a file like any other.
+  bool giveArchive(Preset& preset, const std::string& path, Diagnostics& remarks) const {
+    const InputLookup lookUp = [this](const std::string& file) { return inputAt(file); };
+    if (leavesKernelOpen(preset)) preset.kernel = kernelForArchive(kernels(), inputAt(path).members);
+    return handOutArchive(preset, path, bindPreset(preset), lookUp, options_.inputs.named, remarks);
+  }
+
+  void handOutInputs(Preset& preset, const std::vector<std::string>& paths, Diagnostics& remarks) const {
+    const std::vector<std::string>& named = options_.inputs.named;
+    if (leavesKernelOpen(preset)) preset.kernel = kernelForInputs(preset, paths);
     const Binding binding = bindPreset(preset);
     if (binding.passes.empty()) return;
 

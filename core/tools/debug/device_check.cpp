@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "core/data/layout/layout.h"
 #include "core/run/instrument/copy.h"
 #include "core/run/instrument/work_item.h"
 #include "core/tools/debug/guard_wording.h"
@@ -12,10 +13,11 @@
 namespace kiln {
 namespace {
 
-GuardReport runGuarded(Engine& engine, const Replay& replay, GuardAim aim, const Deadline& whole) {
+GuardReport runGuarded(Engine& engine, const Replay& replay, GuardAim aim, const Deadline& whole,
+                       const WrittenPlace& written = {}) {
   const FrameSnapshot limits{.frameLimit = replay.frameLimit};
   const Deadline preparing = deadlineToPrepare(limits, whole);
-  const GuardedPlan guarded = guardPlan(replay.plan, aim, engine, preparing);
+  const GuardedPlan guarded = guardPlan(replay.plan, aim, engine, preparing, written);
   Worker& worker = engine.worker(preparing);
   worker.load(guarded.plan, engine.inputs(), preparing);
   worker.restore(replay.state, preparing);
@@ -36,7 +38,8 @@ std::uint32_t marksUnder(const Plan& plan, int launch, const Array& marks, std::
 
 // A list of work-items that is not as long as the picture has no place on it.
 bool liesOnPicture(const Plan& plan, int launch) {
-  return gridOf(plan, plan.launches.at(launch), Element::tight(Scalar::UChar, 1)).picture;
+  const Launch& pass = plan.launches.at(launch);
+  return pass.offset.empty() && gridOf(plan, pass, Element::tight(Scalar::UChar, 1)).picture;
 }
 
 std::optional<Array> pixelsAtFault(const Plan& plan, const GuardReport& report) {
@@ -108,6 +111,32 @@ std::optional<Finding> findOrigin(Engine& engine, const Replay& replay, GuardAim
                       -static_cast<std::int64_t>(fault.workItems));
   };
   return findingOf(*std::ranges::min_element(report.faults, {}, rank), replay.plan, aim);
+}
+
+std::optional<Writer> findWriter(Engine& engine, const Replay& replay, const std::string& resource, std::size_t element,
+                                 std::size_t component, const Deadline& deadline) {
+  const Plan& plan = replay.plan;
+  const Resource& output = *plan.find(resource);
+  const std::size_t place = output.storage == Storage::Buffer ? deviceOffsetOf(output, element, component) : element;
+  for (int launch = static_cast<int>(plan.launches.size()) - 1; launch >= 0; --launch) {
+    const Launch& pass = plan.launches[launch];
+    for (std::size_t argument = 0; argument < pass.arguments.size() && !pass.kernel.empty(); ++argument) {
+      const auto* memory = std::get_if<MemoryArgument>(&pass.arguments[argument]);
+      if (memory == nullptr || !memory->written || &plan.resources.at(memory->resource) != &output) continue;
+      for (const GuardFault& fault :
+           runGuarded(engine, replay, GuardAim::Writer, deadline, {launch, argument, place}).faults) {
+        if (fault.launch == launch && fault.deed != Deed::Read) return Writer{pass.name, fault.workItem, fault.where};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+std::string describe(const std::optional<Writer>& writer) {
+  if (!writer) return "No work-item was seen to store it. Check the global size.";
+  const std::string id = fmt::format("{}", fmt::join(writer->workItem, ", "));
+  return fmt::format("Work-item {} of '{}' stores it.", writer->workItem.size() > 1 ? "(" + id + ")" : id,
+                     writer->pass);
 }
 
 CheckReport explainFault(Engine& engine, const Replay& replay, const Deadline& deadline) {

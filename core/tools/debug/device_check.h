@@ -23,6 +23,19 @@ CheckReport checkOnDevice(Engine& engine, const Replay& replay, GuardAim aim, co
 std::optional<Finding> findOrigin(Engine& engine, const Replay& replay, GuardAim aim, std::size_t element,
                                   const Deadline& deadline);
 
+struct Writer {
+  std::string pass;
+  Range workItem;  // its global id
+  Location where;
+};
+
+// Who stores one number of a resource, in the last pass that does. Nothing if no work-item is seen to.
+std::optional<Writer> findWriter(Engine& engine, const Replay& replay, const std::string& resource, std::size_t element,
+                                 std::size_t component, const Deadline& deadline);
+
+// "Work-item (3, 4) of 'blur' stores it."
+std::string describe(const std::optional<Writer>& writer);
+
 // What can be said after a crash, or after a write past the end of a buffer. It throws only if it is cancelled.
 CheckReport explainFault(Engine& engine, const Replay& replay, const Deadline& deadline);
 

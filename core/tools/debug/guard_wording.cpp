@@ -100,7 +100,7 @@ Finding findingOf(const GuardFault& fault, const Plan& plan, GuardAim aim) {
       finding.kind = FindingKind::DivisionByZero;
       deed = "divides an integer by zero, which gives an undefined result. Test the divisor first.";
       break;
-    case Trouble::NotFinite: deed = notFinite(fault, aim); break;
+    case Trouble::Sought: deed = notFinite(fault, aim); break;
   }
   finding.message = fmt::format("Work-item {} {}", tupleOf(fault.workItem), deed);
   if (fault.workItems > 1)

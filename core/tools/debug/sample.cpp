@@ -97,9 +97,9 @@ __attribute__((noinline, const)) size_t {1}(size_t id, size_t items, uint d) {{
 #define get_num_groups(d) {1}(0, 0, d)
 #define get_global_size(d) {1}(0, 1, d)
 #define get_group_id(d) {1}(1, 0, d)
-#define get_global_id(d) {1}(1, 1, d)
+#define get_global_id(d) ({1}(1, 1, d) + get_global_offset(d))
 #define get_global_linear_id() \
-  ((get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) + get_global_id(0))
+  (({1}(1, 1, 2) * get_global_size(1) + {1}(1, 1, 1)) * get_global_size(0) + {1}(1, 1, 0))
 )",
                      table, kGroupLookUp);
 }

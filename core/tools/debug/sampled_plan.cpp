@@ -85,6 +85,8 @@ Culprit SampledPlan::culpritOf(const Actor& actor, const std::string& kernel) co
     if (!hasThatGroup) continue;
     culprit.where = plan_.programs[launch.program].locate(actor.line, actor.column);
     culprit.id = trueIdOf(actor, sample);
+    for (std::size_t axis = 0; axis < launch.offset.size() && !culprit.wholeGroup; ++axis)
+      culprit.id.at(axis) += launch.offset[axis];
     break;
   }
   return culprit;

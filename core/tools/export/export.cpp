@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "core/base/model/data_path.h"
 #include "core/tools/export/draft.h"
 
 namespace kiln {
@@ -53,7 +54,7 @@ std::string mainText(host::Draft& draft, const std::string& title) {
 FilesRead filesReadBy(const Code& code, const Plan& plan) {
   std::vector<std::string> paths(code.files.begin(), code.files.end());
   for (const Resource& resource : plan.resources) {
-    if (!resource.contents.file.empty()) paths.push_back(resource.contents.file);
+    if (!resource.contents.file.empty()) paths.push_back(splitDataPath(resource.contents.file).file);
   }
   return FilesRead(paths);
 }

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "core/base/files/files.h"
+#include "core/base/model/data_path.h"
 #include "core/code/preset/preset_file.h"
 #include "core/code/preset/vocabulary.h"
 #include "core/code/source/text_scan.h"
@@ -41,7 +42,7 @@ public:
       for (const auto& [key, said] : assignmentsOf(argument, ignored)) {
         if (!isFilePath(key, said.text)) continue;
         if (const auto name = addInput(besideFile(annotation.where.file, said.text)))
-          replace(annotation.where, "file", said.text, *name);
+          replace(annotation.where, key.ends_with(".file") ? "file" : "reference", said.text, *name);
       }
     }
   }
@@ -116,6 +117,12 @@ private:
   }
 
   std::optional<std::string> addInput(const std::string& path) {
+    const auto [file, member] = splitDataPath(path);
+    const std::optional<std::string> name = addFile(file);
+    return name && !member.empty() ? *name + ":" + member : name;
+  }
+
+  std::optional<std::string> addFile(const std::string& path) {
     const auto [entry, added] = inputs_.try_emplace(identityOf(path));
     if (!added) return entry->second;
     const std::string name = fs::path(path).filename();

@@ -1,1 +1,2 @@
-kiln_library(measure USES model files display source binding ipc session LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
+kiln_library(measure USES model expression files display layout source binding ipc session
+  LIBRARIES fmt::fmt nlohmann_json::nlohmann_json Qt6::Core)

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 #include "core/base/model/plan.h"
 #include "core/data/display/display.h"
@@ -24,21 +25,6 @@ long double exactValue(const std::byte* from, Scalar scalar) {
     std::memcpy(&value, from, sizeof value);
     return static_cast<long double>(value);
   });
-}
-
-double finiteRange(const Array& array, const std::vector<Field>& components) {
-  double low = kInfinity;
-  double high = -kInfinity;
-  for (std::size_t i = 0; i < array.shape.extent.count(); ++i) {
-    for (const Field& component : components) {
-      const double value =
-          readScalar(array.bytes.data() + i * array.shape.element.size + component.offset, component.scalar);
-      if (!std::isfinite(value)) continue;
-      low = std::min(low, value);
-      high = std::max(high, value);
-    }
-  }
-  return std::clamp(high - low, 0.0, std::numeric_limits<double>::max());
 }
 
 std::string shapeText(const ArrayShape& shape) {
@@ -131,56 +117,139 @@ Array asRgb(const Array& gray) {
   return rgb;
 }
 
-}  // namespace
+// The least and the greatest finite value.
+struct Span {
+  double low = kInfinity;
+  double high = -kInfinity;
 
-Agreement compareOutputs(const Array& reference, const Array& output, std::optional<double> tolerance) {
-  const Array expected = unpacked(reference);
-  const Array found = unpacked(output);
-  const std::vector<Field> left = componentsOf(expected.shape.element);
-  const std::vector<Field> right = componentsOf(found.shape.element);
-  const bool floats = std::ranges::any_of(left, isFloat, &Field::scalar);
-  const double range = finiteRange(expected, left);
-  const std::size_t count = expected.shape.extent.count();
-  Agreement agreement{.tolerance = tolerance.value_or(floats ? 1e-4 * std::max(range, 1.0) : 1), .count = count};
+  void add(double value) {
+    if (!std::isfinite(value)) return;
+    low = std::min(low, value);
+    high = std::max(high, value);
+  }
+  double range() const { return std::clamp(high - low, 0.0, std::numeric_limits<double>::max()); }
+  double magnitude() const { return high < low ? 0 : std::max(std::abs(low), std::abs(high)); }
+};
 
-  // A vectorised kernel may hold the same numbers in fewer, wider elements.
-  const std::size_t numbers = count * left.size();
-  const bool sameRows =
-      !expected.shape.picture || !found.shape.picture || expected.shape.extent.height == found.shape.extent.height;
-  if (numbers != found.shape.extent.count() * right.size() || !sameRows) {
+// For each component of `element`. A struct's fields each have their own, and a vector's lanes share one.
+std::vector<Span> spansOf(const Array& reference, const Element& element, std::size_t count) {
+  const std::size_t components = componentsOf(element).size();
+  std::vector<Span> spans(components);
+  NumberReader numbers(reference);
+  for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t lane = 0; lane < components; ++lane)
+      spans[element.isStruct() ? lane : 0].add(static_cast<double>(numbers.next()));
+  }
+  if (!element.isStruct()) std::ranges::fill(spans, Span(spans[0]));
+  return spans;
+}
+
+double usualTolerance(Scalar scalar, const Span& span) {
+  if (!isFloat(scalar)) return hasLevels(scalar) ? 1 : 0;
+  // Below this, a ten-thousandth of the range would be only a few steps of a float.
+  const bool isNearlyConstant = span.range() < 0.01 * span.magnitude();
+  const double tolerance = 1e-4 * (isNearlyConstant ? span.magnitude() : span.range());
+  constexpr double kStepOfAHalf = 1.0 / 1024;
+  return scalar == Scalar::Half ? std::max(tolerance, kStepOfAHalf * span.magnitude()) : tolerance;
+}
+
+// A vectorised kernel may hold the same numbers in fewer, wider elements.
+bool holdAsMany(const ArrayShape& one, const ArrayShape& other) {
+  const auto numbersIn = [](const ArrayShape& shape) {
+    return shape.extent.count() * componentsOf(shape.element).size();
+  };
+  const auto rowsOf = [](const ArrayShape& shape) { return shape.extent.height * shape.extent.depth; };
+  const auto hasRows = [&](const ArrayShape& shape) { return shape.picture && rowsOf(shape) > 1; };
+  const bool haveOtherRows =
+      hasRows(one) && hasRows(other) && one.extent.height != other.extent.height && rowsOf(one) != rowsOf(other);
+  return numbersIn(one) == numbersIn(other) && !haveOtherRows;
+}
+
+// `judgedAs` has as many components as the elements of `found`, and their types decide the tolerances.
+Agreement compareNumbers(const Array& expected, const Array& found, const Element& judgedAs,
+                         std::optional<double> tolerance) {
+  const std::vector<Field> components = componentsOf(judgedAs);
+  const std::size_t count = found.shape.extent.count();
+  Agreement agreement{.count = count, .numbers = count * components.size()};
+  if (!holdAsMany(expected.shape, found.shape)) {
     agreement.maxError = kInfinity;
     agreement.differing = count;
+    agreement.wrong = agreement.numbers;
     agreement.problem =
         fmt::format("the output is {}, but the reference is {}", shapeText(found.shape), shapeText(expected.shape));
     return agreement;
   }
+  const std::vector<Span> spans = spansOf(expected, judgedAs, count);
+  std::vector<double> tolerances;
+  for (std::size_t lane = 0; lane < components.size(); ++lane)
+    tolerances.push_back(tolerance.value_or(usualTolerance(components[lane].scalar, spans[lane])));
 
   double squares = 0;
+  Array map = Array::zeros({Element::tight(Scalar::UChar), found.shape.extent, found.shape.picture});
   NumberReader expectedNumbers(expected);
   NumberReader foundNumbers(found);
-  for (std::size_t i = 0; i < count; ++i) {
-    double worst = 0;
-    for (std::size_t lane = 0; lane < left.size(); ++lane) {
-      const double error = errorBetween(expectedNumbers.next(), foundNumbers.next());
-      if (error < kInfinity) squares += error * error;
-      worst = std::max(worst, error);
-    }
-    agreement.maxError = std::max(agreement.maxError, worst);
-    if (worst > agreement.tolerance || worst == kInfinity) ++agreement.differing;
+  for (std::size_t i = 0; i < agreement.numbers; ++i) {
+    const long double right = expectedNumbers.next();
+    const long double value = foundNumbers.next();
+    const double error = errorBetween(right, value);
+    if (error == 0) continue;
+    if (error < kInfinity) squares += error * error;
+    agreement.maxError = std::max(agreement.maxError, error);
+    const std::size_t lane = i % components.size();
+    if (error <= tolerances[lane] && error < kInfinity) continue;
+    if (agreement.wrong++ == 0)
+      agreement.firstWrong = {i, i / components.size(), lane, static_cast<double>(value), static_cast<double>(right)};
+    std::byte& mark = map.bytes.writable()[i / components.size()];
+    if (std::exchange(mark, std::byte{255}) == std::byte{0}) ++agreement.differing;
   }
-  const double peak = !floats && hasLevels(left[0].scalar) ? levelsOf(left[0].scalar) : std::max(range, 1.0);
-  agreement.psnr = 10 * std::log10(peak * peak * static_cast<double>(numbers) / squares);
-  agreement.matches = agreement.differing == 0;
+  const double peak = hasLevels(components[0].scalar) ? levelsOf(components[0].scalar)
+                                                      : std::max(spans[0].range(), spans[0].magnitude());
+  agreement.psnr =
+      squares == 0 ? kInfinity : 10 * std::log10(peak * peak * static_cast<double>(agreement.numbers) / squares);
+  agreement.tolerance = std::ranges::max(tolerances);
+  agreement.matches = agreement.wrong == 0;
+  if (agreement.matches) agreement.verdict = agreement.maxError == 0 ? Likeness::Identical : Likeness::Matches;
+  if (!agreement.matches) agreement.map = map;
   return agreement;
+}
+
+// A file does not say that its integers are packed colours.
+Array unpackedLike(Array array, const ArrayShape& other) {
+  const Element& element = array.shape.element;
+  const bool mayBePacked = !element.isStruct() && element.lanes == 1 && element.size == 4 && !isFloat(element.scalar);
+  if (mayBePacked && array.shape.packing == Packing::None) array.shape.packing = other.packing;
+  return unpacked(array);
+}
+
+}  // namespace
+
+Agreement compareOutputs(const Array& reference, const Array& output, std::optional<double> tolerance) {
+  // Whole colours in a spreadsheet come as 64-bit numbers, and are compared whole.
+  const bool staysPacked = reference.shape.element.size == 8 && reference.shape.element.lanes == 1 &&
+                           reference.shape.extent.count() == output.shape.extent.count();
+  const Array found = staysPacked ? output : unpackedLike(output, reference.shape);
+  return compareNumbers(unpackedLike(reference, output.shape), found, found.shape.element, tolerance);
 }
 
 Agreement compareWithPicture(const Array& picture, const Array& output, std::optional<double> tolerance) {
   const Array plain = unpacked(output);
-  const Array file = unpacked(picture);
+  const Array file = unpackedLike(picture, output.shape);
   const bool gray = file.shape.picture && !file.shape.element.isStruct() && file.shape.element.lanes == 1;
   const bool colour = plain.shape.extent == file.shape.extent && plain.shape.element.lanes >= 3;
   const Array reference = gray && colour ? asRgb(file) : file;
-  return compareOutputs(reference, inTermsOf(reference.shape, plain), tolerance);
+  const Array found = inTermsOf(reference.shape, plain);
+  const bool isConverted = found.shape != plain.shape;
+  const Element& judgedAs =
+      isConverted && hasLevels(reference.shape.element.scalar) ? reference.shape.element : found.shape.element;
+  return compareNumbers(reference, found, judgedAs, tolerance);
+}
+
+void allowForOutliers(Agreement& agreement, double outliers) {
+  constexpr double kFew = 1e-3;
+  if (agreement.verdict != Likeness::Differs || !agreement.problem.empty()) return;
+  const double share = static_cast<double>(agreement.wrong) / static_cast<double>(agreement.numbers);
+  if (share <= std::max(kFew, outliers)) agreement.verdict = Likeness::Close;
+  agreement.matches = share <= outliers;
 }
 
 }  // namespace kiln

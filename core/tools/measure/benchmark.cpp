@@ -4,6 +4,7 @@
 
 #include "core/base/ipc/worker_protocol.h"
 #include "core/base/model/text.h"
+#include "core/tools/measure/peak.h"
 
 namespace kiln {
 namespace {
@@ -65,6 +66,12 @@ void survey(Trial& trial) {
     if (!launch.kernel.empty() && std::ranges::count(kernels, launch.kernel) == 0) kernels.push_back(launch.kernel);
   }
   result.kernel = joined(kernels, "+");
+  result.programs = trial.plan.programs;
+  for (const Resource& resource : trial.plan.resources) {
+    if (!resource.written) result.unwritten.push_back(resource.name);
+  }
+  result.work = trial.plan.work;
+  result.outliers = trial.plan.outliers;
   trial.batchable = true;
   surveySteps(trial, trial.plan.steps, 1, false);
   const Resource* shown = trial.plan.find(trial.plan.show);
@@ -80,9 +87,10 @@ void Trial::fail(const Error& error) {
     case Fault::Timeout: result.status = Status::Timeout; break;
     default: result.status = Status::Launch;
   }
+  fault = error.fault();
   result.reason = error.what();
   note(result, {error.diagnostic()});
-  result.agreement.reset();
+  result.agreements.clear();
   forgetSamples();
 }
 
@@ -132,6 +140,18 @@ Trial Benchmark::prepare(const Candidate& candidate, const Method& method, const
   return trial;
 }
 
+void Benchmark::readOutputs(Worker& worker, Trial& trial, const Method& method, const Deadline& deadline) {
+  Result& result = trial.result;
+  result.outputs.clear();
+  for (const Output& output : trial.plan.outputs) {
+    Values values = worker.read(output.resource, deadline);
+    if (result.outputs.empty()) result.download = values.download;
+    OutputValues& read =
+        result.outputs.emplace_back(OutputValues{output.resource, std::move(values.array), output.tolerance, {}});
+    if (method.testsOutputs) read.expected = expectedOf(trial.plan, output, *inputs_, {method.stop, method.limit});
+  }
+}
+
 void Benchmark::runFrames(DeviceSlot& slot, Trial& trial, const Method& method) {
   Result& result = trial.result;
   const Deadline deadline{method.stop, method.limit,
@@ -155,11 +175,7 @@ void Benchmark::runFrames(DeviceSlot& slot, Trial& trial, const Method& method) 
     trial.overran |= !report.diagnostics.empty();
     note(result, report.diagnostics);
   }
-  if (!trial.plan.show.empty()) {
-    Values values = worker.read(trial.plan.show, deadline);
-    result.output = std::move(values.array);
-    result.download = values.download;
-  }
+  readOutputs(worker, trial, method, deadline);
   slot.loaded = trial.id;
   trial.warmProcess = slot.usedProcess = worker.process().processId();
 }
@@ -211,6 +227,15 @@ void Benchmark::sample(Trial& trial, const Method& method) {
       if (onlySetUp || !result.passes[i].once) total += time;
     }
   });
+}
+
+void Benchmark::addPeaks(Result& result, const Method& method) {
+  if (!result.ranked()) return;
+  result.copyBytesPerSecond = copyBytesPerSecond(result.device, method);
+  if (!result.work.flops) return;
+  std::optional<double>& peak = slotOf(result.device).peakFlops;
+  if (!peak) peak = measurePeakFlops(*this, result.device, method);
+  result.peakFlops = *peak;
 }
 
 double Benchmark::copyBytesPerSecond(const DeviceInfo& device, const Method& method) {

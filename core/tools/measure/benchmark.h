@@ -20,6 +20,8 @@ struct Trial {
   bool cleared = true;   // its outputs are reset before each sample
   bool overran = false;  // it wrote past the end of a buffer
 
+  Fault fault = Fault::Input;  // once it has failed
+
   int id = 0;
   Seconds preparing{};
   State start;          // of the frame that is timed
@@ -41,12 +43,12 @@ public:
 
   // Builds and binds.
   Trial prepare(const Candidate& candidate, const Method& method, const PlanOptions& options = {});
-  // Runs the frames on fresh memory, and reads the output. This is also the warm-up.
+  // Runs the frames on fresh memory, and reads the outputs. This is also the warm-up.
   void check(Trial& trial, const Method& method);
   // Adds one sample, by the result's clock and batch.
   void sample(Trial& trial, const Method& method);
-  // 0 if it cannot be measured.
-  double copyBytesPerSecond(const DeviceInfo& device, const Method& method);
+  // Gives a ranked result the peaks of its device, which are measured once.
+  void addPeaks(Result& result, const Method& method);
 
 private:
   struct DeviceSlot {
@@ -56,9 +58,13 @@ private:
     int loaded = 0;       // the trial's id
     int usedProcess = 0;  // the worker in which a trial last ran
     std::optional<double> copyRate;
+    std::optional<double> peakFlops;
   };
 
   DeviceSlot& slotOf(const DeviceInfo& device);
+  // 0 if it cannot be measured.
+  double copyBytesPerSecond(const DeviceInfo& device, const Method& method);
+  void readOutputs(Worker& worker, Trial& trial, const Method& method, const Deadline& deadline);
   void runFrames(DeviceSlot& slot, Trial& trial, const Method& method);
 
   std::shared_ptr<Inputs> inputs_;

@@ -4,7 +4,7 @@
 #include <bit>
 #include <random>
 
-#include "core/tools/measure/wording.h"
+#include "core/tools/measure/verdicts.h"
 
 namespace kiln {
 namespace {
@@ -97,29 +97,6 @@ void setSpeedups(const std::vector<Trial*>& trials) {
 
 }  // namespace
 
-void judge(Result& result, const Agreement& agreement) {
-  result.agreement = agreement;
-  result.status = agreement.matches ? Status::Ok : Status::Wrong;
-  result.reason = agreement.matches ? "" : describe(agreement);
-}
-
-void judgeOutputs(std::vector<Result>& results, const std::optional<Array>& picture, std::optional<double> tolerance) {
-  const auto first = std::ranges::find_if(results, &Result::ran);
-  if (first == results.end()) return;
-  first->reference = !picture;
-  const std::optional<Array>& expected = picture ? picture : first->output;
-  for (Result& result : results) {
-    if (!result.ran()) continue;
-    if (expected && result.output) {
-      const auto comparison = picture ? compareWithPicture : compareOutputs;
-      judge(result, comparison(*expected, *result.output, tolerance));
-    } else if (expected || result.output) {
-      result.status = Status::Wrong;
-      result.reason = "only one of the two has an output";
-    }
-  }
-}
-
 void race(Benchmark& benchmark, const std::vector<Trial*>& trials, const Method& method) {
   std::vector<Trial*> running;
   for (Trial* trial : trials) {
@@ -136,6 +113,10 @@ void race(Benchmark& benchmark, const std::vector<Trial*>& trials, const Method&
   setSpeedups(trials);
 }
 
+bool isSlowerThan(const Result& result, double ratio) {
+  return result.speedup && result.speedup->ratio.high > 0 && result.speedup->ratio.high * ratio < 1;
+}
+
 std::vector<Result> compare(Benchmark& benchmark, std::vector<Trial> trials, const Method& method) {
   std::vector<Trial*> all;
   for (Trial& trial : trials) {
@@ -146,11 +127,8 @@ std::vector<Result> compare(Benchmark& benchmark, std::vector<Trial> trials, con
   race(benchmark, all, method);
 
   std::vector<Result> results;
-  for (const Trial& trial : trials) {
-    Result& result = results.emplace_back(trial.result);
-    if (result.ranked()) result.copyBytesPerSecond = benchmark.copyBytesPerSecond(result.device, method);
-  }
-  judgeOutputs(results, method.picture, method.tolerance);
+  for (const Trial& trial : trials) benchmark.addPeaks(results.emplace_back(trial.result), method);
+  judgeOutputs(results, method.picture, {method.tolerance, method.outliers});
   return results;
 }
 

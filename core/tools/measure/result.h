@@ -1,6 +1,7 @@
 // What is to be measured, how, and what was found.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <stop_token>
 
@@ -8,12 +9,15 @@
 #include "core/base/model/error.h"
 #include "core/base/model/frame.h"
 #include "core/code/source/assemble.h"
-#include "core/tools/measure/agreement.h"
+#include "core/tools/measure/expectation.h"
 #include "core/tools/measure/statistics.h"
 
 namespace kiln {
 
 using Seconds = std::chrono::duration<double>;
+
+// The swept names, each with its value.
+using Point = std::vector<std::pair<std::string, std::string>>;
 
 // One version of the code on one device.
 struct Candidate {
@@ -29,9 +33,11 @@ struct Method {
   int frames = 1;      // the last of them is timed and checked
   double fps = 60;
   std::optional<double> tolerance;
-  std::optional<Array> picture;  // a file's values, as the reference for every output
-  Seconds budget{1.5};           // of sampling, for each candidate
-  Seconds limit{60};             // for a build with its first frame, and for any later frame
+  std::optional<double> outliers;  // in place of the preset's
+  bool testsOutputs = true;        // by their `expect` and `reference`
+  std::optional<Array> picture;    // a file's values, as the reference for the shown output
+  Seconds budget{1.5};             // of sampling, for each candidate
+  Seconds limit{60};               // for a build with its first frame, and for any later frame
   std::stop_token stop;
   std::function<void(double fraction, const std::string& doing)> progress;
 
@@ -53,6 +59,8 @@ struct Result {
   DeviceInfo device;
   std::string file;
   std::string kernel;  // of a pipeline, all of them with "+" between
+  Point point;
+  std::vector<Program> programs;
   Status status = Status::Ok;
   std::string reason;
   Diagnostics diagnostics;
@@ -68,17 +76,38 @@ struct Result {
   Milliseconds download{};
   std::size_t pixels = 0;
   double bytes = 0;  // that a frame moves if each launch touches each of its resources once
+  Work work;
   double copyBytesPerSecond = 0;
+  double peakFlops = 0;  // a second; measured only where the frame's flops are known
 
-  bool reference = false;  // the others' outputs are checked against this one's
-  bool baseline = false;   // and their speed against this one's
-  std::optional<Array> output;
-  std::optional<Agreement> agreement;
+  bool reference = false;              // the others' outputs are checked against this one's
+  bool baseline = false;               // and their speed against this one's
+  std::vector<OutputValues> outputs;   // the shown one first
+  std::vector<std::string> unwritten;  // the resources that no pass writes
+  double outliers = 0;                 // the preset's
+  std::vector<Agreement> agreements;
+  std::vector<std::string> unchecked;  // outputs that only one of the two sides has
   std::optional<Speedup> speedup;
 
   bool ran() const { return status == Status::Ok || status == Status::Wrong; }
   bool ranked() const { return ran() && device.type != DeviceType::Simulator; }
   double perSecond(double amount) const { return medianMs.value > 0 ? amount * 1000 / medianMs.value : 0; }
+  double bytesMoved() const { return work.bytes.value_or(bytes); }
+
+  // Null if no output was checked.
+  const Agreement* worst() const {
+    const auto badness = [](const Agreement& one) { return std::tuple(!one.matches, one.verdict, one.maxError); };
+    return agreements.empty() ? nullptr : &*std::ranges::max_element(agreements, {}, badness);
+  }
+  bool isClose() const { return worst() != nullptr && worst()->verdict == Likeness::Close; }
+  // A close result fails a command, but is only a remark to a person.
+  bool isWrong() const { return status == Status::Wrong && !isClose(); }
+
+  // The flops a second that the device's peaks allow this frame.
+  std::optional<double> roof() const {
+    if (!work.flops || peakFlops <= 0 || copyBytesPerSecond <= 0 || bytesMoved() <= 0) return std::nullopt;
+    return std::min(peakFlops, copyBytesPerSecond * *work.flops / bytesMoved());
+  }
 };
 
 }  // namespace kiln

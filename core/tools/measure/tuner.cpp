@@ -10,26 +10,22 @@
 #include "core/base/model/text.h"
 #include "core/tools/measure/comparison.h"
 #include "core/tools/measure/local_sizes.h"
+#include "core/tools/measure/variant_space.h"
+#include "core/tools/measure/verdicts.h"
 
 namespace kiln {
 namespace {
 
 // Of the progress bar. The finalists get the rest.
-constexpr double kSweepShare = 0.8;
+constexpr double kSweepShare = 0.9;
 
-std::vector<Defines> combinationsOf(const std::vector<VariedDefine>& varied) {
-  std::vector<Defines> combinations(1);
-  for (const VariedDefine& define : varied) {
-    std::vector<Defines> more;
-    for (const Defines& defines : combinations) {
-      for (const std::string& value : define.values) {
-        Defines& extended = more.emplace_back(defines);
-        extended[define.name] = value;
-      }
-    }
-    combinations = more;
-  }
-  return combinations;
+constexpr std::size_t kMostSearched = 20'000;
+
+Constants constantsIn(const Code& code) {
+  Constants constants;
+  for (const Unit& unit : code.units)
+    constants.insert(unit.analysis.macroValues.begin(), unit.analysis.macroValues.end());
+  return constants;
 }
 
 std::string withoutBlanks(std::string text) {
@@ -54,8 +50,12 @@ void refuseOverruled(Trial& trial, const Defines& defines) {
 
 class Tuner {
 public:
-  Tuner(Benchmark& benchmark, Trial untuned, const OpenTexts& open, const Sweep& sweep, Method method)
-      : benchmark_(benchmark), untuned_(std::move(untuned)), open_(open), sweep_(sweep), method_(std::move(method)) {}
+  Tuner(Benchmark& benchmark, Trial untuned, const OpenTexts& open, const TuneRequest& request, Method method)
+      : benchmark_(benchmark),
+        untuned_(std::move(untuned)),
+        open_(open),
+        request_(request),
+        method_(std::move(method)) {}
 
   TuneReport run();
 
@@ -65,19 +65,24 @@ private:
   void warnOfUnused();
   const Launch* launchOf(const Trial& trial) const;
   Trial prepare(const Defines& defines, const Range& local);
-  std::vector<Range> localSizesOf(const Trial& trial) const;
+  std::vector<Range> localSizesOf(const Trial& trial, std::size_t combinations) const;
+  void runReference();
   void check(Trial& trial);
   void screen(Trial& trial);
-  void tryCombination(const Defines& defines, double from, double share);
+  const Result* tryVariant(Trial trial, const Defines& defines, const Range& local);
+  void tryCombination(const Defines& defines, std::size_t index, std::size_t combinations);
+  void tryAll();
+  void search();
   void raceFinalists(std::span<const std::size_t> finalists);
   void runFinal();
 
   Benchmark& benchmark_;
   Trial untuned_;
   const OpenTexts& open_;
-  const Sweep& sweep_;
+  const TuneRequest& request_;
   Method method_;
-  std::vector<Defines> combinations_ = combinationsOf(sweep_.varied);
+  Restrictions restrictions_{request_.restrictions, request_.varied, constantsIn(untuned_.code)};
+  Result reference_;
   Seconds frameLimit_ = method_.limit;
   std::deque<Trial> trials_;  // one for each variant
   TuneReport report_;
@@ -89,7 +94,7 @@ bool Tuner::isFixed(const std::string& pass) const {
   forEachPass(untuned_.preset.passes, [&](const Pass& other) {
     if (other.label() == pass && !other.local.empty()) said = other.local;
   });
-  return sweep_.fixedPasses.contains("") || sweep_.fixedPasses.contains(pass) ||
+  return request_.fixedPasses.contains("") || request_.fixedPasses.contains(pass) ||
          std::ranges::any_of(said, [](const std::string& side) { return !parseNumber(side); });
 }
 
@@ -98,14 +103,14 @@ void Tuner::choosePass() {
   std::vector<std::string> names;
   std::ranges::transform(passes, std::back_inserter(names), &PassTime::name);
   if (names.empty()) throw Error("No pass is enabled, so there is nothing to tune.");
-  if (!sweep_.pass.empty() && std::ranges::count(names, sweep_.pass) == 0)
-    throw Error("There is no pass '" + sweep_.pass + "'." + suggestion(sweep_.pass, names));
+  if (!request_.pass.empty() && std::ranges::count(names, request_.pass) == 0)
+    throw Error("There is no pass '" + request_.pass + "'." + suggestion(request_.pass, names));
   const auto worth = [&](const PassTime& pass) { return std::tuple(!pass.once, !isFixed(pass.name), pass.medianMs); };
-  report_.pass = sweep_.pass.empty() ? std::ranges::max_element(passes, {}, worth)->name : sweep_.pass;
+  report_.pass = request_.pass.empty() ? std::ranges::max_element(passes, {}, worth)->name : request_.pass;
 }
 
 void Tuner::warnOfUnused() {
-  for (const VariedDefine& define : sweep_.varied) {
+  for (const Varied& define : request_.varied) {
     const auto mentions = [&](const Unit& unit) { return unit.program.text.find(define.name) != std::string::npos; };
     if (std::ranges::none_of(untuned_.code.units, mentions))
       untuned_.result.diagnostics.push_back(
@@ -131,12 +136,12 @@ Trial Tuner::prepare(const Defines& defines, const Range& local) {
 }
 
 // One empty range if there is nothing to choose.
-std::vector<Range> Tuner::localSizesOf(const Trial& trial) const {
+std::vector<Range> Tuner::localSizesOf(const Trial& trial, std::size_t combinations) const {
   const Launch* launch = launchOf(trial);
   if (!trial.result.ran() || launch == nullptr || launch->kernel.empty() || isFixed(report_.pass)) return {{}};
   const Unit& unit = trial.code.units.at(launch->program);
   const auto kernel = std::ranges::find(unit.analysis.kernels, launch->kernel, &Kernel::name);
-  if (!kernel->requiredLocal.empty()) return {{}};
+  if (!kernel->requiredLocal.empty() || !blockSizesOf(unit, kernel->dimensions).empty()) return {{}};
   const DeviceInfo& device = trial.result.device;
   const auto built = std::ranges::find(unit.driverKernels, launch->kernel, &DriverKernel::name);
   bool roundUp = trial.preset.roundUp;
@@ -144,8 +149,7 @@ std::vector<Range> Tuner::localSizesOf(const Trial& trial) const {
   const bool driverHasSaid = built != unit.driverKernels.end() && built->maxWorkGroup > 0;
   const std::size_t largestGroup = driverHasSaid ? built->maxWorkGroup : device.maxWorkGroup;
   // CPU drivers compile again for each local size, which takes far longer than timing it.
-  const std::size_t most =
-      device.type == DeviceType::Gpu ? 66 : std::clamp<std::size_t>(40 / combinations_.size(), 6, 32);
+  const std::size_t most = device.type == DeviceType::Gpu ? 66 : std::clamp<std::size_t>(40 / combinations, 6, 32);
   std::vector<Range> sizes = localSizesFor(launch->global, roundUp, largestGroup, device, most);
   // The size in use goes first: it may be the only one at which the kernel is right.
   if (!launch->local.empty()) {
@@ -158,17 +162,39 @@ std::vector<Range> Tuner::localSizesOf(const Trial& trial) const {
 void Tuner::check(Trial& trial) {
   Method method = method_;
   method.limit = frameLimit_;
-  if (sweep_.adaptLimit) trial.preparing = {};
+  method.testsOutputs = false;  // the reference has what is expected
+  if (request_.adaptLimit) trial.preparing = {};
   benchmark_.check(trial, method);
   Result& result = trial.result;
-  const std::optional<Array>& reference = untuned_.result.output;
-  if (result.ran() && reference && result.output)
-    judge(result, compareOutputs(*reference, *result.output, method_.tolerance));
+  if (result.ran()) judge(result, reference_, {method_.tolerance, {}});
   if (result.status == Status::Ok && trial.overran && !untuned_.overran) {
     result.status = Status::Wrong;
     result.reason = "it writes past the end of a buffer";
   }
-  result.output.reset();
+  // There may be thousands of variants.
+  result.outputs.clear();
+  result.programs.clear();
+  for (Agreement& agreement : result.agreements) agreement.map.reset();
+}
+
+void Tuner::runReference() {
+  reference_ = untuned_.result;
+  if (request_.reference) {
+    Trial other = *request_.reference;
+    benchmark_.check(other, method_);
+    if (!other.result.ran())
+      throw Error(other.fault, {Severity::Error, {other.result.file}, "The reference failed. " + other.result.reason});
+    reference_ = other.result;
+  }
+  if (method_.picture && !reference_.outputs.empty())
+    reference_.outputs[0].expected = {*method_.picture, Expected::Source::Picture};
+  // What the tuned code's own preset expects outranks what the other code gives.
+  for (OutputValues& output : reference_.outputs) {
+    const auto own = std::ranges::find(untuned_.result.outputs, output.name, &OutputValues::name);
+    if (own != untuned_.result.outputs.end() && own->expected) output.expected = own->expected;
+    report_.hasOwnReference |= output.expected.has_value() || request_.reference.has_value();
+  }
+  if (report_.hasOwnReference) judge(untuned_.result, reference_, {method_.tolerance, {}});
 }
 
 void Tuner::screen(Trial& trial) {
@@ -181,24 +207,67 @@ void Tuner::screen(Trial& trial) {
   }
 }
 
-void Tuner::tryCombination(const Defines& defines, double from, double share) {
+// Returns null for one that the restrictions turn down, now that its local size is known, and once the search is
+// stopped.
+const Result* Tuner::tryVariant(Trial trial, const Defines& defines, const Range& local) {
+  const Launch* launch = launchOf(trial);
+  const Range used = launch != nullptr ? launch->local : local;
+  if (!restrictions_.allow(defines, used)) return nullptr;
+  refuseOverruled(trial, defines);
+  check(trial);
+  screen(trial);
+  // Ctrl-C also ends the worker, which is no fault of the variant's.
+  if (request_.enough.stop_requested() && !trial.result.ran()) return nullptr;
+  trial.code = {};
+  report_.variants.push_back({used, defines, trial.result});
+  if (request_.onVariant) request_.onVariant(report_.variants.back());
+  return &trials_.emplace_back(std::move(trial)).result;
+}
+
+void Tuner::tryCombination(const Defines& defines, std::size_t index, std::size_t combinations) {
   Trial plain = prepare(defines, {});
   refuseOverruled(plain, defines);
-  const std::vector<Range> sizes = localSizesOf(plain);
+  std::vector<Range> sizes = localSizesOf(plain, combinations);
+  std::erase_if(sizes, [&](const Range& local) { return !restrictions_.allow(defines, local); });
   bool anyRan = false;
-  for (std::size_t i = 0; i < sizes.size(); ++i) {
-    method_.report(from + share * static_cast<double>(i) / static_cast<double>(sizes.size()), "Trying variants");
-    Trial& trial = trials_.emplace_back(sizes[i].empty() ? plain : prepare(defines, sizes[i]));
-    check(trial);
-    screen(trial);
-    // There may be thousands of trials, and each would otherwise keep its own analysis.
-    trial.code = {};
-    const Launch* launch = launchOf(trial);
-    report_.variants.push_back({launch != nullptr ? launch->local : sizes[i], defines, trial.result});
-    if (sweep_.onVariant) sweep_.onVariant(report_.variants.back());
-    anyRan |= trial.result.ran();
+  for (std::size_t i = 0; i < sizes.size() && !request_.enough.stop_requested(); ++i) {
+    const double done = static_cast<double>(index) + static_cast<double>(i) / static_cast<double>(sizes.size());
+    method_.report(kSweepShare * done / static_cast<double>(combinations),
+                   fmt::format("Trying variant {}", trials_.size() + 1));
+    const Result* result = tryVariant(sizes[i].empty() ? plain : prepare(defines, sizes[i]), defines, sizes[i]);
+    if (result == nullptr) continue;
+    anyRan |= result->ran();
     // Defines that hang at once would hang at every size, each for the whole limit.
-    if (!anyRan && trial.result.status == Status::Timeout) break;
+    if (!anyRan && result->status == Status::Timeout) break;
+  }
+}
+
+void Tuner::tryAll() {
+  const VariantSpace space = variantsOf(request_.varied, {{}}, restrictions_, kMostSearched);
+  if (!space.isWhole)
+    throw Error(
+        fmt::format("The values make more than {} combinations. List fewer, or search them with a limit on the "
+                    "variants (--max-variants).",
+                    kMostSearched));
+  for (std::size_t i = 0; i < space.settings.size() && !request_.enough.stop_requested(); ++i)
+    tryCombination(space.settings[i].defines, i, space.settings.size());
+}
+
+void Tuner::search() {
+  const VariantSpace space = variantsOf(request_.varied, localSizesOf(untuned_, 1), restrictions_, kMostSearched);
+  report_.searched = space.settings.size();
+  std::vector<VariantSearch::Place> places;
+  std::ranges::transform(space.settings, std::back_inserter(places), &Setting::place);
+  const std::size_t tries = std::min(request_.mostVariants, places.size());
+  VariantSearch search(std::move(places), tries);
+  for (std::size_t done = 0; const std::optional<std::size_t> next = search.next(); ++done) {
+    if (request_.enough.stop_requested()) return;
+    method_.report(kSweepShare * static_cast<double>(done) / static_cast<double>(tries),
+                   fmt::format("Trying variant {} of {}", done + 1, tries));
+    const auto& [defines, local, place] = space.settings[*next];
+    const Result* result = tryVariant(prepare(defines, local), defines, local);
+    const bool isRight = result != nullptr && result->status == Status::Ok;
+    search.record(*next, isRight ? std::optional(std::ranges::min(result->samplesMs)) : std::nullopt);
   }
 }
 
@@ -247,21 +316,29 @@ TuneReport Tuner::run() {
   screen(untuned_);
   report_.untuned = untuned_.result;
   if (!untuned_.result.ran()) return report_;
+  runReference();
   choosePass();
   warnOfUnused();
-  if (sweep_.adaptLimit) {
+  if (request_.adaptLimit) {
     const Seconds usual = untuned_.result.firstFrame + Milliseconds(untuned_.result.medianMs.value) * method_.frames;
     // Eight seconds are for a driver that compiles at the first launch.
     frameLimit_ = std::min(frameLimit_, Seconds(std::ceil(8 + 10 * usual.count())));
   }
-  const double share = kSweepShare / static_cast<double>(combinations_.size());
-  for (std::size_t i = 0; i < combinations_.size(); ++i)
-    tryCombination(combinations_[i], share * static_cast<double>(i), share);
+  if (request_.mostVariants > 0) {
+    search();
+  } else {
+    tryAll();
+  }
+  report_.isStopped = request_.enough.stop_requested();
+  if (report_.variants.empty() && !report_.isStopped) throw Error("No variant meets the restrictions.");
   runFinal();
   report_.untuned = untuned_.result;
   if (!report_.best) return report_;
+  benchmark_.addPeaks(report_.untuned, method_);
+  benchmark_.addPeaks(report_.variants[*report_.best].result, method_);
   const Trial& winner = trials_[*report_.best];
-  const bool losesToUntuned = winner.result.speedup && winner.result.speedup->verdict == Verdict::Slower;
+  const bool losesToUntuned = untuned_.result.status == Status::Ok && winner.result.speedup &&
+                              winner.result.speedup->verdict == Verdict::Slower;
   if (!losesToUntuned) {
     report_.tuning = winner.preset.devices.at(winner.result.device.name);
     report_.tuning->medianMs = winner.result.medianMs.value;
@@ -271,30 +348,33 @@ TuneReport Tuner::run() {
 
 }  // namespace
 
-std::vector<VariedDefine> parseVaried(const std::vector<std::string>& texts) {
-  constexpr std::size_t kMostCombinations = 1024;
-  std::vector<VariedDefine> varied;
-  std::size_t combinations = 1;
-  for (const std::string& text : texts) {
-    const std::size_t equals = std::min(text.find('='), text.size());
-    const VariedDefine define{std::string(trimmed(text.substr(0, equals))),
-                              splitList(text.substr(std::min(equals + 1, text.size())))};
-    if (define.name.empty() || define.values.empty() || std::ranges::count(define.values, "") > 0)
-      throw Error("A define to vary is written NAME=V1,V2,..., as in TILE=8,16, not '" + text + "'.");
-    // Throws for a name that is no macro's.
-    buildSettingsOf({.defines = {{define.name, "1"}}});
-    if (std::ranges::count(varied, define.name, &VariedDefine::name) > 0)
-      throw Error("'" + define.name + "' is varied twice. List all its values at once.");
-    combinations *= define.values.size();
-    if (combinations > kMostCombinations)
-      throw Error("The values make more than " + std::to_string(kMostCombinations) + " combinations. List fewer.");
-    varied.push_back(define);
-  }
-  return varied;
+bool testsAnOutput(const Preset& preset) {
+  const auto isTest = [](const auto& entry) {
+    return entry.first.ends_with(".expect") || entry.first.ends_with(".reference");
+  };
+  return std::ranges::any_of(preset.args, isTest) || std::ranges::any_of(preset.resources, isTest);
 }
 
-TuneReport tune(Benchmark& benchmark, Trial untuned, const OpenTexts& open, const Sweep& sweep, const Method& method) {
-  return Tuner(benchmark, std::move(untuned), open, sweep, method).run();
+void completeDefines(Preset& preset, const TuneRequest& request) {
+  Constants given;
+  for (const auto& [name, value] : preset.defines) {
+    if (const std::optional<double> number = parseNumber(value)) given[name] = *number;
+  }
+  std::vector<Varied> varied = request.varied;
+  for (Varied& define : varied) {
+    if (preset.defines.contains(define.name)) define.values = {preset.defines.at(define.name)};
+  }
+  Restrictions restrictions(request.restrictions, varied, given);
+  const VariantSpace space = variantsOf(varied, {{}}, restrictions, kMostSearched);
+  if (space.settings.empty()) throw Error("No variant meets the restrictions.");
+  preset.defines.insert(space.settings[0].defines.begin(), space.settings[0].defines.end());
+}
+
+TuneReport tune(Benchmark& benchmark, Trial untuned, const OpenTexts& open, const TuneRequest& request,
+                const Method& method) {
+  // Throws for a name that is no macro's.
+  for (const Varied& define : request.varied) buildSettingsOf({.defines = {{define.name, "1"}}});
+  return Tuner(benchmark, std::move(untuned), open, request, method).run();
 }
 
 }  // namespace kiln

@@ -1,0 +1,34 @@
+#include "core/base/model/data_path.h"
+
+#include <filesystem>
+#include <map>
+#include <set>
+
+#include "core/base/model/text.h"
+
+namespace kiln {
+
+DataPath splitDataPath(const std::string& path) {
+  constexpr std::string_view kMarker = ".npz:";
+  const std::size_t marker = lowered(path).rfind(kMarker);
+  const std::size_t member = marker + kMarker.size();
+  if (marker == std::string::npos || path.find('/', member) != std::string::npos) return {path, ""};
+  return {path.substr(0, member - 1), path.substr(member)};
+}
+
+bool hasPictureExtension(const std::string& path) {
+  static const std::set<std::string> kExtensions{".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp",
+                                                 ".ppm", ".pgm", ".pam",  ".exr", ".pfm",  ".hdr"};
+  return kExtensions.contains(lowered(std::filesystem::path(path).extension().string()));
+}
+
+DataKind dataKindOf(const std::string& path) {
+  static const std::map<std::string, DataKind> kKinds{{".npy", DataKind::Array},    {".npz", DataKind::Archive},
+                                                      {".csv", DataKind::Table},    {".tsv", DataKind::Table},
+                                                      {".bin", DataKind::Raw},      {".raw", DataKind::Raw},
+                                                      {".ply", DataKind::Vertices}, {".obj", DataKind::Vertices}};
+  const auto kind = kKinds.find(lowered(std::filesystem::path(splitDataPath(path).file).extension().string()));
+  return kind != kKinds.end() ? kind->second : DataKind::Picture;
+}
+
+}  // namespace kiln
