@@ -8,6 +8,7 @@
 #include "app/cli/json.h"
 #include "app/cli/progress.h"
 #include "app/cli/run_review.h"
+#include "core/base/files/files.h"
 #include "core/base/files/output_file.h"
 #include "core/tools/measure/comparison.h"
 #include "core/tools/measure/page.h"
@@ -38,6 +39,10 @@ public:
         points_(pointsOf(parseVaried(bench.sweeps))),
         benchmark_(openBenchmark(flags)) {
     for (const JobFlags& side : sides_) presets_.push_back(presetOf(side, bench));
+    // A file that cannot be read is the command's failure, not that of one row.
+    for (const Source& source : sourcesOf(presets_[0])) {
+      if (!source.code) readFile(source.path);
+    }
     devices_ = chosenDevices(flags);
     if (bench.mostRatio && sides_.size() * devices_.size() < 2)
       throw Error("--max-ratio holds each row against the first, so it needs --against FILE or a second --device.");
@@ -80,7 +85,6 @@ private:
       for (std::size_t i = 0; i < sides_.size(); ++i) {
         const std::string label = sides_[i].file + (sides_[i].kernel.empty() ? "" : ":") + sides_[i].kernel;
         trials.push_back(prepareSide(benchmark_, sides_[i], {label, device, presets[i], {}}, flags_.kernel, method_));
-        plans_.push_back(trials.back().plan);
       }
     }
     refuseStrays(trials);
@@ -90,7 +94,7 @@ private:
     return trials;
   }
 
-  void explainDifference(const Result& result, const Plan& plan) const {
+  void explainDifference(const Result& result) const {
     const std::string where = result.device.name + (result.point.empty() ? "" : " at " + describe(result.point));
     if (result.isClose()) {
       print({{Severity::Warning,
@@ -99,7 +103,7 @@ private:
     } else {
       print({{Severity::Error, {result.file}, fmt::format("The results disagree on {}: {}", where, result.reason)}});
     }
-    if (result.worst() != nullptr) print(traceFirstWrong(flags_, plan, result.device, *result.worst()));
+    if (result.worst() != nullptr) print(traceFirstWrong(flags_, result.plan, result.device, *result.worst()));
   }
 
   // A wrong result outranks any other failure, and any failure a slow row.
@@ -110,8 +114,8 @@ private:
     for (std::size_t row = 0; row < results.size(); ++row) {
       const Result& result = results[row];
       printNew(result.diagnostics, told);
-      const Exit reviewed = reviewMeasurement(flags_, plans_.at(row), result);
-      if (result.status == Status::Wrong) explainDifference(result, plans_.at(row));
+      const Exit reviewed = reviewMeasurement(flags_, result.plan, result);
+      if (result.status == Status::Wrong) explainDifference(result);
       if (exit == Exit::Done || result.status == Status::Wrong) exit = exitFor(result.status);
       if (exit == Exit::Done) exit = reviewed;
       if (!bench_.mostRatio || !isSlowerThan(result, *bench_.mostRatio)) continue;
@@ -132,7 +136,6 @@ private:
   Benchmark benchmark_;
   std::vector<Preset> presets_;  // of the sides
   std::vector<DeviceInfo> devices_;
-  std::vector<Plan> plans_;  // of the rows
   FilesRead reads_;
 };
 

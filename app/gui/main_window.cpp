@@ -26,6 +26,9 @@
 #include "app/gui/run/run_commands.h"
 #include "app/gui/style/theme.h"
 #include "app/gui/timing/timing_panel.h"
+#include "app/gui/verdicts/difference_bar.h"
+#include "app/gui/verdicts/test_mark.h"
+#include "app/gui/verdicts/tests_panel.h"
 #include "app/gui/watch/watch_panel.h"
 #include "app/gui/window/help_commands.h"
 #include "app/gui/workbench/workbench.h"
@@ -76,7 +79,9 @@ void MainWindow::addFeatures() {
 
   auto* controls = new ControlsPanel(document, session, live, edits, workbench_.inputs());
   addPanel("&Controls", controls, Place::Side, true, QKeySequence("Alt+1"));
-  addPanel("&Timing", new TimingPanel(session), Place::Corner);
+  auto* tester = new Tester(session, this);
+  auto* mark = new TestMark(*tester);
+  addPanel("&Timing", new TimingPanel(session, mark), Place::Corner);
   auto* log = new LogPanel(document, session);
   connect(log, &LogPanel::placeChosen, editors_, &EditorArea::reveal);
   addPanel("Build &Log", log, Place::Bottom, true, QKeySequence("Alt+2"));
@@ -99,21 +104,30 @@ void MainWindow::addFeatures() {
   addPanel("&Pipeline", pipeline, Place::Bottom, true, QKeySequence("Alt+3"));
 
   new ExportCommands(document, session.player(), live, messages, this, *menus().file);
-  addMeasuring();
+  auto* differences = new DifferenceBar(session, live, *viewer_);
+  auto* tests = new TestsPanel(document, session, edits, messages, *tester, *differences);
+  addPanel("Te&sts", tests, Place::Bottom, false);
+  connect(mark, &QToolButton::clicked, tests, [tests] { bringForward(tests); });
+  menus().tools->addAction(
+      command(this, "Keep the Outputs as the &Reference", "check", {}, [tests] { tests->keepAsReference(); }));
+  addMeasuring(*differences);
   auto* watch = new WatchPanel(document, session, live, messages, *editors_, *viewer_, *menus().tools);
   addPanel("&Watch", watch, Place::Bottom, false);
+  connect(differences, &DifferenceBar::placeChosen, editors_, &EditorArea::reveal);
+  connect(differences, &DifferenceBar::workItemChosen, watch, &WatchPanel::follow);
   new EditorAssist(session, live, messages, *editors_, *menus().edit);
 }
 
 // The Compare, Versions and Tuner panels, which share one measurer, and the dialog for drivers.
-void MainWindow::addMeasuring() {
+void MainWindow::addMeasuring(DifferenceBar& differences) {
   Document& document = workbench_.document();
   LiveSession& session = workbench_.session();
   Devices& devices = workbench_.devices();
 
   auto* measurer = new Measurer(session, workbench_.live(), devices, this);
-  auto* comparison = new ComparePanel(document, devices, *measurer, *viewer_);
-  auto* versions = new VersionsPanel(document, session, devices, workbench_.messages(), *measurer, *viewer_);
+  auto* comparison = new ComparePanel(document, devices, workbench_.edits(), *measurer, {*viewer_, differences});
+  auto* versions =
+      new VersionsPanel(document, session, devices, workbench_.messages(), *measurer, {*viewer_, differences});
   auto* tuner = new TunerPanel(document, session, devices, workbench_.edits(), *measurer);
   connect(deviceBox_, &DeviceBox::listOpened, comparison, [this, comparison] {
     // Work that is stale has failed or been stopped, and must not be run unasked.

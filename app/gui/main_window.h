@@ -9,6 +9,7 @@
 namespace kiln::gui {
 
 class DeviceBox;
+class DifferenceBar;
 class Gallery;
 class Workbench;
 
@@ -30,7 +31,7 @@ private:
   void addCommands();
   void addDeviceBox();
   void addFeatures();
-  void addMeasuring();
+  void addMeasuring(DifferenceBar& differences);
   void browseGallery();
   void followWorkbench();
 

@@ -88,8 +88,9 @@ void ArgumentRow::setKey(const std::string& key, const std::string& text) const 
 void ArgumentRow::reset() const {
   edits_.edit("Reset " + qt(argument().name), [&](Preset& preset) {
     if (!isMemory()) unset(preset, bound_.target);
-    for (const char* key : {"role", "control", "min", "max", "step", "file", "size", "count", "format", "layout",
-                            "transposed", "keep", "from", "filter", "address", "normalized"})
+    for (const char* key :
+         {"role", "control", "min", "max", "step", "file", "size", "count", "format", "layout", "transposed", "keep",
+          "from", "filter", "address", "normalized", "expect", "reference", "tolerance"})
       unset(preset, bound_.target + "." + key);
   });
 }
@@ -177,6 +178,7 @@ void ArgumentRow::fillMemoryMenu(QMenu& menu) {
   fillSourceMenu(*menu.addMenu("Starts As"));
   menu.addAction("Show in the Viewer", this, [this] { edits_.show(argument().resource); });
   menu.addAction("Size and Contents…", this, [this] { addKeyFields(); });
+  if (resource && resource->written) menu.addAction("What Is Expected…", this, [this] { addTestFields(); });
 }
 
 TextField* ArgumentRow::keyField(const std::string& key, Key member, const QString& placeholder) {

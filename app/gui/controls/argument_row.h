@@ -29,6 +29,10 @@ public:
   ArgumentRow(PresetEdits& edits, InputChooser& inputs, BoundRow bound);
   void follow(BoundRow bound);
 
+protected:
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
+
 private:
   using Key = std::optional<SettingText> Settings::*;
 
@@ -56,6 +60,7 @@ private:
   void addColor();
 
   void addMemoryEditor();
+  void addTestFields();
   void addValueList();
   void addSourceButton();
   void fillSourceMenu(QMenu& menu);
@@ -68,6 +73,7 @@ private:
   BoundRow bound_;
   QVBoxLayout* lines_;
   QWidget* keys_ = nullptr;
+  QWidget* tests_ = nullptr;
   std::vector<std::function<void()>> followers_;  // each brings one widget in line with `bound_`
 };
 

@@ -56,7 +56,11 @@ void BuildForm::follow() {
   includes_->follow(qt(joined(preset.includes, "; ")));
   options_->follow(qt(preset.options));
   if (!prepared.judged) return;
-  Defines shown = preset.defines;
+  const auto tuning = preset.devices.find(prepared.request.device.name);
+  const Defines tuned = tuning != preset.devices.end() ? tuning->second.defines : Defines();
+  Defines running = tuned;
+  running.insert(preset.defines.begin(), preset.defines.end());
+  Defines shown = running;
   for (const Unit& unit : prepared.code.units) {
     for (const std::string& name : unit.analysis.missingDefines) {
       if (!prepared.code.built) shown.try_emplace(name);
@@ -77,11 +81,14 @@ void BuildForm::follow() {
       form_->insertRow(static_cast<int>(place), new Label(qt(name)), field);
     }
     field->follow(qt(value));
-    field->setWanted(!preset.defines.contains(name));
+    field->setWanted(!running.contains(name));
+    static_cast<QLabel*>(form_->labelForField(field))->setText(qt(name) + (tuned.contains(name) ? " (tuned)" : ""));
   }
   const bool lacksHeader = !prepared.code.built && !prepared.code.missing.empty();
   includes_->setWanted(lacksHeader);
-  if (lacksHeader || shown.size() > preset.defines.size()) Q_EMIT wantsAttention();
+  const bool isNewlyTuned = !tuned.empty() && tuned != tuned_;
+  tuned_ = tuned;
+  if (lacksHeader || shown.size() > running.size() || isNewlyTuned) Q_EMIT wantsAttention();
 }
 
 }  // namespace kiln::gui

@@ -4,6 +4,7 @@
 #include <QFormLayout>
 
 #include "app/gui/widgets/text_field.h"
+#include "core/base/model/preset.h"
 
 namespace kiln {
 class LiveSession;
@@ -31,6 +32,7 @@ private:
   PresetEdits& edits_;
   QFormLayout* form_;
   std::map<std::string, TextField*> defines_;
+  Defines tuned_;  // as last shown
   TextField *includes_, *options_;
 };
 

@@ -31,6 +31,10 @@ LaunchForm::LaunchForm(const LiveSession& session, PresetEdits& edits, std::stri
       for (auto& [device, tuning] : preset.devices) tuning.local.erase(pass_);
     });
   });
+  offset_ = new TextField("Offset", "0", [this](const std::string& text) {
+    change("Change the offset", [&](auto& launch, Preset&) { launch.offset = splitRange(text); });
+  });
+  offset_->setToolTip("The global id of the first work-item: 16, or 1, 1");
   global_->setToolTip("How many work-items: 1024, 640x480, or expressions such as width / 4, height");
   local_->setToolTip("The size of a work-group: 64, 16x16 or TILE, TILE. Empty is Auto.");
   roundUp_->setToolTip("Pads the global size. The kernel must then check its bounds.");
@@ -41,6 +45,7 @@ LaunchForm::LaunchForm(const LiveSession& session, PresetEdits& edits, std::stri
   form->setVerticalSpacing(3);
   form->addRow("Global size", global_);
   form->addRow("Local size", local_);
+  form->addRow("Offset", offset_);
   form->addRow(roundUp_);
   connect(&session, &LiveSession::read, this, &LaunchForm::follow);
   follow();
@@ -51,6 +56,7 @@ void LaunchForm::follow() {
   const auto show = [this](const auto& launch) {
     global_->follow(qt(joined(launch.global, ", ")));
     local_->follow(qt(joined(launch.local, ", ")));
+    offset_->follow(qt(joined(launch.offset, ", ")));
     roundUp_->setChecked(launch.roundUp);
   };
   if (preset.passes.empty()) show(preset);

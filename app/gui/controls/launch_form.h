@@ -25,7 +25,7 @@ private:
   const LiveSession& session_;
   PresetEdits& edits_;
   std::string pass_;
-  TextField *global_, *local_;
+  TextField *global_, *local_, *offset_;
   QCheckBox* roundUp_;
 };
 

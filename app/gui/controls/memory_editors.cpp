@@ -1,12 +1,14 @@
-// Where an image's or a buffer's contents come from, and how a sampler reads them.
+// Where an image's or a buffer's contents come from, what they should become, and how a sampler reads them.
 #include <QCheckBox>
+#include <QDropEvent>
+#include <QMimeData>
 #include <QPushButton>
 #include <cmath>
 
 #include "app/gui/controls/argument_row.h"
 #include "app/gui/style/icons.h"
+#include "app/gui/widgets/file_dialogs.h"
 #include "app/gui/widgets/words.h"
-
 #include "app/gui/workbench/input_chooser.h"
 #include "app/gui/workbench/preset_edits.h"
 #include "core/base/model/text.h"
@@ -26,6 +28,42 @@ void ArgumentRow::addMemoryEditor() {
   const bool unfedInput = argument().role == Role::Input && !said.hasContents() && !said.value && !said.from;
   if (said.file || needsContents || unfedInput) addSourceButton();
   if (!bound_.outputs.empty()) addFeedback();
+  setAcceptDrops(true);
+}
+
+void ArgumentRow::addTestFields() {
+  if (tests_ != nullptr) return tests_->setVisible(tests_->isHidden());
+  tests_ = new QWidget;
+  auto* form = new QFormLayout(tests_);
+  form->setContentsMargins(8, 2, 0, 2);
+  form->setVerticalSpacing(3);
+  QToolButton* choose = toolButton("open", "Choose a file with the right contents", [this] {
+    // The row may be replaced while the dialog is open.
+    PresetEdits& edits = edits_;
+    const std::string key = bound_.target + ".reference";
+    const std::string path = askToOpen(this, "Choose the Reference", "pictures", kInputFilter);
+    if (!path.empty()) edits.setValue(key, path);
+  });
+  form->addRow("expect", keyField("expect", &Settings::expect, "An expression: a[i] + b[i]"));
+  form->addRow("reference", row({keyField("reference", &Settings::reference, "Or a file"), choose}, 0));
+  form->addRow("tolerance", keyField("tolerance", &Settings::tolerance, "Automatic"));
+  lines_->addWidget(tests_);
+}
+
+void ArgumentRow::dragEnterEvent(QDragEnterEvent* event) {
+  const QList<QUrl> urls = event->mimeData()->urls();
+  if (!urls.empty() && urls[0].isLocalFile()) event->acceptProposedAction();
+}
+
+// For an output, a file may be where it starts or where it should end.
+void ArgumentRow::dropEvent(QDropEvent* event) {
+  const std::string path = event->mimeData()->urls().at(0).toLocalFile().toStdString();
+  if (!bound_.resource || !bound_.resource->written) return inputs_.give(path, bound_.target);
+  auto* menu = new QMenu(this);
+  menu->setAttribute(Qt::WA_DeleteOnClose);
+  menu->addAction("Start as This File", this, [this, path] { inputs_.give(path, bound_.target); });
+  menu->addAction("Expect This File", this, [this, path] { setKey("reference", path); });
+  menu->popup(mapToGlobal(event->position().toPoint()));
 }
 
 // A short list also gets a field for each number, in a square if it is one, such as a filter's weights.

@@ -55,8 +55,10 @@ QString entryOf(const Devices& devices, int index, bool measuring) {
   const Result* measured = devices.measurementOf(index);
   if (measuring && device.type != DeviceType::Simulator) {
     parts << "measuring…";
-  } else if (measured != nullptr && measured->status == Status::Wrong) {
+  } else if (measured != nullptr && measured->isWrong()) {
     parts << "⚠ output differs";
+  } else if (measured != nullptr && measured->isClose()) {
+    parts << "a few values differ";
   } else if (measured != nullptr && !measured->ran()) {
     parts << "⚠ fails (" + qt(nameOf(measured->status)) + ")";
   }

@@ -12,15 +12,17 @@ namespace {
 template <class Of>
 auto presetMembers(Of& preset) {
   auto& [title, description, source, size, show, options, includes, defines, args, resources, kernel, global, local,
-         roundUp, passes, view, snapshots, kernels, devices] = preset;
+         offset, roundUp, passes, flops, bytes, outliers, view, snapshots, kernels, devices] = preset;
   return std::tie(title, description, source, size, show, options, includes, defines, args, resources, kernel, global,
-                  local, roundUp, passes, view, snapshots, kernels, devices);
+                  local, offset, roundUp, passes, flops, bytes, outliers, view, snapshots, kernels, devices);
 }
 
 template <class Of>
 auto passMembers(Of& pass) {
-  auto& [name, kernel, source, enabled, once, repeat, global, local, roundUp, overwrite, args, passes, origin] = pass;
-  return std::tie(name, kernel, source, enabled, once, repeat, global, local, roundUp, overwrite, args, passes, origin);
+  auto& [name, kernel, source, enabled, once, repeat, global, local, offset, roundUp, overwrite, args, passes, origin] =
+      pass;
+  return std::tie(name, kernel, source, enabled, once, repeat, global, local, offset, roundUp, overwrite, args, passes,
+                  origin);
 }
 
 template <class Of>

@@ -180,8 +180,7 @@ void FileCommands::addCommands(QMenu& file) {
   }));
   QMenu* recent = file.addMenu("Open &Recent");
   connect(recent, &QMenu::aboutToShow, this, [this, recent] { listRecent(*recent); });
-  file.addAction(
-      command(this, "Open an &Input Picture…", "picture", QKeySequence("Ctrl+I"), [this] { inputs_.ask(window_); }));
+  file.addAction(command(this, "Open an &Input…", "picture", QKeySequence("Ctrl+I"), [this] { inputs_.ask(window_); }));
   file.addSeparator();
   file.addAction(command(this, "&Save", "save", QKeySequence::Save, [this] { save(); }));
   file.addAction(command(this, "Save &As…", "", QKeySequence("Ctrl+Shift+S"), [this] { saveAs(false); }));

@@ -52,7 +52,9 @@ HeatMap::HeatMap(QWidget* parent) : QWidget(parent) {
 void HeatMap::setVariants(const std::vector<Variant>& variants, std::optional<std::size_t> best) {
   variants_ = variants;
   best_ = best;
-  const bool swept = std::ranges::adjacent_find(variants, {}, &Variant::defines) != variants.end();
+  std::set<Defines> combinations;
+  for (const Variant& variant : variants) combinations.insert(variant.defines);
+  const bool swept = combinations.size() < variants.size();
   std::vector<Heading> headings;
   columns_.clear();
   rows_.clear();

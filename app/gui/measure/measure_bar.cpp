@@ -9,14 +9,17 @@ namespace kiln::gui {
 
 MeasureBar::MeasureBar(Measurer& measurer, const QString& verb, const std::function<void()>& clicked)
     : measurer_(measurer),
+      verb_(verb),
       progress_(new QProgressBar),
       status_(new Label),
       old_(new Label("before your last change", Tone::Warning)) {
-  QPushButton* button = pushButton(verb, "The preview pauses while Kiln measures.", [this, clicked] {
+  button_ = pushButton(verb, "The preview pauses while Kiln measures.", [this, clicked] {
     if (!running()) return clicked();
-    measurer_.cancel("Cancelled.");
+    if (!canStopGently()) return measurer_.cancel("Cancelled.");
+    enough_.request_stop();
+    labelButton();
   });
-  button->setMinimumWidth(button->sizeHint().expandedTo({90, 0}).width());
+  button_->setMinimumWidth(button_->sizeHint().expandedTo({90, 0}).width());
   auto* tolerance = new TextField(verb + " tolerance", "automatic", [this](const std::string& text) {
     const std::optional<double> number = parseNumber(trimmed(text));
     const bool valid = number && *number >= 0;
@@ -27,23 +30,23 @@ MeasureBar::MeasureBar(Measurer& measurer, const QString& verb, const std::funct
   });
   tolerance->setFixedWidth(fontMetrics().horizontalAdvance("automatic") + 20);
   tolerance->setToolTip(
-      "The largest difference at which outputs still match.\nAutomatic: one level for integers, and 1e-4 of the range "
-      "for floats.");
+      "The largest difference at which outputs still match.\nAutomatic: one level for 8- and 16-bit integers, none for "
+      "wider ones, and 1e-4 of the range for floats.");
   progress_->setRange(0, 1000);
   progress_->setTextVisible(false);
   progress_->setFixedSize(120, 8);
   status_->setObjectName(verb + " status");
   status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   old_->setObjectName(verb + " is old");
-  QHBoxLayout* line = row({button, progress_, status_, old_, new Label("Tolerance", Tone::Muted), tolerance}, 8);
+  QHBoxLayout* line = row({button_, progress_, status_, old_, new Label("Tolerance", Tone::Muted), tolerance}, 8);
   line->setStretchFactor(status_, 1);
   line->setContentsMargins(8, 4, 8, 4);
   setLayout(line);
   progress_->hide();
   old_->hide();
 
-  connect(&measurer, &Measurer::busyChanged, this, [this, button, verb] {
-    button->setText(running() ? "Cancel" : verb);
+  connect(&measurer, &Measurer::busyChanged, this, [this] {
+    labelButton();
     progress_->setVisible(running());
   });
   connect(&measurer, &Measurer::progressed, this, [this](double fraction, const QString& doing) {
@@ -63,6 +66,16 @@ void MeasureBar::start(const Measurer::Job& job) {
     method.tolerance = tolerance;
     return job(benchmark, std::move(method));
   });
+}
+
+void MeasureBar::startStoppable(const Measurer::Job& job, std::stop_source enough) {
+  enough_ = std::move(enough);
+  start(job);
+}
+
+void MeasureBar::labelButton() {
+  if (!running()) return button_->setText(verb_);
+  button_->setText(canStopGently() ? "Stop" : "Cancel");
 }
 
 void MeasureBar::say(const QString& text, Tone tone) {

@@ -17,9 +17,12 @@ public:
 
   // Runs `job` with the user's tolerance, or says why it cannot.
   void start(const Measurer::Job& job);
+  // The same for a job that can end early with what it has found. The button first asks it to, through `enough`.
+  void startStoppable(const Measurer::Job& job, std::stop_source enough);
   void say(const QString& text, Tone tone = Tone::Muted);
   // The same for a result, which is marked as old once the work changes.
   void conclude(const QString& text, Tone tone);
+  bool isOld() const { return !old_->isHidden(); }
   std::optional<double> tolerance() const { return tolerance_; }
   void addWidget(QWidget* widget);
 
@@ -29,7 +32,13 @@ Q_SIGNALS:
 private:
   bool running() const { return measurer_.owner() == this; }
 
+  bool canStopGently() const { return enough_.stop_possible() && !enough_.stop_requested(); }
+  void labelButton();
+
   Measurer& measurer_;
+  QString verb_;
+  QPushButton* button_;
+  std::stop_source enough_{std::nostopstate};
   QProgressBar* progress_;
   Label* status_;
   Label* old_;

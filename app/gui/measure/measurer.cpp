@@ -60,8 +60,9 @@ void Measurer::launch() {
   // The user's limit is for a frame, and a method's covers the build too.
   const Seconds limit = session_.pool().timeLimit();
   method_->limit = limit > Seconds() ? limit + Seconds(30) : std::chrono::hours(24);
-  method_->progress = [this](double fraction, const std::string& doing) {
-    tell([=, this] { Q_EMIT progressed(fraction, qt(doing)); });
+  method_->progress = [this, start = std::chrono::steady_clock::now()](double fraction, const std::string& doing) {
+    const QString text = qt(describeProgress(fraction, doing, std::chrono::steady_clock::now() - start));
+    tell([=, this] { Q_EMIT progressed(fraction, text); });
   };
   tasks_.post(
       [this, job = job_, method = *method_, inputs = session_.inputs()](const std::stop_token& stop) mutable {

@@ -12,7 +12,7 @@ namespace kiln::gui {
 void TimeChart::setResults(const std::vector<Result>& results) {
   bars_.clear();
   for (const Result& result : results) {
-    const bool right = result.status == Status::Ok;
+    const bool right = !result.isWrong();
     if (result.ranked())
       bars_.push_back({qt(result.label), qt(timeOf(result) + (right ? "" : ", wrong")), result.medianMs, right});
   }

@@ -1,12 +1,10 @@
 // Sweeps local sizes and defines on the present device, and applies the winner to the preset.
 #pragma once
 
-#include <QLineEdit>
-
+#include "app/gui/measure/chart_pages.h"
 #include "app/gui/measure/heat_map.h"
 #include "app/gui/measure/measure_bar.h"
-#include "app/gui/widgets/parts.h"
-#include "core/run/live/request.h"
+#include "app/gui/measure/tuner_form.h"
 
 namespace kiln {
 class LiveSession;
@@ -27,22 +25,22 @@ public:
   QSize sizeHint() const override { return {800, 310}; }
 
 private:
-  void listPasses(const Prepared& prepared);
   void followPreset();
   void clear();
   void conclude(const TuneReport& report);
+  void save();
 
   const Devices& devices_;
   PresetEdits& edits_;
   Measurer& measurer_;
   MeasureBar* bar_;
-  Dropdown* pass_;
-  QLineEdit* defines_;
+  TunerForm* form_;
   QPushButton *apply_, *forget_;
   Label* stored_;
   HeatMap* map_;
-  std::string device_;  // the winner's
-  std::optional<Tuning> winner_;
+  ChartPages* pages_;
+  QToolButton* save_;
+  TuneReport report_;
 };
 
 }  // namespace kiln::gui

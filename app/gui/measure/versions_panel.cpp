@@ -28,7 +28,7 @@ QString timeTextOf(const Version& version, const DeviceInfo* present) {
 }  // namespace
 
 VersionsPanel::VersionsPanel(Document& document, LiveSession& session, Devices& devices, Messages& messages,
-                             Measurer& measurer, Viewer& viewer)
+                             Measurer& measurer, OutputViews views)
     : document_(document),
       session_(session),
       devices_(devices),
@@ -38,7 +38,7 @@ VersionsPanel::VersionsPanel(Document& document, LiveSession& session, Devices& 
       chooser_(toolButton("pin", "Choose the baseline")),
       automatic_(new QCheckBox("After each edit")),
       list_(new QTreeWidget),
-      results_(new ResultsView("Code", *bar_, viewer, verdictOf)) {
+      results_(new ResultsView("Code", measurer, *bar_, views, verdictOf)) {
   auto* baselines = new QMenu(this);
   connect(baselines, &QMenu::aboutToShow, this, [this, baselines] { listBaselines(*baselines); });
   chooser_->setMenu(baselines);
@@ -52,7 +52,7 @@ VersionsPanel::VersionsPanel(Document& document, LiveSession& session, Devices& 
   auto* splitter = new QSplitter;
   splitter->addWidget(makeList());
   splitter->addWidget(results_);
-  splitter->setSizes({3300, 7300});
+  splitter->setSizes({3900, 6700});
   QVBoxLayout* rows = column({bar_, splitter});
   rows->setStretch(1, 1);
   setLayout(rows);
@@ -75,6 +75,7 @@ VersionsPanel::VersionsPanel(Document& document, LiveSession& session, Devices& 
     const std::optional<DeviceTime> time = devices_.index() < 0 ? std::nullopt : devices_.timeOf(devices_.index());
     if (time && session_.prepared()) history_.noteTime(session_.prepared()->keys, *time, devices_.current()->name);
   });
+  connect(&devices, &Devices::chosen, this, [this] { races_.clear(); });
   connect(&history_, &History::changed, this, &VersionsPanel::listVersions);
   connect(&document, &Document::opened, this, [this] { setBaseline({}, {}); });
   setBaseline({}, {});
@@ -96,11 +97,13 @@ void VersionsPanel::measureIfDue() {
 
 QWidget* VersionsPanel::makeList() {
   list_->setObjectName("Versions");
-  list_->setHeaderLabels({"Version", "Time", "Edit"});
-  list_->headerItem()->setToolTip(1, "Each from its own moment, so only a hint. Pin a version to measure against it.");
+  list_->setHeaderLabels({"Version", "Alone", "Edit", "Side by side"});
+  list_->headerItem()->setToolTip(1, "Each time is from its own moment, so these cannot be ranked.");
+  list_->headerItem()->setToolTip(3, "Against the baseline, from samples taken in turns with it.");
+  list_->header()->moveSection(3, 2);
   list_->setRootIsDecorated(false);
   list_->setUniformRowHeights(true);
-  for (const int column : {0, 1}) list_->header()->setSectionResizeMode(column, QHeaderView::ResizeToContents);
+  for (const int column : {0, 1, 3}) list_->header()->setSectionResizeMode(column, QHeaderView::ResizeToContents);
   QPushButton* restore = pushButton("Restore", "Brings this version's code back. Undo returns to yours.", [this] {
     if (selected() != nullptr) history_.restore(*selected());
   });
@@ -135,7 +138,9 @@ void VersionsPanel::listVersions() {
     item.setText(0, QString("%1 · %2").arg(version.number).arg(version.builtAt.toString("HH:mm")));
     item.setFont(0, face);
     item.setText(1, timeTextOf(version, device));
+    item.setForeground(1, colors().muted);
     item.setToolTip(1, asTip(qt(version.device)));
+    item.setText(3, races_.contains(version.number) ? races_.at(version.number) : QString());
     item.setText(2, qt(version.change));
     item.setToolTip(2, asTip(qt(version.change)));
     const bool isPinned = pinned != nullptr && pinned->number == version.number;
@@ -185,6 +190,7 @@ void VersionsPanel::setBaseline(Baseline baseline, const QString& label) {
   if (measurer_.owner() == bar_) measurer_.cancel({});
   baseline_ = std::move(baseline);
   baselineLabel_ = label;
+  races_.clear();
   due_ = false;
   chooser_->setText(label.isEmpty() ? "Baseline…"
                                     : asCaption("Baseline: " + fontMetrics().elidedText(label, Qt::ElideMiddle, 140)));
@@ -205,20 +211,27 @@ void VersionsPanel::measure() {
     base.preset = version->withValuesOf(document_.preset());
     base.open = version->texts;
   } else if (const auto* kernel = std::get_if<OtherKernel>(&baseline_)) {
-    base.preset.kernel = kernel->name;
-    base.preset.show.clear();
+    base.preset = withOtherKernel(base.preset, kernel->name);
   } else {
     file = std::get<PictureFile>(baseline_).path;
     candidates.erase(candidates.begin());
   }
   results_->setResults({});
-  bar_->start([this, candidates, file](Benchmark& benchmark, Method method) {
+  bar_->start([this, candidates, file, version = history_.present()](Benchmark& benchmark, Method method) {
     if (!file.empty()) method.picture = Decoder().read(file, {method.stop});
-    return [this, results = compare(benchmark, candidates, method), picture = method.picture] {
+    return [this, version, method, results = compare(benchmark, candidates, method)] {
       if (results.back().ran()) devices_.noteMeasurement({results.back()});
-      results_->setResults(results, picture);
+      results_->setResults(results, method);
+      noteRace(version, results);
     };
   });
+}
+
+void VersionsPanel::noteRace(int version, const std::vector<Result>& results) {
+  const Result& present = results.back();
+  if (!present.speedup) return;
+  races_[version] = present.isWrong() ? "wrong output" : qt(describe(*present.speedup));
+  listVersions();
 }
 
 }  // namespace kiln::gui

@@ -21,7 +21,7 @@ class Messages;
 class VersionsPanel : public QWidget {
 public:
   VersionsPanel(Document& document, LiveSession& session, Devices& devices, Messages& messages, Measurer& measurer,
-                Viewer& viewer);
+                OutputViews views);
 
   // Makes the code as it stands the baseline for the edits to come.
   void pinPresent();
@@ -50,6 +50,7 @@ private:
   void pin(const Version* version);
   void setBaseline(Baseline baseline, const QString& label);
   void measure();
+  void noteRace(int version, const std::vector<Result>& results);
 
   Document& document_;
   LiveSession& session_;
@@ -58,6 +59,7 @@ private:
   History history_;
   Baseline baseline_;
   QString baselineLabel_;
+  std::map<int, QString> races_;  // by version: how it did against the baseline, timed side by side
   MeasureBar* bar_;
   QToolButton* chooser_;
   QCheckBox* automatic_;

@@ -7,7 +7,7 @@
 
 namespace kiln::gui {
 
-TimingPanel::TimingPanel(LiveSession& session)
+TimingPanel::TimingPanel(LiveSession& session, QWidget* mark)
     : session_(session),
       kernel_(new Label({}, Tone::Figure)),
       clock_(new Label({}, Tone::Muted)),
@@ -22,7 +22,10 @@ TimingPanel::TimingPanel(LiveSession& session)
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   transfer_->setToolTip("By the host's clock. Inputs are uploaded once, and then stay on the device.");
   QVBoxLayout* rows = column({new StaleMark(session, "Timing"), clock_, transfer_, plot_}, 1);
-  rows->insertLayout(0, row({kernel_, rate_}));
+  QHBoxLayout* figures = row({kernel_, mark, rate_});
+  figures->setStretchFactor(kernel_, 5);
+  figures->setStretchFactor(rate_, 4);
+  rows->insertLayout(0, figures);
   rows->setContentsMargins(10, 0, 10, 6);
   setLayout(rows);
   now_.start();

@@ -17,7 +17,8 @@ namespace kiln::gui {
 
 class TimingPanel : public QWidget {
 public:
-  explicit TimingPanel(LiveSession& session);
+  // `mark` stands beside the time.
+  TimingPanel(LiveSession& session, QWidget* mark);
 
 private:
   struct Sample {

@@ -186,6 +186,12 @@ void Viewer::showOutput() {
   if (const auto& values = session_.player().values()) showValues(*values);
 }
 
+void Viewer::addBar(QWidget* bar) {
+  auto* rows = static_cast<QVBoxLayout*>(layout());
+  rows->insertWidget(rows->indexOf(pages_), bar);
+  rows->setStretchFactor(pages_, 1);
+}
+
 void Viewer::showState() {
   const Player& player = session_.player();
   const Frame& frame = player.frame();
@@ -291,43 +297,11 @@ void Viewer::listComparisons(QMenu& menu) {
   });
 }
 
-// The values are taken first, so that the file holds the frame that was on screen and not one after the dialog.
-void Viewer::savePicture() {
-  if (substitute_) return saveValues(Array(substitute_->values));
-  Player& player = session_.player();
-  // The dialog waits for the player to have finished its answer.
-  const auto saveSoon = [this](const Array& values) {
-    QTimer::singleShot(0, this, [this, values] { saveValues(values); });
-  };
-  player.fetch(player.frame().name, this, saveSoon, [this](const Error& error) { messages_.report(error); });
-}
-
 void Viewer::copyPicture() {
   const QImage& image = points_->isVisible() ? points_->image() : canvas_->image();
   if (image.isNull()) return;
   QGuiApplication::clipboard()->setImage(image.copy());
   messages_.say("Copied the picture.");
-}
-
-void Viewer::saveValues(const Array& values) {
-  const QString deepPng = "PNG, 16 bits (*.png)";
-  const QStringList filters{"PNG (*.png)",
-                            deepPng,
-                            "JPEG (*.jpg)",
-                            "TIFF (*.tif)",
-                            "OpenEXR, raw values (*.exr)",
-                            "NumPy, raw values (*.npy)"};
-  const QString name = QFileInfo(document_.title()).completeBaseName();
-  QString filter;
-  const std::string path = askToSave(this, "Save the Picture", "pictures", name, filters, &filter);
-  if (path.empty()) return;
-  saving_.post([path, values, deep = filter == deepPng, reads = document_.filesRead()](
-                   const std::stop_token&) { return writeArray(path, values, deep, reads); },
-               [this, path](std::vector<std::string> notes) {
-                 if (live_.previewScale() != 1) notes.emplace_back("It has the preview's size.");
-                 messages_.say("Saved " + fileNameOf(path) + ". " + qt(joined(notes, " ")));
-               },
-               [this](const Error& error) { messages_.report(error); });
 }
 
 void Viewer::addCommands(QMenu& file, QMenu& edit, QMenu& view) {

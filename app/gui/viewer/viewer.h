@@ -41,6 +41,8 @@ public:
   // Shows these values, with `label` on them, in place of the output until `showOutput`.
   void showInstead(const QString& label, const Array& values, const View& view);
   void showOutput();
+  // Puts it above the picture.
+  void addBar(QWidget* bar);
   void addCommands(QMenu& file, QMenu& edit, QMenu& view);
 
 private:
@@ -62,7 +64,7 @@ private:
   void listComparisons(QMenu& menu);
   void fetchCompared();
   void savePicture();
-  void saveValues(const Array& values);
+  void saveValues(const Plan& plan, const NamedArrays& values);
 
   const Document& document_;
   LiveSession& session_;

@@ -171,6 +171,11 @@ void WatchPanel::watch(const CodeEditor& editor, int position) {
   look(WatchTarget{{editor.key(), editor.locationOf(position).line}, name}, watcher_.item());
 }
 
+void WatchPanel::follow(const WorkItem& item) {
+  Shell::bringForward(this);
+  look(std::nullopt, item);
+}
+
 void WatchPanel::followPixel(const QPoint& pixel) {
   const std::optional<Plan> plan = isVisible() ? watcher_.plan() : std::nullopt;
   const QSize size = viewer_.canvas().image().size();

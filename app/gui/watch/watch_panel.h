@@ -27,6 +27,9 @@ public:
   WatchPanel(const Document& document, LiveSession& session, const LiveWork& live, Messages& messages,
              EditorArea& editors, Viewer& viewer, QMenu& tools);
 
+  // Brings the panel forward, with that work-item's variables.
+  void follow(const WorkItem& item);
+
   QSize sizeHint() const override { return {600, 190}; }
 
 protected:

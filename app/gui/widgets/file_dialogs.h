@@ -7,8 +7,8 @@
 namespace kiln::gui {
 
 constexpr const char* kInputFilter =
-    "Pictures, arrays and video (*.png *.jpg *.jpeg *.tif *.tiff *.bmp *.webp *.ppm *.pgm *.exr *.npy *.gif *.mp4 "
-    "*.webm *.mov *.mkv *.avi);;All files (*)";
+    "Pictures, data and video (*.png *.jpg *.jpeg *.tif *.tiff *.bmp *.webp *.ppm *.pgm *.exr *.pfm *.hdr *.npy *.npz "
+    "*.csv *.tsv *.bin *.raw *.ply *.obj *.gif *.mp4 *.webm *.mov *.mkv *.avi);;All files (*)";
 
 std::string askToOpen(QWidget* parent, const QString& title, const QString& purpose, const QString& filter);
 

@@ -29,6 +29,14 @@ std::string targetOf(const Preset& preset, const PassBinding& pass, const Argume
   return Address{pass.name, argument.name}.text();
 }
 
+std::string targetOfResource(const Prepared& prepared, const std::string& resource) {
+  for (const PassBinding& pass : prepared.binding.passes) {
+    const auto found = std::ranges::find(pass.arguments, resource, &ArgumentBinding::resource);
+    if (found != pass.arguments.end()) return targetOf(prepared.request.preset, pass, *found);
+  }
+  return {};
+}
+
 double onSlider(const ArgumentBinding& argument, double value, double span) {
   const bool stepped = argument.step > 0;
   const double thousandth = std::pow(10, std::floor(std::log10(std::abs(span)) - 2.5));

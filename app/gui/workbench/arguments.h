@@ -4,12 +4,15 @@
 #include <string>
 #include <vector>
 
-#include "core/plan/binding/binding.h"
+#include "core/run/live/request.h"
 
 namespace kiln::gui {
 
 // The name by which `set` reaches this argument: without its pass if the preset has one control for all that have it.
 std::string targetOf(const Preset& preset, const PassBinding& pass, const ArgumentBinding& argument);
+
+// That of the first argument that is bound to `resource`. Empty if none is.
+std::string targetOfResource(const Prepared& prepared, const std::string& resource);
 
 // Rounds a dragged value to the argument's step, or else to about a thousandth of `span`.
 double onSlider(const ArgumentBinding& argument, double value, double span);

@@ -72,7 +72,7 @@ const Result* Devices::measurementOf(int index) const {
 
 void Devices::noteMeasurement(std::vector<Result> results) {
   measurement_ = std::move(results);
-  for (Result& result : measurement_) result.output.reset();
+  for (Result& result : measurement_) result.outputs.clear();
   Q_EMIT timesChanged();
   Q_EMIT measured();
 }

@@ -7,6 +7,7 @@
 #include <QGuiApplication>
 #include <QImage>
 #include <QStandardPaths>
+#include <span>
 
 #include "app/gui/document/document.h"
 #include "app/gui/widgets/file_dialogs.h"
@@ -15,18 +16,15 @@
 #include "app/gui/workbench/messages.h"
 #include "app/gui/workbench/preset_edits.h"
 #include "core/base/files/files.h"
+#include "core/base/model/data_path.h"
 #include "core/run/live/live_session.h"
+#include "core/run/session/archives.h"
 
 namespace kiln::gui {
 namespace {
 
 std::string firstInputOf(const Prepared& prepared) {
-  if (prepared.binding.inputs.empty()) return {};
-  for (const PassBinding& pass : prepared.binding.passes) {
-    const auto found = std::ranges::find(pass.arguments, prepared.binding.inputs[0], &ArgumentBinding::resource);
-    if (found != pass.arguments.end()) return targetOf(prepared.request.preset, pass, *found);
-  }
-  return {};
+  return prepared.binding.inputs.empty() ? "" : targetOfResource(prepared, prepared.binding.inputs[0]);
 }
 
 // Returns the new file's path.
@@ -51,6 +49,49 @@ InputChooser::InputChooser(const Document& document, const LiveSession& session,
 }
 
 void InputChooser::give(const std::string& path, const std::string& target) {
+  const bool isWholeArchive = dataKindOf(path) == DataKind::Archive && splitDataPath(path).member.empty();
+  if (!isWholeArchive) return giveFile(path, target);
+  const auto readShapes = [path, inputs = session_.inputs()](const std::stop_token& stop) {
+    Shapes shapes{{path, inputs->info(path, {stop})}};
+    for (const std::string& member : shapes.at(path).members)
+      shapes.emplace(path + ":" + member, inputs->info(path + ":" + member, {stop}));
+    return shapes;
+  };
+  const auto share = [this, path, target](const Shapes& shapes) {
+    if (target.empty()) return shareOut(path, shapes);
+    chooseArray(path, shapes.at(path).members, target);
+  };
+  tasks_.post(readShapes, share, [this](const Error& error) { messages_.report(error); });
+}
+
+void InputChooser::shareOut(const std::string& archive, const Shapes& shapes) {
+  const std::shared_ptr<const Prepared> prepared = session_.prepared();
+  if (!prepared || prepared->binding.passes.empty())
+    return messages_.report(Error("Open a kernel that builds first: the arrays go to its arguments, by their names."));
+  Diagnostics remarks;
+  bool isLoneArray = false;
+  edits_.editForThisKernel("Choose " + fileNameOf(archive), [&](Preset& preset) {
+    const InputLookup lookUp = [&](const std::string& path) { return shapes.at(path); };
+    isLoneArray = !handOutArchive(preset, archive, prepared->binding, lookUp, {}, remarks);
+    if (!isLoneArray) preset.size.reset();
+  });
+  if (isLoneArray) giveFile(archive, {});
+  for (const Diagnostic& remark : remarks) messages_.say(qt(remark.message));
+}
+
+void InputChooser::chooseArray(const std::string& archive, const std::vector<std::string>& members,
+                               const std::string& target) {
+  constexpr std::size_t kMostAnswers = 12;
+  const std::string argument = target.substr(target.find(':') + 1);
+  if (members.size() == 1) return giveFile(archive + ":" + members[0], target);
+  if (std::ranges::count(members, argument) > 0) return giveFile(archive + ":" + argument, target);
+  Notice question{"array", Severity::Note, "Which array of " + fileNameOf(archive) + " is for '" + qt(argument) + "'?"};
+  for (const std::string& member : std::span(members).first(std::min(members.size(), kMostAnswers)))
+    question.answers.push_back({asCaption(qt(member)), [=, this] { giveFile(archive + ":" + member, target); }});
+  messages_.notify(question);
+}
+
+void InputChooser::giveFile(const std::string& path, const std::string& target) {
   const std::shared_ptr<const Prepared>& prepared = session_.prepared();
   const std::string first = prepared ? firstInputOf(*prepared) : "";
   const std::string argument = target.empty() ? first : target;

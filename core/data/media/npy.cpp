@@ -8,6 +8,17 @@
 namespace kiln {
 namespace {
 
+// "(480, 640, 4)"
+std::string npyShapeOf(const ArrayShape& shape) {
+  const auto& [element, extent, picture, packing] = shape;
+  std::vector<std::string> sides;
+  if (picture && extent.depth > 1) sides.push_back(std::to_string(extent.depth));
+  if (picture) sides.push_back(std::to_string(extent.height));
+  sides.push_back(std::to_string(picture ? extent.width : extent.count()));
+  if (!element.isStruct() && element.lanes > 1) sides.push_back(std::to_string(element.lanes));
+  return "(" + joined(sides, ", ") + (sides.size() == 1 ? ",)" : ")");
+}
+
 std::string npyTypeOfScalar(Scalar scalar) {
   const std::string byteOrder = sizeOf(scalar) == 1 ? "|" : "<";
   return "'" + byteOrder + std::string(formats::kNpyTypeCodes.at(static_cast<std::size_t>(scalar))) + "'";
@@ -55,16 +66,6 @@ std::string npyPreambleOf(const ArrayShape& shape) {
 
 std::string npyTypeOf(const Element& element) {
   return element.isStruct() ? npyTypeOfStruct(element) : npyTypeOfScalar(element.scalar);
-}
-
-std::string npyShapeOf(const ArrayShape& shape) {
-  const auto& [element, extent, picture, packing] = shape;
-  std::vector<std::string> sides;
-  if (picture && extent.depth > 1) sides.push_back(std::to_string(extent.depth));
-  if (picture) sides.push_back(std::to_string(extent.height));
-  sides.push_back(std::to_string(picture ? extent.width : extent.count()));
-  if (!element.isStruct() && element.lanes > 1) sides.push_back(std::to_string(element.lanes));
-  return "(" + joined(sides, ", ") + (sides.size() == 1 ? ",)" : ")");
 }
 
 std::string npyBytes(const Array& array) {

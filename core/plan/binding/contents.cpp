@@ -49,15 +49,8 @@ void storeNumber(std::byte* to, Scalar scalar, double value, double unit, std::s
   }
 }
 
-// So that two resources with the same `random()` fill differ, and each is the same on every run.
-std::uint64_t seedOf(const std::string& name) {
-  std::uint64_t seed = 0;
-  for (const char c : name) seed = seed * 131 + static_cast<unsigned char>(c);
-  return seed;
-}
-
 Array evaluatedOver(const Resource& resource, Formula& fill, const StopCheck& checkStop) {
-  fill.seed(seedOf(resource.name));
+  fill.seed(fillSeedOf(resource.name));
   double unused = 0;
   const auto variable = [&](const std::string& name) -> double& {
     const auto found = fill.variables().find(name);
@@ -320,6 +313,12 @@ Array convertContents(const Resource& resource, const Array& file, Diagnostics& 
     warnings.push_back({Severity::Warning, {}, text});
   }
   return converted.array;
+}
+
+std::uint64_t fillSeedOf(const std::string& name) {
+  std::uint64_t seed = 0;
+  for (const char c : name) seed = seed * 131 + static_cast<unsigned char>(c);
+  return seed;
 }
 
 }  // namespace kiln

@@ -18,4 +18,7 @@ using InitialContents = std::function<Array(const Resource&)>;
 Array computeExpected(const Plan& plan, const Output& output, const InitialContents& initial,
                       const StopCheck& checkStop = neverStop);
 
+// So that two resources with the same `random()` fill differ, and each is the same on every run.
+std::uint64_t fillSeedOf(const std::string& name);
+
 }  // namespace kiln

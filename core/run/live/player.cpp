@@ -87,6 +87,19 @@ void Player::fetchExact(const std::string& name, QObject* context, const std::fu
   askRunner({.source = source, .name = name, .read = true}, {context, answer, failed});
 }
 
+void Player::fetchAll(const std::vector<std::string>& names, QObject* context,
+                      const std::function<void(const NamedArrays&)>& done, const TaskQueue::Failed& failed) {
+  const auto fetchTheRest = [=, this](const Array& first) {
+    const auto putInFront = [=](NamedArrays rest) {
+      rest.emplace(rest.begin(), names[0], first);
+      done(rest);
+    };
+    if (names.size() == 1) return putInFront({});
+    fetchAll({names.begin() + 1, names.end()}, context, putInFront, failed);
+  };
+  fetch(names.at(0), context, fetchTheRest, failed);
+}
+
 void Player::fetchState(QObject* context, const std::function<void(const State&, const FrameInputs&)>& done,
                         const TaskQueue::Failed& failed) {
   const Playback::StateSource source = playback_.stateSource();

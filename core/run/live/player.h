@@ -56,6 +56,9 @@ public:
   // These answer later, unless `context` has gone by then. Without a worker, `fetch` has only the last values shown.
   void fetch(const std::string& name, QObject* context, const std::function<void(const Array&)>& done,
              const TaskQueue::Failed& failed);
+  // At least one.
+  void fetchAll(const std::vector<std::string>& names, QObject* context,
+                const std::function<void(const NamedArrays&)>& done, const TaskQueue::Failed& failed);
   // A copy of the state, for running the frame of those inputs elsewhere.
   void fetchState(QObject* context, const std::function<void(const State&, const FrameInputs&)>& done,
                   const TaskQueue::Failed& failed);

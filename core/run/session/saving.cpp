@@ -6,12 +6,16 @@
 
 namespace kiln {
 
-std::vector<std::string> resourcesSavedTo(const std::string& path, const Plan& plan, const std::string& shown) {
+std::vector<std::string> outputsWith(const std::string& shown, const Plan& plan) {
   std::vector<std::string> names{shown};
   for (const Output& output : plan.outputs) {
-    if (dataKindOf(path) == DataKind::Archive && output.resource != shown) names.push_back(output.resource);
+    if (output.resource != shown) names.push_back(output.resource);
   }
   return names;
+}
+
+std::vector<std::string> resourcesSavedTo(const std::string& path, const Plan& plan, const std::string& shown) {
+  return dataKindOf(path) == DataKind::Archive ? outputsWith(shown, plan) : std::vector{shown};
 }
 
 std::vector<std::string> saveResources(const std::string& path, const Plan& plan, const NamedArrays& values,

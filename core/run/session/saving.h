@@ -6,6 +6,9 @@
 
 namespace kiln {
 
+// `shown`, and then the plan's other outputs.
+std::vector<std::string> outputsWith(const std::string& shown, const Plan& plan);
+
 // An .npz archive takes every output. Any other file takes only `shown`.
 std::vector<std::string> resourcesSavedTo(const std::string& path, const Plan& plan, const std::string& shown);
 

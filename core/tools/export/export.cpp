@@ -41,6 +41,7 @@ std::string mainText(host::Draft& draft, const std::string& title) {
                        {"frames", std::to_string(settings.frames)},
                        {"includes", includes.text},
                        {"types", draft.types.text},
+                       {"set_sizes", draft.sizeCodes.empty() ? "" : part("call_set_sizes")},
                        {"members", draft.members.text},
                        {"set_up", draft.setUp.text},
                        {"passes", draft.passes.text},
@@ -49,6 +50,12 @@ std::string mainText(host::Draft& draft, const std::string& title) {
                        {"result", body(draft.result)},
                        {"release", draft.release.text}}) +
          "\n";
+}
+
+host::SizeFormulas sizeFormulasOf(const Planned& planned, const Code& code, Engine& engine, const Deadline& deadline) {
+  const InputLookup lookUp = [&](const std::string& path) { return engine.inputs().info(path, deadline); };
+  const auto checkStop = [&] { deadline.check("Exporting"); };
+  return host::formulasFor(host::resize({planned.preset, code.units, lookUp, engine.device(), checkStop}), code.units);
 }
 
 FilesRead filesReadBy(const Code& code, const Plan& plan) {
@@ -63,10 +70,19 @@ FilesRead filesReadBy(const Code& code, const Plan& plan) {
 
 Diagnostics exportProject(const Preset& preset, const OpenTexts& open, const ExportSettings& settings,
                           const std::string& folder, Engine& engine, const Deadline& deadline) {
-  const Plan plan = engine.plan(preset, open, deadline);
-  const Code code = engine.compile(preset, open, deadline);  // for the arguments' names; nothing is built again
+  const Code code = engine.compile(preset, open, deadline);
+  throwUnlessBuilt(code);
+  const Planned planned = engine.bind(preset, code, {}, deadline);
+  const Plan& plan = planned.planOrThrow();
+  const host::SizeFormulas sizes = sizeFormulasOf(planned, code, engine, deadline);
   host::Draft draft{plan, settings};
+  writeSizes(draft, sizes);
   Diagnostics warnings = writeMemories(draft, engine.inputs());
+  if (!sizes.unexplained.empty())
+    warnings.push_back({Severity::Note,
+                        {},
+                        "The program's sizes are fixed, since Kiln found no formula for '" + sizes.unexplained +
+                            "'. Say it as an expression, and export again."});
   writePasses(draft, code);
   if (plan.usesPointer)
     warnings.push_back({Severity::Note, {}, "The program has no window, so its pointer rests at the top left."});

@@ -48,7 +48,8 @@ const std::map<Operation, Infix> kInfixes{{Operation::Add, {"+", Level::Sum}},
 // In Python, every result is kept an np.float64, since Python's own floats refuse to divide by zero.
 class FormulaPrinter {
 public:
-  FormulaPrinter(HostLanguage language, const std::string& randomCall) : language_(language), randomCall_(randomCall) {}
+  FormulaPrinter(HostLanguage language, const std::string& randomCall, const NameCodes& names)
+      : language_(language), randomCall_(randomCall), names_(names) {}
 
   std::string print(const expression::Tree& tree) const {
     std::vector<Printed> printed;
@@ -81,7 +82,7 @@ private:
   Printed printTerm(const Term& term, const std::vector<Printed>& operands) const {
     switch (term.operation) {
       case Operation::Number: return printNumber(term.number);
-      case Operation::Name: return {"now." + term.name};
+      case Operation::Name: return {names_.contains(term.name) ? names_.at(term.name) : "now." + term.name};
       case Operation::Random: return {.text = randomCall_, .random = true};
       case Operation::Negate: return {"-" + bracketedBelow(Level::Atom, asNumber(operands[0])), Level::Sign};
       case Operation::And:
@@ -130,6 +131,7 @@ private:
 
   HostLanguage language_;
   const std::string& randomCall_;
+  const NameCodes& names_;
 };
 
 int bracketDepthOf(const std::string& code) {
@@ -145,8 +147,9 @@ int bracketDepthOf(const std::string& code) {
 
 }  // namespace
 
-std::string formulaCode(const expression::Tree& tree, HostLanguage language, const std::string& randomCall) {
-  std::string code = FormulaPrinter(language, randomCall).print(tree);
+std::string formulaCode(const expression::Tree& tree, HostLanguage language, const std::string& randomCall,
+                        const NameCodes& names) {
+  std::string code = FormulaPrinter(language, randomCall, names).print(tree);
   const auto operations = std::ranges::count_if(tree, [](const Term& term) { return term.operandCount() > 0; });
   const bool tooLong = language == HostLanguage::Python && operations > kMostOperations;
   if (tooLong || bracketDepthOf(code) > kMostBrackets) {

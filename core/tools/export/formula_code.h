@@ -8,8 +8,11 @@
 
 namespace kiln::host {
 
-// `tree` as a double. Its names are read from `now`, and random() becomes `randomCall`.
+using NameCodes = std::map<std::string, std::string>;
+
+// `tree` as a double. Its names are read from `now` unless `names` has their code, and random() becomes `randomCall`.
 // Throws if it is too deep for a compiler to read.
-std::string formulaCode(const expression::Tree& tree, HostLanguage language, const std::string& randomCall);
+std::string formulaCode(const expression::Tree& tree, HostLanguage language, const std::string& randomCall,
+                        const NameCodes& names = {});
 
 }  // namespace kiln::host

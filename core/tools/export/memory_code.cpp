@@ -7,6 +7,7 @@
 #include "core/base/model/text.h"
 #include "core/data/layout/layout.h"
 #include "core/data/media/npy.h"
+#include "core/plan/binding/contents.h"
 #include "core/run/session/input_stream.h"
 #include "core/tools/export/draft.h"
 
@@ -86,6 +87,85 @@ std::string numberList(const Blob& bytes, Scalar scalar, HostLanguage language) 
   return text;
 }
 
+std::size_t indexOf(const Draft& draft, const Resource& resource) { return &resource - draft.plan.resources.data(); }
+
+std::string sideCode(const Draft& draft, const Resource& resource, std::size_t axis) {
+  const Extent& extent = resource.shape.extent;
+  return sizeCode(draft, {Place::Kind::Side, indexOf(draft, resource), axis},
+                  std::array{extent.width, extent.height, extent.depth}.at(axis));
+}
+
+// `factor` times the resource's number of elements.
+std::string countCode(const Draft& draft, const Resource& resource, std::size_t factor) {
+  std::vector<std::string> factors;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const std::string side = sideCode(draft, resource, axis);
+    if (const std::optional<double> fixed = parseNumber(side)) {
+      factor *= static_cast<std::size_t>(*fixed);
+    } else {
+      factors.push_back(side);
+    }
+  }
+  if (factor != 1 || factors.empty()) factors.push_back(std::to_string(factor));
+  return joined(factors, " * ");
+}
+
+// The number `n` of a fill, for a resource that may have another size than it has now. Empty if that cannot be written.
+std::string fillCode(Draft& draft, const Resource& resource, const std::string& randomCall) {
+  const Element& stored = resource.stored;
+  const bool hasPlainNumbers = !stored.isStruct() && stored.scalar != Scalar::Half && !resource.normalized &&
+                               resource.shape.packing == Packing::None && !stridesOf(resource);
+  Constants constants = resource.contents.constants;
+  NameCodes names = takeSizesFrom(constants, draft, {Place::Kind::FillConstant, indexOf(draft, resource)});
+  const bool followsASize = !names.empty() || !parseNumber(countCode(draft, resource, 1));
+  if (resource.contents.fill.empty() || !hasPlainNumbers || !followsASize) return "";
+  const std::string over = " " + draft.part("whole_division") + " ";
+  const std::string lanes = std::to_string(stored.lanes);
+  const std::string element = stored.lanes == 1 ? "n" : "n" + over + lanes;
+  const std::string row = element + over + sideCode(draft, resource, 0);
+  const NameCodes indices{{"i", element},
+                          {"c", "n % " + lanes},
+                          {"x", element + " % " + sideCode(draft, resource, 0)},
+                          {"y", row + " % " + sideCode(draft, resource, 1)},
+                          {"z", row + over + sideCode(draft, resource, 1)}};
+  for (const auto& [name, index] : indices) names[name] = draft.part("index_as_double", {{"value", index}});
+  const expression::Tree tree = expression::parse(resource.contents.fill, constants);
+  return convertedCode(draft, formulaCode(tree, draft.settings.language, randomCall, names), false, stored.scalar);
+}
+
+// Tells whether it could.
+bool computeFill(Draft& draft, const Resource& resource, Blanks blanks) {
+  const Parts& part = draft.part;
+  const std::string generator = Names(draft.names).take(resource.name + "_random");
+  const std::string randomCall = part("random_call", {{"name", generator}});
+  blanks["number"] = fillCode(draft, resource, randomCall);
+  if (blanks["number"].empty()) return false;
+  if (blanks["number"].find(randomCall) != std::string::npos) {
+    const Blanks state{{"name", draft.names.take(generator)}, {"seed", std::to_string(fillSeedOf(resource.name))}};
+    draft.members += part("declare_random", state);
+    draft.setUp += part("start_random", state);
+  }
+  draft.setUp += part("fill", blanks);
+  return true;
+}
+
+// As NumPy has it. In C it is a format for snprintf, with its arguments.
+std::string shapeCode(const Draft& draft, const Resource& resource) {
+  const ArrayShape& shape = resource.shape;
+  std::vector<std::string> sides;
+  if (shape.picture && shape.extent.depth > 1) sides.push_back(sideCode(draft, resource, 2));
+  if (shape.picture) sides.push_back(sideCode(draft, resource, 1));
+  sides.push_back(sideCode(draft, resource, 0));
+  if (!shape.element.isStruct() && shape.element.lanes > 1) sides.push_back(std::to_string(shape.element.lanes));
+  std::string arguments;
+  const bool isPython = draft.settings.language == HostLanguage::Python;
+  for (std::string& side : sides) {
+    if (!isPython && !parseNumber(side)) arguments += ", (size_t)" + std::exchange(side, "%zu");
+  }
+  const std::string tuple = "(" + joined(sides, ", ") + (sides.size() == 1 ? ",)" : ")");
+  return isPython ? tuple : '"' + tuple + '"' + arguments;
+}
+
 MemoryCode declare(Draft& draft, const Resource& resource) {
   const Parts& part = draft.part;
   const bool image = resource.storage != Storage::Buffer;
@@ -99,17 +179,17 @@ MemoryCode declare(Draft& draft, const Resource& resource) {
   code.current = draft.names.take(resource.name + "_" + code.kind);
   if (resource.doubled) code.second = draft.names.take(resource.name + "_second");
   code.blanks = {{"class", className},
-                 {"bytes", std::to_string(resource.byteCount())},
-                 {"spare", std::to_string(resource.slack)},
-                 {"numbers", std::to_string(extent.count() * lanes)},
-                 {"width", std::to_string(extent.width)},
-                 {"height", std::to_string(extent.height)},
-                 {"depth", std::to_string(extent.depth)},
+                 {"bytes", countCode(draft, resource, stored.size)},
+                 {"numbers", countCode(draft, resource, lanes)},
+                 {"width", sideCode(draft, resource, 0)},
+                 {"height", sideCode(draft, resource, 1)},
+                 {"depth", sideCode(draft, resource, 2)},
                  {"type", stored.isStruct() ? part("struct_type", {{"description", npyTypeOf(stored)}})
                                             : typeOf(stored.scalar, draft.settings.language)}};
   Blanks& blanks = code.blanks;
-  const std::string size =
-      resource.shape.picture ? describe(extent) + " pixels" : fmt::format("{} elements", extent.count());
+  std::string size = resource.shape.picture ? "pixels" : "elements";
+  if (parseNumber(blanks["bytes"]))
+    size.insert(0, (resource.shape.picture ? describe(extent) : std::to_string(extent.count())) + " ");
   draft.setUp.gap();
   draft.setUp +=
       part("comment", {{"text", fmt::format("{}: {} of {}", literalOf(resource.name), size, nameOf(stored))}});
@@ -148,17 +228,21 @@ void giveContents(Draft& draft, const Resource& resource, const MemoryCode& code
       !resource.contents.values.empty() && bytes.size() <= kMostListedNumbers * sizeOf(stored.scalar);
   if (bytes.empty()) {
     draft.setUp += part("zeros", blanks);
-  } else if (shortList && hasLiterals) {
+  } else if (shortList && hasLiterals && parseNumber(blanks["bytes"])) {
     blanks["list"] = draft.names.take(resource.name + "_values");
     blanks["values"] = numberList(bytes, stored.scalar, draft.settings.language);
     draft.setUp += part("values", blanks);
-  } else {
+  } else if (!computeFill(draft, resource, blanks)) {
     blanks["file"] = draft.folder.reserve(resource.name + ".npy", "data/");
     blanks["file_type"] = stored.isStruct() ? "" : plainNpyType(stored.scalar);
-    blanks["file_bytes"] = std::to_string(frames * resource.byteCount());
+    blanks["file_bytes"] = countCode(draft, resource, frames * stored.size);
     draft.folder.put(blanks["file"], npyBytes({deviceShapeOf(resource, frames), bytes}));
     draft.setUp += part("load", blanks);
   }
+  Constants constants = resource.contents.constants;
+  const bool usesASize = !takeSizesFrom(constants, draft, {Place::Kind::FillConstant, indexOf(draft, resource)}).empty();
+  if (usesASize && (blanks.contains("file") || blanks.contains("list")))
+    warnings.push_back({Severity::Warning, {}, "The contents of '" + resource.name + "' depend on a size, but the program has them as they are now. Change them with the size."});
   blanks["data"] = part("initial_data", blanks);
   blanks["frames"] = std::to_string(frames);
   if (moving) blanks["data"] = part("video_frame", blanks);
@@ -173,16 +257,21 @@ void saveResult(Draft& draft, const Resource& resource, const MemoryCode& code) 
   Blanks blanks = code.blanks;
   Lines steps{part("read_" + code.kind, blanks)};
   if (const std::optional<Strides> strides = stridesOf(resource)) {
+    const auto stepCode = [&](std::size_t index, std::size_t step) {
+      return sizeCode(draft, {Place::Kind::Stride, indexOf(draft, resource), index}, step);
+    };
     std::vector<std::string> offsets(shape.element.lanes);
-    for (std::size_t lane = 0; lane < offsets.size(); ++lane) offsets[lane] = std::to_string(strides->lanes.at(lane));
-    blanks["steps"] = fmt::format("{}, {}, {}", strides->x, strides->y, strides->z);
+    for (std::size_t lane = 0; lane < offsets.size(); ++lane)
+      offsets[lane] = stepCode(3 + lane, strides->lanes.at(lane));
+    blanks["steps"] =
+        fmt::format("{}, {}, {}", stepCode(0, strides->x), stepCode(1, strides->y), stepCode(2, strides->z));
     blanks["offsets"] = joined(offsets, ", ");
     blanks["channels"] = std::to_string(offsets.size());
     steps += part("rearrange", blanks);
   }
   blanks["npy_type"] = literalOf(npyTypeOf(shape.element));
-  blanks["shape"] = npyShapeOf(shape);
-  blanks["tight_bytes"] = std::to_string(shape.byteCount());
+  blanks["shape"] = shapeCode(draft, resource);
+  blanks["tight_bytes"] = countCode(draft, resource, shape.element.size);
   steps += part("save_npy", blanks);
   if (shape.picture && !shape.element.isStruct()) {
     const bool packed = shape.packing != Packing::None;

@@ -10,12 +10,6 @@
 namespace kiln::host {
 namespace {
 
-std::string listOf(const Range& range) {
-  std::vector<std::string> sides(range.size());
-  std::ranges::transform(range, sides.begin(), [](std::size_t side) { return std::to_string(side); });
-  return joined(sides, ", ");
-}
-
 std::set<int> doubledBy(const Launch& launch) {
   std::set<int> doubled;
   for (const BoundArgument& argument : launch.arguments) {
@@ -23,6 +17,12 @@ std::set<int> doubledBy(const Launch& launch) {
     if (memory != nullptr && memory->secondCopy) doubled.insert(memory->resource);
   }
   return doubled;
+}
+
+std::size_t countOf(const std::vector<Step>& steps) {
+  std::size_t count = steps.size();
+  for (const Step& step : steps) count += countOf(step.steps);
+  return count;
 }
 
 class PassWriter {
@@ -55,14 +55,21 @@ private:
   std::string stepsCode(const std::vector<Step>& steps, const std::vector<std::string>& counters, bool once) {
     Lines lines;
     for (const Step& step : steps) {
-      if (step.repeat == 0) continue;
+      const Place place{Place::Kind::Repeat, stepsSeen_++};
+      const bool followsASize = draft_.sizeCodes.contains(place);
+      const bool loops = step.repeat > 1 || followsASize;
+      if (step.repeat == 0 && !followsASize) {
+        stepsSeen_ += countOf(step.steps);
+        continue;
+      }
       std::vector<std::string> inner = counters;
-      if (step.repeat > 1) inner.push_back(inner.empty() ? "i" : fmt::format("i{}", inner.size() + 1));
+      if (loops) inner.push_back(inner.empty() ? "i" : fmt::format("i{}", inner.size() + 1));
       const bool single = once || step.onceFingerprint != 0;
       std::string body = step.launch < 0 ? stepsCode(step.steps, inner, single) : callCode(step.launch, inner, single);
       if (body.empty()) continue;
-      if (step.repeat > 1)
-        body = part_("repeat", {{"counter", inner.back()}, {"count", std::to_string(step.repeat)}, {"body", body}});
+      std::string count = sizeCode(draft_, place, step.repeat);
+      if (followsASize) count = part_("as_int", {{"value", count}});
+      if (loops) body = part_("repeat", {{"counter", inner.back()}, {"count", count}, {"body", body}});
       lines += step.onceFingerprint != 0 ? firstTimeOnly(body, counters) : body;
     }
     return lines.text;
@@ -101,15 +108,23 @@ private:
     program.kernels += part_("create_kernel", blanks);
     draft_.report += part_(once ? "report_once" : "report", blanks);
     draft_.release += part_("release_kernel", blanks);
-    const bool timed = writeFunction(launch, blanks);
+    const bool timed = writeFunction(index, blanks);
     draft_.usesMoment |= timed;
     const std::string moment = fmt::format("moment(frame, {})", counters.empty() ? "0" : counters.back());
     lines += part_("call", {{"function", blanks.at("function")}, {"arguments", timed ? moment : ""}});
     return lines.text;
   }
 
+  std::string listOf(const Range& range, Place::Kind kind, std::size_t launch) const {
+    std::vector<std::string> sides(range.size());
+    for (std::size_t axis = 0; axis < range.size(); ++axis)
+      sides[axis] = sizeCode(draft_, {kind, launch, axis}, range[axis]);
+    return joined(sides, ", ");
+  }
+
   // Tells whether the function takes the moment.
-  bool writeFunction(const Launch& launch, Blanks blanks) {
+  bool writeFunction(std::size_t index, Blanks blanks) {
+    const Launch& launch = draft_.plan.launches.at(index);
     const Kernel& kernel =
         *std::ranges::find(code_.units.at(launch.program).analysis.kernels, launch.kernel, &Kernel::name);
     Names scope = draft_.names;
@@ -127,12 +142,15 @@ private:
     }
     for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
       blanks["index"] = std::to_string(i);
-      timed |= setArgument(kernel.arguments.at(i), launch.arguments[i], scope, blanks, body, after);
+      timed |= setArgument(kernel.arguments.at(i), launch.arguments[i], {Place::Kind::Value, index, i}, scope, blanks,
+                           body, after);
     }
-    blanks["global"] = listOf(launch.global);
+    blanks["global"] = listOf(launch.global, Place::Kind::Global, index);
+    blanks["global_offset"] = part_(launch.offset.empty() ? "no_offset" : "offset",
+                                    {{"offset", listOf(launch.offset, Place::Kind::Offset, index)}});
     blanks["dimensions"] = std::to_string(launch.global.size());
-    blanks["local_size"] =
-        part_(launch.local.empty() ? "automatic_local_size" : "local_size", {{"local", listOf(launch.local)}});
+    blanks["local_size"] = part_(launch.local.empty() ? "automatic_local_size" : "local_size",
+                                 {{"local", listOf(launch.local, Place::Kind::Local, index)}});
     body.gap();
     body += part_("launch", blanks);
     body += after.text;
@@ -145,13 +163,13 @@ private:
 
   // Adds the lines that go before the launch to `body`, and those that release to `after`.
   // Tells whether they use the moment.
-  bool setArgument(const Argument& argument, const BoundArgument& bound, Names& scope, Blanks& blanks, Lines& body,
-                   Lines& after) {
+  bool setArgument(const Argument& argument, const BoundArgument& bound, const Place& place, Names& scope,
+                   Blanks& blanks, Lines& body, Lines& after) {
     bool timed = false;
     const std::string name = scope.take(argument.name);
     blanks["name"] = name;
     if (const auto* value = std::get_if<ValueArgument>(&bound)) {
-      const ValueCode declaration = valueCode(draft_, scope, name, argument.element, *value);
+      const ValueCode declaration = valueCode(draft_, scope, name, argument.element, *value, place);
       timed = declaration.usesMoment;
       body += declaration.text;
       if (value->byPointer) {
@@ -166,7 +184,7 @@ private:
       blanks["memory"] = use->secondCopy ? memory.second : memory.current;
       body += part_("set_memory", blanks);
     } else if (const auto* local = std::get_if<LocalArgument>(&bound)) {
-      blanks["bytes"] = std::to_string(local->bytes);
+      blanks["bytes"] = sizeCode(draft_, {Place::Kind::LocalBytes, place.owner, place.index}, local->bytes);
       body += part_("set_local", blanks);
     } else {
       const auto& sampler = std::get<SamplerArgument>(bound);
@@ -185,6 +203,7 @@ private:
   const Code& code_;
   std::map<int, ProgramCode> programs_;  // those that are used
   std::set<int> startedSeconds_;
+  std::size_t stepsSeen_ = 0;
 };
 
 }  // namespace

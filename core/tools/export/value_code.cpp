@@ -14,8 +14,13 @@ namespace {
 
 class ValueWriter {
 public:
-  ValueWriter(Draft& draft, Names& scope, const std::string& name, const ValueArgument& value)
-      : draft_(draft), scope_(scope), name_(name), value_(value), language_(draft.settings.language) {}
+  ValueWriter(Draft& draft, Names& scope, const std::string& name, const ValueArgument& value, Place place)
+      : draft_(draft),
+        scope_(scope),
+        name_(name),
+        value_(value),
+        place_(std::move(place)),
+        language_(draft.settings.language) {}
 
   ValueCode write(const Element& element) {
     const std::string text = element.isStruct() ? structValue(element) : plainValue(element);
@@ -76,13 +81,21 @@ private:
     for (int lane = 0; lane < field.lanes; ++lane) {
       const std::size_t offset = field.offset + lane * sizeOf(field.scalar);
       const auto live = std::ranges::find(value_.live, offset, &LiveValue::offset);
-      texts.push_back(live == value_.live.end() ? literalOf(value_.bytes.data() + offset, field.scalar, language_)
-                                                : computed(*live));
+      texts.push_back(live == value_.live.end() ? steady(offset, field.scalar) : computed(*live));
     }
     return joined(texts, ", ");
   }
 
+  std::string steady(std::size_t offset, Scalar scalar) {
+    const auto size = draft_.sizeCodes.find({Place::Kind::Value, place_.owner, place_.index, offset});
+    if (size == draft_.sizeCodes.end()) return literalOf(value_.bytes.data() + offset, scalar, language_);
+    if (isFloat(scalar)) return convertedCode(draft_, size->second, true, scalar);
+    return language_ == HostLanguage::Python ? size->second : "(" + typeOf(scalar, language_) + ")" + size->second;
+  }
+
   std::string computed(LiveValue live) {
+    const NameCodes sizes =
+        takeSizesFrom(live.constants, draft_, {Place::Kind::LiveConstant, place_.owner, place_.index, live.offset});
     // There is no window, so the pointer rests at the top left, as it does on the command line.
     for (const std::string_view name : kLiveNames) {
       if (name.starts_with("pointer.")) live.constants.emplace(name, 0);
@@ -92,11 +105,12 @@ private:
     const auto uses = [&](expression::Operation operation) {
       return std::ranges::count(tree, operation, &expression::Term::operation) > 0;
     };
-    usesMoment_ |= uses(expression::Operation::Name);
+    usesMoment_ |= std::ranges::any_of(tree, [&](const expression::Term& term) {
+      return term.operation == expression::Operation::Name && !sizes.contains(term.name);
+    });
     const std::string randomCall = uses(expression::Operation::Random) ? newGenerator() : "";
     const bool loneName = tree.back().operation == expression::Operation::Name;
-    draft_.usesFormulas |= !loneName || !isFloat(live.scalar);
-    return converted(formulaCode(tree, language_, randomCall), loneName, live.scalar);
+    return convertedCode(draft_, formulaCode(tree, language_, randomCall, sizes), loneName, live.scalar);
   }
 
   std::string constant(double number, Scalar scalar) const {
@@ -108,27 +122,17 @@ private:
 
   // Declares the state of a sequence of random numbers, and gives the call that draws the next.
   std::string newGenerator() {
-    const Blanks state{{"name", global(name_ + "_random")}};
+    const Blanks state{{"name", global(name_ + "_random")}, {"seed", "1"}};
     draft_.members += draft_.part("declare_random", state);
     draft_.setUp += draft_.part("start_random", state);
     return draft_.part("random_call", state);
-  }
-
-  // `code` is a double.
-  std::string converted(std::string code, bool loneName, Scalar scalar) const {
-    if (!isFloat(scalar)) {
-      code = fmt::format("to_{}({}, {})", isUnsigned(scalar) ? "unsigned" : "signed", code, 8 * sizeOf(scalar));
-    }
-    if (language_ == HostLanguage::Python) return code;
-    if (scalar == Scalar::Half) return "cl_half_from_double(" + code + ", CL_HALF_RTE)";
-    const bool needsBrackets = isFloat(scalar) && !loneName;
-    return "(" + typeOf(scalar, language_) + ")" + (needsBrackets ? "(" + code + ")" : code);
   }
 
   Draft& draft_;
   Names& scope_;
   const std::string& name_;
   const ValueArgument& value_;
+  Place place_;
   HostLanguage language_;
   bool usesMoment_ = false;
 };
@@ -136,8 +140,19 @@ private:
 }  // namespace
 
 ValueCode valueCode(Draft& draft, Names& scope, const std::string& name, const Element& element,
-                    const ValueArgument& value) {
-  return ValueWriter(draft, scope, name, value).write(element);
+                    const ValueArgument& value, const Place& place) {
+  return ValueWriter(draft, scope, name, value, place).write(element);
+}
+
+std::string convertedCode(Draft& draft, std::string code, bool isLoneName, Scalar scalar) {
+  const HostLanguage language = draft.settings.language;
+  draft.usesFormulas |= !isLoneName || !isFloat(scalar);
+  if (!isFloat(scalar))
+    code = fmt::format("to_{}({}, {})", isUnsigned(scalar) ? "unsigned" : "signed", code, 8 * sizeOf(scalar));
+  if (language == HostLanguage::Python) return code;
+  if (scalar == Scalar::Half) return "cl_half_from_double(" + code + ", CL_HALF_RTE)";
+  const bool needsBrackets = isFloat(scalar) && !isLoneName;
+  return "(" + typeOf(scalar, language) + ")" + (needsBrackets ? "(" + code + ")" : code);
 }
 
 }  // namespace kiln::host

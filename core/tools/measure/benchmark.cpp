@@ -66,7 +66,7 @@ void survey(Trial& trial) {
     if (!launch.kernel.empty() && std::ranges::count(kernels, launch.kernel) == 0) kernels.push_back(launch.kernel);
   }
   result.kernel = joined(kernels, "+");
-  result.programs = trial.plan.programs;
+  result.plan = trial.plan;
   for (const Resource& resource : trial.plan.resources) {
     if (!resource.written) result.unwritten.push_back(resource.name);
   }

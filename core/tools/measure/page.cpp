@@ -61,7 +61,7 @@ std::string codeHtml(const std::vector<Result>& results) {
   std::string html = element("h2", "Code, as it was built");
   std::vector<std::string> listed;
   for (const Result& result : results) {
-    for (const Program& program : result.programs) {
+    for (const Program& program : result.plan.programs) {
       if (std::ranges::count(listed, program.text) > 0) continue;
       listed.push_back(program.text);
       html += element("h3", result.file);

@@ -27,6 +27,21 @@ struct Candidate {
   OpenTexts open;
 };
 
+// Another kernel of the same file, with the same values. The present kernel's launch may not suit it, so it gets the
+// one that it last had, or else the present range with no local size.
+inline Preset withOtherKernel(Preset preset, const std::string& kernel) {
+  const auto kept = preset.kernels.find(kernel);
+  const Pass launch =
+      kept != preset.kernels.end() ? kept->second : Pass{.global = preset.global, .offset = preset.offset};
+  preset.kernel = kernel;
+  preset.global = launch.global;
+  preset.local = launch.local;
+  preset.offset = launch.offset;
+  preset.roundUp = launch.roundUp;
+  preset.show.clear();
+  return preset;
+}
+
 struct Method {
   FrameInputs inputs;  // of the first frame
   State state;         // before it
@@ -60,7 +75,7 @@ struct Result {
   std::string file;
   std::string kernel;  // of a pipeline, all of them with "+" between
   Point point;
-  std::vector<Program> programs;
+  Plan plan;
   Status status = Status::Ok;
   std::string reason;
   Diagnostics diagnostics;

@@ -173,7 +173,7 @@ void Tuner::check(Trial& trial) {
   }
   // There may be thousands of variants.
   result.outputs.clear();
-  result.programs.clear();
+  result.plan = {};
   for (Agreement& agreement : result.agreements) agreement.map.reset();
 }
 

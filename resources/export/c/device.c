@@ -82,10 +82,10 @@ cl_kernel create_kernel(cl_program program, const char* name) {
   return kernel;
 }
 
-cl_mem create_buffer(cl_context context, size_t bytes, size_t spare) {
+cl_mem create_buffer(cl_context context, size_t bytes) {
   cl_int error;
-  void* zeros = allocate_zeros(bytes + spare);
-  cl_mem buffer = clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes + spare, zeros, &error);
+  void* zeros = allocate_zeros(bytes);
+  cl_mem buffer = clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, zeros, &error);
   check(error, "clCreateBuffer");
   free(zeros);
   return buffer;

@@ -16,8 +16,8 @@ cl_device_id choose_device(Options options);
 cl_program build_program(cl_context context, cl_device_id device, const char* path, const char* options);
 
 cl_kernel create_kernel(cl_program program, const char* name);
-// All zeros. The spare bytes at its end take the accesses of a kernel that strays a little too far.
-cl_mem create_buffer(cl_context context, size_t bytes, size_t spare);
+// All zeros.
+cl_mem create_buffer(cl_context context, size_t bytes);
 cl_mem create_image(cl_context context, cl_channel_order order, cl_channel_type type, cl_image_desc description);
 
 // Waits for a command, releases its event, and tells how long the device took.

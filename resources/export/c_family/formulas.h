@@ -1,7 +1,8 @@
-// Arithmetic for the arguments that are computed. Public domain (CC0 1.0).
+// Arithmetic for the sizes and the arguments that are computed. Public domain (CC0 1.0).
 #pragma once
 
 #include <math.h>
+#include <stddef.h>
 #include <stdint.h>
 
 // Takes the sign of b, unlike fmod.
@@ -31,3 +32,6 @@ static inline uint64_t to_unsigned(double x, int bits) {
   x = floor(x + 1e-9);
   return x >= (double)greatest ? greatest : x > 0 ? (uint64_t)x : 0;
 }
+
+// A size is at least 1.
+static inline size_t to_size(double x) { return x < 1 ? 1 : (size_t)to_unsigned(x, 64); }

@@ -84,9 +84,9 @@ inline cl::Program build_program(const cl::Context& context, const cl::Device& d
   return program;
 }
 
-// All zeros. The spare bytes at its end take the accesses of a kernel that strays a little too far.
-inline cl::Buffer create_buffer(const cl::Context& context, size_t bytes, size_t spare) {
-  std::vector<char> zeros(bytes + spare);
+// All zeros.
+inline cl::Buffer create_buffer(const cl::Context& context, size_t bytes) {
+  std::vector<char> zeros(bytes);
   return cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, zeros.size(), zeros.data());
 }
 
