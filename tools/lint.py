@@ -67,6 +67,22 @@ def check_includes(files: list[Path]) -> bool:
     return not complaints
 
 
+def check_type_names() -> bool:
+    """Two types of one name link without a word, and then each may be destroyed as the other."""
+    homes: dict[str, list[str]] = {}
+    for path in sorted([*ROOT.glob("core/**/*.h"), *ROOT.glob("app/**/*.h")]):
+        namespace = ""
+        for line in path.read_text().splitlines():
+            if opening := re.match(r"namespace ([\w:]+) \{", line):
+                namespace = opening[1]
+            elif definition := re.match(r"(?:struct|class|enum class) (\w+)[^;:]*(?: : [^;]*)?\{", line):
+                homes.setdefault(f"{namespace}::{definition[1]}", []).append(str(path.relative_to(ROOT)))
+    clashes = {name: paths for name, paths in homes.items() if len(paths) > 1}
+    for name, paths in clashes.items():
+        print(f"{name} is defined in {' and in '.join(paths)}")
+    return not clashes
+
+
 def with_headers(sources: list[Path]) -> set[Path]:
     found, pending = set(), list(sources)
     while pending:
@@ -131,7 +147,7 @@ def main() -> int:
     if options.fix:
         subprocess.run([CLANG_FORMAT, "-i", *files], check=True)
     results = [subprocess.run([CLANG_FORMAT, "--dry-run", "-Werror", *files]).returncode == 0,
-               check_includes(files)]
+               check_includes(files), check_type_names()]
     CACHE.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(int(os.environ.get("KILN_JOBS", os.cpu_count() or 1))) as pool:
         results += pool.map(tidy, tidy_units(files))

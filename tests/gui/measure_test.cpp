@@ -1,17 +1,16 @@
 // The Compare, Versions and Tuner panels, and added drivers.
 #include <QComboBox>
-#include <QHeaderView>
+#include <QLineEdit>
 #include <QListWidget>
 #include <QPlainTextEdit>
 #include <QPushButton>
-#include <QTest>
 #include <QTreeWidget>
 
 #include "app/gui/measure/heat_map.h"
 #include "core/base/files/files.h"
 #include "core/data/media/media.h"
 #include "core/run/session/added_drivers.h"
-#include "tests/gui/window_test.h"
+#include "tests/gui/measuring.h"
 
 namespace kiln::gui {
 namespace {
@@ -19,33 +18,6 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
-
-class Measuring : public Window {
-protected:
-  void launchSmall(const std::string& code) {
-    write("k.cl", code);
-    launchOn("kiln = 1\nsource = 'k.cl'\nsize = [4, 2]\n", "p.kiln");
-  }
-
-  std::string waitForStatus(const QString& verb, const QString& part) {
-    const auto& status = find<QLabel>(verb + " status");
-    waitUntil("'" + part + "' in the status", [&] { return status.text().contains(part); });
-    return status.text().toStdString();
-  }
-
-  std::vector<std::string> cells(const QString& name, int column) {
-    const auto& table = find<QTreeWidget>(name);
-    std::vector<std::string> texts(table.topLevelItemCount());
-    for (int i = 0; i < table.topLevelItemCount(); ++i) texts[i] = table.topLevelItem(i)->text(column).toStdString();
-    return texts;
-  }
-
-  void clickHeading(const QString& name, int column) {
-    QHeaderView& header = *find<QTreeWidget>(name).header();
-    QTest::mouseClick(header.viewport(), Qt::LeftButton, {},
-                      {header.sectionViewportPosition(column) + header.sectionSize(column) / 2, 5});
-  }
-};
 
 // Of the two drivers, only PoCL has doubles.
 TEST_F(Measuring, CompareShowsAWrongDeviceFollowsTheToleranceAndSaves) {
@@ -65,21 +37,22 @@ TEST_F(Measuring, CompareShowsAWrongDeviceFollowsTheToleranceAndSaves) {
   }
   waitForStatus("Compare", "1 of 2 failed");
   waitUntil("the preview to go on", [&] { return player().frame().inputs.frame > held; });
-  EXPECT_THAT(cells("Device results", 7), ElementsAre("reference", HasSubstr("8 of 8 (largest error 0.25")));
+  EXPECT_THAT(cells("Device results", kOutput), ElementsAre("reference", HasSubstr("8 of 8 (largest error 0.25")));
   // One device with no timer, as under Mesa 22, puts all on the host's clock.
   const auto lacksTimer = [](const DeviceInfo& device) { return device.timerResolutionNs == 0; };
-  for (const std::string& time : cells("Device results", 1)) {
+  for (const std::string& time : cells("Device results", kMedian)) {
     EXPECT_EQ(time.ends_with("(host)"), std::ranges::any_of(workbench().devices().all(), lacksTimer)) << time;
   }
   EXPECT_TRUE(workbench().devices().timeOf(1 - workbench().devices().index()));
-  clickHeading("Device results", 7);
-  clickHeading("Device results", 7);
+  clickHeading("Device results", kOutput);
+  clickHeading("Device results", kOutput);
   EXPECT_THAT(cells("Device results", 0).at(0), StartsWith("llvmpipe"));
 
   enter("Compare tolerance", "0.3");
-  waitUntil("the new verdict", [&] { return cells("Device results", 7).at(0).starts_with("same output within 0.3"); });
+  waitUntil("the new verdict",
+            [&] { return cells("Device results", kOutput).at(0).starts_with("same output within 0.3"); });
   answerFileDialog(path("r.csv"));
-  click("Save the results as CSV or JSON");
+  click("Save the results as a page, CSV or JSON");
   EXPECT_THAT(readFile(path("r.csv")), HasSubstr(",true,0.25,0.3,0,"));
   retype("0.25f", "0.5f");
   EXPECT_TRUE(sees("Compare is old"));
@@ -100,6 +73,7 @@ kernel void k(global float4* out, float gain /*@ value=0.2 */) {
   EXPECT_THAT(waitForStatus("Measure", "faster"), testing::EndsWith("× faster, same output"));
   EXPECT_THAT(cells("Versions", 2), ElementsAre(HasSubstr("i < 9;"), "as opened"));
   EXPECT_THAT(cells("Versions", 1).at(1), testing::EndsWith("s"));
+  EXPECT_THAT(cells("Versions", 3), ElementsAre(testing::EndsWith("× faster"), ""));
 
   write("green.h", "#define GREEN 0.8f\n");
   EXPECT_THAT(waitForStatus("Measure", "different output"), HasSubstr("largest error 0.4"));
@@ -147,6 +121,8 @@ kernel void k(global float* out) {
   enter("Defines to vary", "LEVEL=2, 3");
   const auto& map = find<HeatMap>("Heat map");
   waitUntil("the first cell", [&] { return !map.variants().empty(); });
+  // The first click asks it to stop, and the second gives up.
+  click("Tune");
   click("Tune");
   waitForStatus("Tune", "Cancelled");
   EXPECT_FALSE(find("Apply").isEnabled());
@@ -160,6 +136,7 @@ kernel void k(global float* out) {
   waitUntil("the tuned code to run", [&] { return !player().frame().source->plan.launches[0].local.empty(); });
   EXPECT_EQ(workbench().document().preset().devices.at(workbench().devices().current()->name).defines.at("LEVEL"), "2");
   waitForPixel({0, 0}, qRgb(51, 51, 51));
+  EXPECT_EQ(find<QLineEdit>("Define LEVEL").text(), "2");
   click("Forget");
   EXPECT_TRUE(workbench().document().preset().devices.empty());
 }
@@ -186,7 +163,7 @@ TEST_F(Measuring, TheOpenDropdownComparesTheDevicesAndAgreesWithThePanels) {
   EXPECT_THAT(notices().toStdString(), HasSubstr("faster, with the same output"));
 
   command("Compare");
-  const std::vector<std::string> times = cells("Device results", 1);
+  const std::vector<std::string> times = cells("Device results", kMedian);
   ASSERT_EQ(times.size(), 2);
   EXPECT_THAT(ownEntry, HasSubstr(times[0]));
   EXPECT_THAT(otherEntry, HasSubstr(times[1]));

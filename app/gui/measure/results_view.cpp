@@ -1,7 +1,6 @@
 #include "app/gui/measure/results_view.h"
 
 #include <QHeaderView>
-#include <span>
 
 #include "app/gui/style/icons.h"
 #include "app/gui/verdicts/difference_bar.h"
@@ -23,6 +22,8 @@ namespace {
 constexpr int kPointColumn = 1;
 constexpr int kFlopsColumn = 6;
 constexpr int kOutputColumn = 9;
+
+bool hasMap(const Result& result) { return result.worst() != nullptr && result.worst()->map; }
 
 QIcon markOf(const Result& result) {
   if (result.isClose()) return icon(Severity::Warning);
@@ -127,7 +128,7 @@ ResultsView::ResultsView(const QString& subject, const Measurer& measurer, Measu
   setLayout(rows);
   connect(table_, &QTreeWidget::currentItemChanged, this, &ResultsView::followSelection);
   connect(table_, &QTreeWidget::itemActivated, this,
-          [this] { hasDifferenceToShow() ? showDifference() : show_->click(); });
+          [this] { hasMap(*selected()) ? showDifference() : show_->click(); });
   connect(pages_, &QStackedWidget::currentChanged, this, &ResultsView::followSelection);
   connect(&bar, &MeasureBar::toleranceChanged, this, &ResultsView::judgeAgain);
   setResults({});
@@ -154,12 +155,7 @@ void ResultsView::setResults(std::vector<Result> results, const Method& method) 
 
 void ResultsView::fillTable() {
   constexpr int kWidestName = 190;
-  QTreeWidgetItem* firstWrong = nullptr;
-  for (std::size_t i = 0; i < results_.size(); ++i) {
-    auto* item = new ResultRow(results_[i], i);
-    table_->addTopLevelItem(item);
-    if (firstWrong == nullptr && results_[i].status == Status::Wrong) firstWrong = item;
-  }
+  for (std::size_t i = 0; i < results_.size(); ++i) table_->addTopLevelItem(new ResultRow(results_[i], i));
   // The header would keep room for a sort arrow in every column, which the last one needs more.
   for (int column = 0; column < kOutputColumn; ++column) {
     table_->showColumn(column);
@@ -170,7 +166,7 @@ void ResultsView::fillTable() {
   table_->setColumnHidden(kPointColumn, results_.empty() || results_[0].point.empty());
   table_->setColumnHidden(
       kFlopsColumn, std::ranges::none_of(results_, [](const Result& result) { return result.work.flops.has_value(); }));
-  table_->setCurrentItem(firstWrong != nullptr ? firstWrong : table_->topLevelItem(0));
+  table_->setCurrentItem(table_->topLevelItem(0));
 }
 
 const Result* ResultsView::selected() const {
@@ -184,16 +180,18 @@ const Array* ResultsView::outputToShow() const {
   return isShownAsPicture(values.shape, {}) ? &values : nullptr;
 }
 
-bool ResultsView::hasDifferenceToShow() const {
-  return selected() != nullptr && selected()->worst() != nullptr && selected()->worst()->map;
+// The chosen row if it has wrong values, and else the first that has.
+const Result* ResultsView::rowThatDiffers() const {
+  if (selected() != nullptr && hasMap(*selected())) return selected();
+  const auto first = std::ranges::find_if(results_, hasMap);
+  return first != results_.end() ? &*first : nullptr;
 }
 
 void ResultsView::showDifference() {
-  const Result& result = *selected();
+  const Result& result = *rowThatDiffers();
   // Of the rows on one device, the last is the present code.
   const bool isLastOfItsDevice =
-      std::ranges::none_of(std::span(&result + 1, std::as_const(results_).data() + results_.size()),
-                           [&](const Result& later) { return later.device == result.device; });
+      &*std::ranges::find(results_.rbegin(), results_.rend(), result.device, &Result::device) == &result;
   const bool isPresentWork =
       isLastOfItsDevice && result.point.empty() && !bar_.isOld() && result.device == measurer_.present().device;
   const Replay replay{
@@ -209,7 +207,7 @@ void ResultsView::followSelection() {
     stages_->setText(result != nullptr && result->ran() ? qt(result->label + ": " + stagesOf(*result)) : QString());
   }
   show_->setEnabled(outputToShow() != nullptr);
-  where_->setVisible(hasDifferenceToShow());
+  where_->setVisible(rowThatDiffers() != nullptr);
 }
 
 void ResultsView::judgeAgain() {

@@ -32,7 +32,7 @@ public:
 private:
   const Result* selected() const;
   const Array* outputToShow() const;
-  bool hasDifferenceToShow() const;
+  const Result* rowThatDiffers() const;
   void showDifference();
   void fillTable();
   void followSelection();

@@ -10,7 +10,8 @@ namespace {
 
 class HostLexer {
 public:
-  HostLexer(std::string_view text, HostLanguage language) : text_(text), python_(language == HostLanguage::Python) {}
+  HostLexer(std::string_view text, QuotingLanguage language)
+      : text_(text), python_(language == QuotingLanguage::Python) {}
 
   HostFile run() {
     while (at_ < text_.size()) {
@@ -175,6 +176,6 @@ private:
 
 }  // namespace
 
-HostFile splitHostFile(std::string_view text, HostLanguage language) { return HostLexer(text, language).run(); }
+HostFile splitHostFile(std::string_view text, QuotingLanguage language) { return HostLexer(text, language).run(); }
 
 }  // namespace kiln

@@ -7,7 +7,7 @@
 
 namespace kiln {
 
-enum class HostLanguage { C, Python };
+enum class QuotingLanguage { C, Python };
 
 // A literal, the argument of a macro such as STRINGIFY, or several of those that the host joins.
 struct HostString {
@@ -21,6 +21,6 @@ struct HostFile {
 };
 
 // `text` has plain line ends.
-HostFile splitHostFile(std::string_view text, HostLanguage language);
+HostFile splitHostFile(std::string_view text, QuotingLanguage language);
 
 }  // namespace kiln

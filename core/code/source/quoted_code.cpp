@@ -116,7 +116,7 @@ private:
 }  // namespace
 
 std::optional<QuotedCode> findQuotedCode(std::string_view text, std::string_view path) {
-  const HostFile file = splitHostFile(text, path.ends_with(".py") ? HostLanguage::Python : HostLanguage::C);
+  const HostFile file = splitHostFile(text, path.ends_with(".py") ? QuotingLanguage::Python : QuotingLanguage::C);
   const std::vector<const HostString*> kept = stringsWithCode(file.strings);
   if (kept.empty() || definesAKernel(file.code)) return std::nullopt;
   QuotedLayout layout(text);

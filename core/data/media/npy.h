@@ -7,9 +7,8 @@
 
 namespace kiln {
 
-// As Python writes them in a file's header: "'<f4'" or a list of members, and "(480, 640, 4)".
+// As Python writes it in a file's header: "'<f4'", or a list of members.
 std::string npyTypeOf(const Element& element);
-std::string npyShapeOf(const ArrayShape& shape);
 
 std::string npyBytes(const Array& array);
 

@@ -45,7 +45,8 @@ Array readNpz(const std::string& path, std::string name) {
   if (name.empty() && names.size() > 1)
     throw Error("it holds the arrays " + joined(names, ", ") + ". Name one, as in " + path + ":" + names[0]);
   if (name.empty()) name = names[0];
-  if (std::ranges::count(names, name) == 0) throw Error("it has no array '" + name + "'." + suggestion(name, names));
+  if (std::ranges::count(names, name) == 0)
+    throw Error("it has no array '" + name + "'. It has " + joined(names, ", "));
 
   const std::string entry = name + std::string(kSuffix);
   zip_stat_t facts{};

@@ -55,7 +55,10 @@ std::string mainText(host::Draft& draft, const std::string& title) {
 host::SizeFormulas sizeFormulasOf(const Planned& planned, const Code& code, Engine& engine, const Deadline& deadline) {
   const InputLookup lookUp = [&](const std::string& path) { return engine.inputs().info(path, deadline); };
   const auto checkStop = [&] { deadline.check("Exporting"); };
-  return host::formulasFor(host::resize({planned.preset, code.units, lookUp, engine.device(), checkStop}), code.units);
+  const host::Bindable bindable{planned.preset, code.units, lookUp, engine.device(), checkStop};
+  const host::SizeFormulas found = host::formulasFor(resize(bindable, host::Sides::Apart), code.units);
+  // A kernel for square matrices may bind at an oblong size, but by another reading.
+  return found.unexplained.empty() ? found : host::formulasFor(resize(bindable, host::Sides::Together), code.units);
 }
 
 FilesRead filesReadBy(const Code& code, const Plan& plan) {

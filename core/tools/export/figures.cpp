@@ -109,7 +109,7 @@ private:
             add({kind, index, axis}, range[axis], fmt::format("{} {} {}", launch.name, word, kAxisLetters.at(axis)),
                 itemAt(own.empty() ? shared : own, axis), launch.name);
         if (kind == Kind::Offset) figure.rounding = Rounding::Down;
-        if (kind == Kind::Global && (said.roundUp || preset_.roundUp)) figure.multipleOf = launch.local.at(axis);
+        if (kind == Kind::Global && !launch.local.empty()) figure.multipleOf = launch.local.at(axis);
       }
     };
     addRange(Kind::Local, launch.local, said.local, preset_.local, "local");

@@ -59,8 +59,8 @@ class Resizer {
 public:
   explicit Resizer(const Bindable& bindable) : bindable_(bindable), first_(*sampleWith({}, {})) {}
 
-  Resized run() {
-    for (const FreeSize& size : candidates()) consider(size);
+  Resized run(Sides sides) {
+    for (const FreeSize& size : candidates()) consider(size, sides);
     Resized resized;
     for (const FreeSize& size : free_) {
       resized.names.push_back(size[0].name);
@@ -133,13 +133,12 @@ private:
     return sizes;
   }
 
-  // The two sides of a square picture are apart if the kernel takes an oblong one.
-  void consider(const FreeSize& size) {
+  void consider(const FreeSize& size, Sides wanted) {
     std::array<FreeSize, 2> sides;
     for (const Entry& entry : size) sides.at(entry.axis == 1 ? 1 : 0).push_back(entry);
     const bool isSquare = std::ranges::all_of(
         sides, [](const FreeSize& side) { return !side.empty() && side[0].kind == Entry::Kind::Picture; });
-    if (isSquare && isFree(sides[0]) && isFree(sides[1])) {
+    if (wanted == Sides::Apart && isSquare && isFree(sides[0]) && isFree(sides[1])) {
       free_.insert(free_.end(), sides.begin(), sides.end());
     } else if (isFree(size)) {
       free_.push_back(size);
@@ -234,6 +233,6 @@ private:
 
 }  // namespace
 
-Resized resize(const Bindable& bindable) { return Resizer(bindable).run(); }
+Resized resize(const Bindable& bindable, Sides sides) { return Resizer(bindable).run(sides); }
 
 }  // namespace kiln::host

@@ -28,8 +28,11 @@ struct Resized {
   std::vector<Sample> samples;     // the first is the preset as it is
 };
 
+// Of a square picture.
+enum class Sides { Apart, Together };
+
 // The free sizes are the picture's sides, those of input files, and sizes that are said as plain numbers. Equal ones
 // change together. One is left out if the preset does not bind as well with another value of it.
-Resized resize(const Bindable& bindable);
+Resized resize(const Bindable& bindable, Sides sides);
 
 }  // namespace kiln::host

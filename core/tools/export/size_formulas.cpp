@@ -137,14 +137,18 @@ private:
     return known(series) ? known(series) : byForm({.rounding = Rounding::None, .name = name}, series);
   }
 
-  static std::string roundedUp(const std::string& text, std::size_t group) {
-    return group == 1 ? text : fmt::format("ceil(floor({0}) / {1}) * {1}", text, group);
+  // Tries it as it is, and then rounded up to whole work-groups, which it then stays.
+  bool holdsFor(const Figure& figure, SizeFormula& formula, const Series& series) const {
+    if (holds(formula, series)) return true;
+    const bool isWhole = formula.text.find('/') == std::string::npos;
+    formula.text = fmt::format("ceil({0}({1}) / {2}) * {2}", isWhole ? "" : "floor", formula.text, figure.multipleOf);
+    return figure.multipleOf > 1 && holds(formula, series);
   }
 
   std::optional<std::size_t> asSaid(const Figure& figure, const std::string& text, const Series& series) {
     // A colour is no expression.
     if (parseNumber(text) || text.starts_with('#')) return std::nullopt;
-    SizeFormula formula{figure.name, roundedUp(text, figure.multipleOf), figure.rounding};
+    SizeFormula formula{figure.name, text, figure.rounding};
     Formula parsed(text);
     for (const auto& [variable, unused] : parsed.variables()) {
       const Series values = seriesOf([&, &name = variable](const Sample& sample) {
@@ -159,7 +163,7 @@ private:
       if (!earlier) return std::nullopt;
       formula.sizes[variable] = *earlier;
     }
-    if (formula.sizes.empty() || !holds(formula, series)) return std::nullopt;
+    if (formula.sizes.empty() || !holdsFor(figure, formula, series)) return std::nullopt;
     const auto lone = formula.sizes.find(std::string(trimmed(formula.text)));
     return lone != formula.sizes.end() && series_[lone->second] == series ? lone->second : add(formula, series);
   }
@@ -193,8 +197,8 @@ private:
       std::vector<std::string> forms = formsOf(joined(names, " * "), base, series[0], figure.rounding);
       if (names.size() == 2) forms.insert(forms.end(), {names[0] + " / " + names[1], names[1] + " / " + names[0]});
       for (const std::string& form : forms) {
-        formula.text = roundedUp(form, figure.multipleOf);
-        if (holds(formula, series)) return add(formula, series);
+        formula.text = form;
+        if (holdsFor(figure, formula, series)) return add(formula, series);
       }
     }
     return std::nullopt;

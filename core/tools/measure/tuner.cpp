@@ -249,22 +249,22 @@ void Tuner::tryAll() {
         fmt::format("The values make more than {} combinations. List fewer, or search them with a limit on the "
                     "variants (--max-variants).",
                     kMostSearched));
-  for (std::size_t i = 0; i < space.settings.size() && !request_.enough.stop_requested(); ++i)
-    tryCombination(space.settings[i].defines, i, space.settings.size());
+  for (std::size_t i = 0; i < space.choices.size() && !request_.enough.stop_requested(); ++i)
+    tryCombination(space.choices[i].defines, i, space.choices.size());
 }
 
 void Tuner::search() {
   const VariantSpace space = variantsOf(request_.varied, localSizesOf(untuned_, 1), restrictions_, kMostSearched);
-  report_.searched = space.settings.size();
+  report_.searched = space.choices.size();
   std::vector<VariantSearch::Place> places;
-  std::ranges::transform(space.settings, std::back_inserter(places), &Setting::place);
+  std::ranges::transform(space.choices, std::back_inserter(places), &Choice::place);
   const std::size_t tries = std::min(request_.mostVariants, places.size());
   VariantSearch search(std::move(places), tries);
   for (std::size_t done = 0; const std::optional<std::size_t> next = search.next(); ++done) {
     if (request_.enough.stop_requested()) return;
     method_.report(kSweepShare * static_cast<double>(done) / static_cast<double>(tries),
                    fmt::format("Trying variant {} of {}", done + 1, tries));
-    const auto& [defines, local, place] = space.settings[*next];
+    const auto& [defines, local, place] = space.choices[*next];
     const Result* result = tryVariant(prepare(defines, local), defines, local);
     const bool isRight = result != nullptr && result->status == Status::Ok;
     search.record(*next, isRight ? std::optional(std::ranges::min(result->samplesMs)) : std::nullopt);
@@ -366,8 +366,8 @@ void completeDefines(Preset& preset, const TuneRequest& request) {
   }
   Restrictions restrictions(request.restrictions, varied, given);
   const VariantSpace space = variantsOf(varied, {{}}, restrictions, kMostSearched);
-  if (space.settings.empty()) throw Error("No variant meets the restrictions.");
-  preset.defines.insert(space.settings[0].defines.begin(), space.settings[0].defines.end());
+  if (space.choices.empty()) throw Error("No variant meets the restrictions.");
+  preset.defines.insert(space.choices[0].defines.begin(), space.choices[0].defines.end());
 }
 
 TuneReport tune(Benchmark& benchmark, Trial untuned, const OpenTexts& open, const TuneRequest& request,

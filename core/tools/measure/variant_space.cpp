@@ -9,9 +9,9 @@ namespace kiln {
 namespace {
 
 // `number` is read as digits: the local size's, then one for each define from the last to the first.
-Setting settingAt(std::uint64_t number, const std::vector<Varied>& varied, const std::vector<Range>& localSizes) {
+Choice settingAt(std::uint64_t number, const std::vector<Varied>& varied, const std::vector<Range>& localSizes) {
   constexpr double kOctavesOfLocalSize = 6;
-  Setting setting{.local = localSizes[number % localSizes.size()]};
+  Choice setting{.local = localSizes[number % localSizes.size()]};
   number /= localSizes.size();
   for (const auto& [name, values] : std::views::reverse(varied)) {
     const std::size_t digit = number % values.size();
@@ -39,13 +39,13 @@ VariantSpace variantsOf(const std::vector<Varied>& varied, const std::vector<Ran
   std::set<std::uint64_t> allowed;
   for (std::uint64_t i = 0; i < std::min(all, kMostLookedAt); ++i) {
     const std::uint64_t number = all <= kMostLookedAt ? i : random() % all;
-    const Setting setting = settingAt(number, varied, localSizes);
+    const Choice setting = settingAt(number, varied, localSizes);
     if (restrictions.allow(setting.defines, setting.local)) allowed.insert(number);
   }
   std::vector<std::uint64_t> kept;
   std::sample(allowed.begin(), allowed.end(), std::back_inserter(kept), most, random);
   VariantSpace space{.isWhole = all <= kMostLookedAt && kept.size() == allowed.size()};
-  for (const std::uint64_t number : kept) space.settings.push_back(settingAt(number, varied, localSizes));
+  for (const std::uint64_t number : kept) space.choices.push_back(settingAt(number, varied, localSizes));
   return space;
 }
 

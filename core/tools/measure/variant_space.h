@@ -6,14 +6,14 @@
 
 namespace kiln {
 
-struct Setting {
+struct Choice {
   Defines defines;
   Range local;  // empty: as the preset has it
   VariantSearch::Place place;
 };
 
 struct VariantSpace {
-  std::vector<Setting> settings;
+  std::vector<Choice> choices;
   bool isWhole = true;  // else they are a random sample of more
 };
 

@@ -195,7 +195,7 @@ TEST_F(Media, RefusesWhatIsNoPictureOrTooLarge) {
   writeFile(in("huge"), "P5 70000 70000 255 ");
   writeFile(in("text"), "hello");
   EXPECT_THAT(failureOfReading("huge"), HasSubstr("limit"));
-  EXPECT_THAT(failureOfReading("text"), HasSubstr("not a PNG"));
+  EXPECT_THAT(failureOfReading("text"), HasSubstr("format is unknown"));
   EXPECT_THAT(failureOfReading(""), HasSubstr("folder"));
   EXPECT_THAT(failureOf([] { checkWritable("a.pgn"); }), HasSubstr(".png"));
   Array list = ramp(Scalar::Float, 1, {4});
@@ -226,7 +226,7 @@ np.save('struct', np.zeros(2, np.dtype([('id', 'u1'), ('p', [('v', 'f4', 3)])], 
   EXPECT_EQ(readArray(in("volume.npy")).shape, (ArrayShape{Element::tight(Scalar::Half), {5, 3, 2}}));
   EXPECT_EQ(readArray(in("struct.npy")).shape.element,
             (Element{Scalar::Float, 1, 16, {{"id", Scalar::UChar, 1, 0}, {"p.v", Scalar::Float, 3, 4}}}));
-  EXPECT_THAT(failureOfReading("complex.npy"), HasSubstr("<c8"));
+  EXPECT_EQ(readArray(in("complex.npy")).shape.element, Element::tight(Scalar::Float, 2));
   EXPECT_THAT(failureOfReading("absurd.npy"), HasSubstr("limit"));
 }
 

@@ -149,7 +149,7 @@ TEST_F(Commands, AnAddedDriverGivesADeviceUntilItIsRemoved) {
   ASSERT_EQ(run("drivers --add /usr/lib/oclgrind/liboclgrind-rt-icd.so"), 0) << err;
   EXPECT_EQ(measure("bench k.cl --device basic --device oclgrind"), 0) << err;
   EXPECT_THAT(column("matches"), ElementsAre("true", "true"));
-  EXPECT_THAT(column("verdict"), ElementsAre("baseline", "simulator, not ranked"));
+  EXPECT_THAT(column("speed"), ElementsAre("baseline", "simulator, not ranked"));
   EXPECT_THAT(column("clock"), ElementsAre("device", "host"));
   EXPECT_EQ(run("drivers --remove 1"), 0);
   EXPECT_THAT(out, Not(HasSubstr("basic")));

@@ -6,6 +6,7 @@
 
 #include "core/tools/measure/local_sizes.h"
 #include "core/tools/measure/report.h"
+#include "core/tools/measure/variant_search.h"
 #include "core/tools/measure/wording.h"
 #include "tests/support/failure.h"
 
@@ -75,8 +76,44 @@ TEST(Agreement, GivesTheLargestErrorTheCountAndThePsnr) {
 TEST(Agreement, ScalesTheDefaultToleranceToTheReferencesRange) {
   EXPECT_TRUE(compareOutputs(floatRow({0, 1000}), floatRow({0.09, 1000})).matches);
   EXPECT_FALSE(compareOutputs(floatRow({0, 1000}), floatRow({0.11, 1000})).matches);
-  EXPECT_TRUE(compareOutputs(floatRow({0, 0}), floatRow({0.00009, 0})).matches);
+  EXPECT_FALSE(compareOutputs(floatRow({1e-6, 2e-6}), floatRow({0, 0})).matches);
+  EXPECT_FALSE(compareOutputs(floatRow({0, 0}), floatRow({1e-9, 0})).matches);
   EXPECT_FALSE(compareOutputs(floatRow({0, INFINITY}), floatRow({0.001, INFINITY})).matches);
+}
+
+TEST(Agreement, JudgesANearlyConstantReferenceByItsMagnitude) {
+  EXPECT_TRUE(compareOutputs(floatRow({1000, 1000}), floatRow({1000.05, 1000})).matches);
+  EXPECT_FALSE(compareOutputs(floatRow({1000, 1000}), floatRow({1000.2, 1000})).matches);
+}
+
+TEST(Agreement, AllowsOneLevelOnlyForNarrowIntegersAndPackedColours) {
+  EXPECT_EQ(compareOutputs(rowOf(Scalar::Short, 1, {7}), rowOf(Scalar::Short, 1, {8})).verdict, Likeness::Matches);
+  EXPECT_EQ(compareOutputs(rowOf(Scalar::Int, 1, {7}), rowOf(Scalar::Int, 1, {8})).verdict, Likeness::Differs);
+  const auto packed = [](double colour) {
+    Array array = rowOf(Scalar::UInt, 1, {colour});
+    array.shape.packing = Packing::Bgra;
+    return array;
+  };
+  EXPECT_TRUE(compareOutputs(packed(0xFF102030), packed(0xFF111F31)).matches);
+  EXPECT_FALSE(compareOutputs(packed(0xFF102030), packed(0xFF102032)).matches);
+}
+
+TEST(Agreement, CallsOneValueInAThousandCloseAndAcceptsItOnlyAsAnOutlier) {
+  const auto withWrong = [](int wrong, double outliers) {
+    std::vector<double> values = countdown(2000);
+    std::fill_n(values.begin() + 40, wrong, -1);
+    Agreement agreement = compareOutputs(floatRow(countdown(2000)), floatRow(values));
+    allowForOutliers(agreement, outliers);
+    return agreement;
+  };
+  EXPECT_EQ(withWrong(2, 0).verdict, Likeness::Close);
+  EXPECT_FALSE(withWrong(2, 0).matches);
+  EXPECT_TRUE(withWrong(2, 0.001).matches);
+  EXPECT_EQ(withWrong(3, 0).verdict, Likeness::Differs);
+  EXPECT_FALSE(withWrong(3, 0.001).matches);
+  EXPECT_EQ(withWrong(3, 0).firstWrong->index, 40);
+  EXPECT_EQ(withWrong(3, 0).map->at(42), 255);
+  EXPECT_EQ(withWrong(3, 0).map->at(43), 0);
 }
 
 TEST(Agreement, TakesNanAgainstANumberAsAMismatchAtAnyTolerance) {
@@ -124,6 +161,30 @@ TEST(Varied, NamesWhatIsWrongWithAList) {
   for (const char* text : {"A", "A=", "=1", "A=1,,2"})
     EXPECT_THAT(failureOf([&] { parseVaried({text}); }), HasSubstr("NAME=V1,V2"));
   EXPECT_THAT(failureOf([] { parseVaried({"A=1", "A=2"}); }), HasSubstr("varied twice"));
+}
+
+TEST(VariantSearch, FindsTheBottomOfAValleyInATenthOfTheTries) {
+  std::vector<VariantSearch::Place> places;
+  for (int i = 0; i < 6 * 6 * 6 * 6; ++i) {
+    VariantSearch::Place& place = places.emplace_back();
+    for (int rest = i; place.size() < 4; rest /= 6) place.push_back(rest % 6 / 5.0);
+  }
+  // It is 1 at (0.2, 0.8, 0.4, 0.6), and a third of the space fails.
+  const auto timeAt = [](const VariantSearch::Place& at) -> std::optional<double> {
+    if (at[0] > 0.7) return std::nullopt;
+    return 1 + 9 * std::pow(at[0] + at[1] - 1, 2) + 5 * std::pow(at[1] - 0.8, 2) + std::abs(at[2] - 0.4) +
+           std::abs(at[3] - 0.6);
+  };
+  VariantSearch search(places, places.size() / 10);
+  std::set<std::size_t> tried;
+  double best = INFINITY;
+  while (const std::optional<std::size_t> next = search.next()) {
+    EXPECT_TRUE(tried.insert(*next).second);
+    search.record(*next, timeAt(places[*next]));
+    best = std::min(best, timeAt(places[*next]).value_or(INFINITY));
+  }
+  EXPECT_EQ(tried.size(), 129);
+  EXPECT_NEAR(best, 1, 1e-9);
 }
 
 TEST(Report, KeepsNamesAsTextInASpreadsheet) {
