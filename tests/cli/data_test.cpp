@@ -28,6 +28,17 @@ kernel void product(global const float* A, global const float* B, global float* 
   for (int k = 0; k < K; ++k) sum += A[row * K + k] * B[k * N + column];
   C[row * N + column] = alpha * sum;
 }
+kernel void blocks(global const float* A, global const float* B, global float* C, int M, int N, int K) {
+  int left = 2 * get_global_id(0), top = 2 * get_global_id(1);
+  if (top >= M || left >= N) return;
+  for (int row = top; row < top + 2; ++row) {
+    for (int column = left; column < left + 2; ++column) {
+      float sum = 0;
+      for (int k = 0; k < K; ++k) sum += A[row * K + k] * B[k * N + column];
+      C[row * N + column] = sum;
+    }
+  }
+}
 )";
 
 class OwnData : public testing::Test {
@@ -73,6 +84,14 @@ TEST_F(OwnData, AnArchiveBindsMatricesAndNumbersByName) {
   render("-i d.npz -o out.npz");
   numpy("d = np.load('d.npz')\nnp.testing.assert_allclose(np.load('out.npz')['C'], 0.5 * d['A'] @ d['B'], rtol=1e-5)");
   EXPECT_THAT(render("-k twice -i in=d.npz:Z -o -", 2).err, HasSubstr("alpha"));
+}
+
+TEST_F(OwnData, AProductInBlocksIsAMatrixUnderARangeThatUsesGuessedNumbers) {
+  numpy("r = np.random.default_rng(1)\nnp.savez('d.npz', A=r.random((6, 5), 'f'), B=r.random((5, 8), 'f'))");
+  for (const char* range : {"", " --global 'N / 2, M / 2'"}) {
+    EXPECT_THAT(render(std::string("-k blocks -i d.npz -o out.npy") + range).err, testing::Not(HasSubstr("warning")));
+    numpy("d = np.load('d.npz')\nnp.testing.assert_allclose(np.load('out.npy'), d['A'] @ d['B'], rtol=1e-5)");
+  }
 }
 
 TEST_F(OwnData, RawBytesTakeTheArgumentsTypeWithItsPadding) {

@@ -1,8 +1,11 @@
 // Someone at the panels that measure and judge.
 #pragma once
 
+#include <QApplication>
+#include <QDropEvent>
 #include <QHeaderView>
 #include <QLabel>
+#include <QMimeData>
 #include <QTest>
 #include <QTreeWidget>
 
@@ -32,6 +35,20 @@ protected:
     std::vector<std::string> texts(table.topLevelItemCount());
     for (int i = 0; i < table.topLevelItemCount(); ++i) texts[i] = table.topLevelItem(i)->text(column).toStdString();
     return texts;
+  }
+
+  void waitForMark(const QString& word) {
+    waitUntil("the mark '" + word + "'",
+              [&] { return sees("Test mark") && find<QToolButton>("Test mark").text() == word; });
+  }
+
+  static void drop(QWidget& target, const std::string& file) {
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(QString::fromStdString(file))});
+    QDragEnterEvent enter({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(&target, &enter);
+    QDropEvent release({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(&target, &release);
   }
 
   void clickHeading(const QString& name, int column) {

@@ -1,7 +1,4 @@
 // Tested outputs, differences, sweeps, searches and the user's own data, in the window.
-#include <QApplication>
-#include <QDropEvent>
-#include <QMimeData>
 #include <QSpinBox>
 
 #include "app/gui/measure/heat_map.h"
@@ -24,20 +21,6 @@ constexpr const char* kTwoOutputs = R"(kernel void k(global float* out, global i
 
 class Verdicts : public Measuring {
 protected:
-  void waitForMark(const QString& word) {
-    waitUntil("the mark '" + word + "'",
-              [&] { return sees("Test mark") && find<QToolButton>("Test mark").text() == word; });
-  }
-
-  static void drop(QWidget& target, const std::string& file) {
-    QMimeData data;
-    data.setUrls({QUrl::fromLocalFile(QString::fromStdString(file))});
-    QDragEnterEvent enter({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
-    QApplication::sendEvent(&target, &enter);
-    QDropEvent release({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
-    QApplication::sendEvent(&target, &release);
-  }
-
   static Array matrixOf(float value, Extent extent) {
     Array matrix = Array::zeros({Element::tight(Scalar::Float), extent});
     std::fill_n(matrix.bytes.writableAs<float>(), extent.count(), value);

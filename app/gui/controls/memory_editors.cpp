@@ -60,6 +60,7 @@ void ArgumentRow::dropEvent(QDropEvent* event) {
   const std::string path = event->mimeData()->urls().at(0).toLocalFile().toStdString();
   if (!bound_.resource || !bound_.resource->written) return inputs_.give(path, bound_.target);
   auto* menu = new QMenu(this);
+  menu->setObjectName("Use of the dropped file");
   menu->setAttribute(Qt::WA_DeleteOnClose);
   menu->addAction("Start as This File", this, [this, path] { inputs_.give(path, bound_.target); });
   menu->addAction("Expect This File", this, [this, path] { setKey("reference", path); });

@@ -1,5 +1,6 @@
 #include "core/plan/binding/binding.h"
 
+#include "core/base/model/text.h"
 #include "core/plan/binding/deriving.h"
 #include "core/plan/binding/offers.h"
 #include "core/plan/binding/plan.h"
@@ -44,10 +45,12 @@ void addFindings(PassBinding& pass, const PassBinding& before, const binding::De
   }
 }
 
+using DerivedByPass = std::map<std::size_t, binding::Derived>;
+
 // Binds by names and types. Then each pass in turn is held against its indices, and all are bound again if it changes.
 Binding bindAndDerive(const std::vector<Pass>& passes, const Preset& preset, const std::vector<Unit>& units,
-                      const InputLookup& inputs, const DeviceInfo& device, const StopCheck& checkStop) {
-  std::map<std::size_t, binding::Derived> derived;
+                      const InputLookup& inputs, const DeviceInfo& device, const StopCheck& checkStop,
+                      DerivedByPass derived = {}) {
   const auto newBinder = [&] {
     return std::make_unique<binding::Binder>(preset, units, inputs, device, checkStop, derived);
   };
@@ -58,7 +61,8 @@ Binding bindAndDerive(const std::vector<Pass>& passes, const Preset& preset, con
     binder->checkStop();
     const auto& found = findings.emplace_back(result.passes[i], binding::derive(*binder, binder->passes[i])).second;
     if (found.derived == binding::Derived{}) continue;
-    derived[i] = found.derived;
+    const binding::Derived known = std::exchange(derived[i], found.derived);
+    derived[i].values.insert(known.values.begin(), known.values.end());
     binder = newBinder();
     result = binding::bindPasses(*binder, passes);
   }
@@ -76,12 +80,48 @@ Binding bindAndDerive(const std::vector<Pass>& passes, const Preset& preset, con
   return result;
 }
 
+bool isInDoubt(const Binding& binding) {
+  return std::ranges::any_of(binding.diagnostics,
+                             [](const Diagnostic& said) { return said.severity != Severity::Note; });
+}
+
+// The solver may not change a number that a said range uses, as in "N / 4, M / 4". If that leaves a doubt, such numbers
+// are solved for with the range left open.
+Binding bindWithSaidRanges(const std::vector<Pass>& passes, const Preset& preset, const std::vector<Unit>& units,
+                           const InputLookup& inputs, const DeviceInfo& device, const StopCheck& checkStop) {
+  Binding asSaid = bindAndDerive(passes, preset, units, inputs, device, checkStop);
+  if (!isInDoubt(asSaid)) return asSaid;
+  std::map<std::string, std::string> ranges;  // by pass
+  std::vector<Pass> opened = passes;
+  forEachPass(opened, [&](Pass& pass) {
+    ranges[pass.label()] = joined(std::exchange(pass.global, {}), ",");
+    // One in plain numbers, as the tuner's, need not divide the range that the solver would find.
+    if (std::ranges::all_of(pass.local, [](const std::string& side) { return parseNumber(side).has_value(); }))
+      pass.local.clear();
+  });
+  const auto valuesInRanges = [&](const Binding& binding) {
+    DerivedByPass found;
+    for (std::size_t i = 0; i < binding.passes.size(); ++i) {
+      for (const ArgumentBinding& argument : binding.passes[i].arguments) {
+        const bool isInRange = ranges[binding.passes[i].name].find(argument.name) != std::string::npos;
+        if (isInRange && argument.origin != Origin::Said && !argument.values.empty())
+          found[i].values[argument.name] = argument.values;
+      }
+    }
+    return found;
+  };
+  if (valuesInRanges(asSaid).empty()) return asSaid;
+  const Binding solved = bindAndDerive(opened, preset, units, inputs, device, checkStop);
+  return isInDoubt(solved) ? asSaid
+                           : bindAndDerive(passes, preset, units, inputs, device, checkStop, valuesInRanges(solved));
+}
+
 }  // namespace
 
 Binding bind(const Preset& preset, const std::vector<Unit>& units, const InputLookup& inputs, const DeviceInfo& device,
              const StopCheck& checkStop) {
   const auto run = [&](const std::vector<Pass>& passes) {
-    return bindAndDerive(withSharedRanges(passes, preset, device), preset, units, inputs, device, checkStop);
+    return bindWithSaidRanges(withSharedRanges(passes, preset, device), preset, units, inputs, device, checkStop);
   };
   if (!preset.passes.empty()) return run(preset.passes);
   if (!preset.kernel.empty()) return run({Pass{.kernel = preset.kernel}});

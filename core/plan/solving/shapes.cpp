@@ -37,7 +37,29 @@ std::optional<Shape> shapeLikeAnInput(const Solution& solution, double elements,
   return std::nullopt;
 }
 
+// Work-items that each write a block of cells make more levels than a matrix has. Its rows are then told by an input's.
+std::optional<Shape> shapeOfBlocks(const Solution& solution, const Footprint& footprint, double elementBytes) {
+  const Puzzle& puzzle = solution.puzzle;
+  const std::vector<Axis>& axes = footprint.widest.axes;
+  const bool writesBlocks =
+      puzzle.dimensions == 2 && axes.size() > 2 && footprint.lowest == 0 && footprint.density() == 1;
+  if (!writesBlocks) return std::nullopt;
+  // A row ends where the id that runs along it does.
+  const auto alongRow = std::ranges::find_if(axes, &Axis::isId);
+  if (alongRow == axes.end()) return std::nullopt;
+  for (auto next = alongRow + 1; next != axes.end(); ++next) {
+    for (const Buffer& input : puzzle.buffers) {
+      const bool isMatrix = input.sizing == Sizing::Given && input.axes.size() == 2;
+      if (isMatrix && next->stride == input.axes[1] * elementBytes)
+        return Shape{{wholeUp(input.axes[1]), wholeUp(footprint.end / next->stride)}, 1, true};
+    }
+    if (!next->isId() || next->index != alongRow->index) break;
+  }
+  return std::nullopt;
+}
+
 Shape shapeOf(const Solution& solution, const Footprint& footprint, double elementBytes) {
+  if (const std::optional<Shape> blocks = shapeOfBlocks(solution, footprint, elementBytes)) return *blocks;
   std::vector<double> levels = levelsOf(footprint.widest);
   std::erase_if(levels, [&](double stride) { return std::fmod(stride, elementBytes) != 0; });
   // A short loop inside each work-item goes over a pixel's channels.

@@ -260,12 +260,19 @@ void Tuner::search() {
   std::ranges::transform(space.choices, std::back_inserter(places), &Choice::place);
   const std::size_t tries = std::min(request_.mostVariants, places.size());
   VariantSearch search(std::move(places), tries);
-  for (std::size_t done = 0; const std::optional<std::size_t> next = search.next(); ++done) {
+  while (const std::optional<std::size_t> next = search.next()) {
     if (request_.enough.stop_requested()) return;
+    const std::size_t done = report_.variants.size();
     method_.report(kSweepShare * static_cast<double>(done) / static_cast<double>(tries),
                    fmt::format("Trying variant {} of {}", done + 1, tries));
     const auto& [defines, local, place] = space.choices[*next];
-    const Result* result = tryVariant(prepare(defines, local), defines, local);
+    Trial trial = prepare(defines, local);
+    // The local sizes are those of the untuned range, which these defines may have changed.
+    if (trial.result.status == Status::Launch && !local.empty()) {
+      search.discard(*next);
+      continue;
+    }
+    const Result* result = tryVariant(std::move(trial), defines, local);
     const bool isRight = result != nullptr && result->status == Status::Ok;
     search.record(*next, isRight ? std::optional(std::ranges::min(result->samplesMs)) : std::nullopt);
   }

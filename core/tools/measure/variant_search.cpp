@@ -64,7 +64,7 @@ std::size_t VariantSearch::mostPromising() const {
 
 std::optional<std::size_t> VariantSearch::next() {
   constexpr std::size_t kFewestAtRandom = 3;
-  if (tried_.size() == tries_) return std::nullopt;
+  if (tried_.size() == tries_ || std::ranges::count(isTried_, false) == 0) return std::nullopt;
   const bool anyIsRight =
       std::ranges::any_of(times_, [](const std::optional<double>& time) { return time.has_value(); });
   if (anyIsRight && tried_.size() >= std::max(tries_ / 8, kFewestAtRandom)) return mostPromising();

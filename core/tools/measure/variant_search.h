@@ -20,6 +20,8 @@ public:
   std::optional<std::size_t> next();
   // With no time for a variant that failed or was wrong.
   void record(std::size_t variant, std::optional<double> time);
+  // In place of `record`, for one that turned out to be no variant at all. It costs no try.
+  void discard(std::size_t variant) { isTried_[variant] = true; }
 
 private:
   double likeness(std::size_t one, std::size_t other) const;
