@@ -94,6 +94,19 @@ TEST_F(OwnData, AProductInBlocksIsAMatrixUnderARangeThatUsesGuessedNumbers) {
   }
 }
 
+TEST_F(OwnData, AProductWithNoInputsHasRoomForItsResultAlthoughASampleIsResized) {
+  folder.write("k.cl", R"(
+kernel void k(global const float* A, global const float* B, global float* C, int M, int N, int K) {
+  int column = get_global_id(0), row = get_global_id(1);
+  if (row >= M || column >= N) return;
+  float sum = 0;
+  for (int k = 0; k < K; ++k) sum += A[row * K + k] * B[k * N + column];
+  C[row * N + column] = sum;
+})");
+  render("-o out.npy --strict --timeout 120");
+  numpy("assert np.load('out.npy').shape == (400, 600)");
+}
+
 TEST_F(OwnData, RawBytesTakeTheArgumentsTypeWithItsPadding) {
   numpy(
       "body = np.dtype([('tag', 'i1'), ('weights', 'f4', 3)], align=True)\nnp.array([(2, [0, 0, 1.5]), (-1, [0, 0, "

@@ -38,7 +38,8 @@ TEST_F(Measuring, AMatrixProductGoesFromAnArchiveToATunedVerifiedReport) {
   drop(window(), path("data.npz"));
   waitUntil("the product", [&] { return canvas().image().size() == QSize(256, 192); });
   drop(*find("C role").parentWidget(), path("right.npy"));
-  find<QMenu>("Use of the dropped file").actions().at(1)->trigger();
+  auto& menu = find<QMenu>("Use of the dropped file");
+  QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(menu.actions().at(1)).center());
   waitForMark("pass");
 
   command("Pin as Baseline");
@@ -49,6 +50,8 @@ TEST_F(Measuring, AMatrixProductGoesFromAnArchiveToATunedVerifiedReport) {
   waitUntil("the blocked code", [&] { return player().frame().source->plan.launches[0].global == Range{128, 96}; });
   waitForMark("pass");
 
+  waitForStatus("Measure", "same output");
+  command("Versions");  // closes it
   command("Compare");
   enter("Flops", "2 * M * N * K");
   command("Tuner");

@@ -21,6 +21,14 @@ constexpr const char* kTwoOutputs = R"(kernel void k(global float* out, global i
 
 class Verdicts : public Measuring {
 protected:
+  void waitForLastValue(double value) {
+    waitUntil("the value", [&] {
+      player().wantValues();
+      const std::optional<RawValues>& values = player().values();
+      return values && std::abs(values->array.at(values->array.shape.extent.count() - 1) - value) < 1e-6;
+    });
+  }
+
   static Array matrixOf(float value, Extent extent) {
     Array matrix = Array::zeros({Element::tight(Scalar::Float), extent});
     std::fill_n(matrix.bytes.writableAs<float>(), extent.count(), value);
@@ -88,12 +96,13 @@ TEST_F(Verdicts, DroppedFilesGoToTheArgumentsByNameOrToTheRowTheyFallOn) {
   writeArchive(path("d.npz"),
                {{"b", matrixOf(0.1F, {5, 3})}, {"a", matrixOf(0.7F, {5, 3})}, {"other", matrixOf(0.3F, {5, 3})}});
   drop(window(), path("d.npz"));
-  waitForPixel({4, 2}, qRgb(153, 153, 153));
+  waitForLastValue(0.6);
   EXPECT_EQ(canvas().image().size(), QSize(5, 3));
+  EXPECT_TRUE(workbench().document().preset().view.autoRange);
   writeArchive(path("e.npz"), {{"first", matrixOf(0.5F, {5, 3})}, {"second", matrixOf(0.3F, {5, 3})}});
   drop(*find("b role").parentWidget(), path("e.npz"));
   click("first");
-  waitForPixel({4, 2}, qRgb(51, 51, 51));
+  waitForLastValue(0.2);
   answerFileDialog(path("c.csv"), "csv");
   command("Save the Picture");
   waitUntil("the table", [&] { return QFile::exists(QString::fromStdString(path("c.csv"))); });

@@ -62,6 +62,7 @@ QWidget* ComparePanel::makeForm(const Document& document, PresetEdits& edits) {
   auto* form = new QFormLayout;
   form->setContentsMargins(8, 4, 4, 4);
   form->setVerticalSpacing(3);
+  form->setHorizontalSpacing(6);
   form->addRow("Sweep", sweep_);
   const auto addWork = [&](const QString& name, const QString& example, std::string Preset::* work) {
     auto* field = new TextField(name, example, [&edits, name, work](const std::string& text) {

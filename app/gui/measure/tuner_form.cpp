@@ -38,6 +38,7 @@ TunerForm::TunerForm()
   auto* form = new QFormLayout(this);
   form->setContentsMargins({});
   form->setVerticalSpacing(3);
+  form->setHorizontalSpacing(6);
   form->addRow("Local size of", pass_);
   form->addRow("Vary", defines_);
   form->addRow("Only if", restrictions_);

@@ -27,6 +27,9 @@ std::string firstInputOf(const Prepared& prepared) {
   return prepared.binding.inputs.empty() ? "" : targetOfResource(prepared, prepared.binding.inputs[0]);
 }
 
+// Data need not lie between 0 and 1, as a picture's levels do.
+void fitTheViewToNumbers(Preset& preset) { preset.view.autoRange |= !preset.view.range; }
+
 // Returns the new file's path.
 std::string storePasted(const QImage& image) {
   constexpr int kQuickCompression = 90;
@@ -73,7 +76,9 @@ void InputChooser::shareOut(const std::string& archive, const Shapes& shapes) {
   edits_.editForThisKernel("Choose " + fileNameOf(archive), [&](Preset& preset) {
     const InputLookup lookUp = [&](const std::string& path) { return shapes.at(path); };
     isLoneArray = !handOutArchive(preset, archive, prepared->binding, lookUp, {}, remarks);
-    if (!isLoneArray) preset.size.reset();
+    if (isLoneArray) return;
+    preset.size.reset();
+    fitTheViewToNumbers(preset);
   });
   if (isLoneArray) giveFile(archive, {});
   for (const Diagnostic& remark : remarks) messages_.say(qt(remark.message));
@@ -104,6 +109,7 @@ void InputChooser::giveFile(const std::string& path, const std::string& target) 
   edits_.edit("Choose " + fileNameOf(path), [&](Preset& preset) {
     set(preset, argument + ".file", {path});
     if (setsTheSize) preset.size.reset();
+    if (setsTheSize && holdsNumbers(path)) fitTheViewToNumbers(preset);
   });
 }
 

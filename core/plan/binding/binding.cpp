@@ -112,8 +112,16 @@ Binding bindWithSaidRanges(const std::vector<Pass>& passes, const Preset& preset
   };
   if (valuesInRanges(asSaid).empty()) return asSaid;
   const Binding solved = bindAndDerive(opened, preset, units, inputs, device, checkStop);
-  return isInDoubt(solved) ? asSaid
-                           : bindAndDerive(passes, preset, units, inputs, device, checkStop, valuesInRanges(solved));
+  if (isInDoubt(solved)) return asSaid;
+  const DerivedByPass values = valuesInRanges(solved);
+  Binding binding = bindAndDerive(passes, preset, units, inputs, device, checkStop, values);
+  for (const auto& [pass, known] : values) {
+    for (std::size_t i = 0; i < binding.passes.at(pass).arguments.size(); ++i) {
+      ArgumentBinding& argument = binding.passes[pass].arguments[i];
+      if (known.values.contains(argument.name)) argument = solved.passes[pass].arguments.at(i);
+    }
+  }
+  return binding;
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "core/plan/binding/doubts.h"
 #include "core/plan/binding/ranges.h"
+#include "core/plan/binding/sizes.h"
 #include "core/plan/binding/values.h"
 #include "core/plan/solving/shapes.h"
 
@@ -62,6 +63,26 @@ void deriveMemory(const Binder& binder, const Posed& posed, const Solution& solu
   }
 }
 
+// The picture takes its size from the first input. If that is resized, what followed the picture must stay as solved.
+void keepOtherSizes(Binder& binder, const Posed& posed, Derived& derived) {
+  const auto isResizedInput = [&](const Slot* slot) {
+    return slot != nullptr && slot->memory != nullptr && slot->memory->input && derived.memory.contains(slot->name) &&
+           derived.memory.at(slot->name).extent;
+  };
+  if (binder.preset.size || std::ranges::none_of(posed.buffers, isResizedInput)) return;
+  for (std::size_t i = 0; i < posed.buffers.size(); ++i) {
+    const solving::Sizing sizing = posed.puzzle.buffers[i].sizing;
+    if (sizing != solving::Sizing::Free && sizing != solving::Sizing::Sample) continue;
+    ResourceState& state = *posed.buffers[i]->memory;
+    if (!posed.buffers[i]->need.empty()) continue;
+    Extent extent = extentOf(binder, state);
+    if (state.resource.transposed) std::swap(extent.width, extent.height);
+    DerivedMemory& memory =
+        derived.memory.try_emplace(posed.buffers[i]->name, DerivedMemory{.isPicture = state.isPicture()}).first->second;
+    if (!memory.extent && memory.isPicture == state.isPicture()) memory.extent = extent;
+  }
+}
+
 // Sizes and ranges follow each other in the binder, so once one is derived, all are set down as they were solved.
 void deriveLaunch(Binder& binder, PassState& pass, const Posed& posed, const Solution& solution, Derived& derived) {
   for (Slot& slot : pass.slots) {
@@ -98,6 +119,7 @@ Derivation derivationOf(Binder& binder, PassState& pass, const Posed& posed) {
   const std::shared_ptr<const Solution> solution = solving::solve(posed.puzzle);
   Derivation derivation;
   deriveMemory(binder, posed, *solution, derivation);
+  keepOtherSizes(binder, posed, derivation.derived);
   // A list does not say where its rows end, so one row of everything is no answer.
   const solving::Sides& global = solution->best.choice.global;
   if (pass.rangeIsUnknown && (global[0] == 1 || global[1] == 1 || !inputsFit(posed, *solution))) return {};

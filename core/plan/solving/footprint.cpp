@@ -21,12 +21,12 @@ double bytesTouchedBy(const Reach& reach) {
   return std::min(touched, whole);
 }
 
-// Whether `other` touches much the same places as `reach`, a few steps along its axes away.
-bool isShiftOf(const Reach& other, const Reach& reach) {
+// Whether `other` touches much the same places as `reach`, no further along each axis than `share` of it.
+bool isShiftOf(const Reach& other, const Reach& reach, double share = 0.5) {
   double distance = other.centre - reach.centre;
   for (const Axis& axis : std::views::reverse(reach.axes)) {
     const double steps = std::round(distance / axis.stride);
-    if (std::abs(steps) <= axis.extent / 2) distance -= steps * axis.stride;
+    if (std::abs(steps) <= axis.extent * share && std::abs(steps) < axis.extent) distance -= steps * axis.stride;
   }
   return distance >= 0 && distance < static_cast<double>(reach.access->bytes);
 }
@@ -95,9 +95,9 @@ bool Footprint::writesOverlap() const {
     // As out[i] and out[i + plane] do, where the plane is too short.
     const auto landsOnIt = [&](const Reach& other) {
       const bool isBeside = other.access->conditions == reach.access->conditions && other.centre >= reach.centre &&
- other.access->offset != reach.access->offset;
+                            other.access->offset != reach.access->offset;
       return isPlainWrite(other) && isBeside && other.usesArguments && other.lowest < reach.end &&
-             isShiftOf(other, reach);
+             isShiftOf(other, reach, 1);
     };
     if (axesOverlap(reach, false) || std::ranges::any_of(reaches, landsOnIt)) return true;
   }

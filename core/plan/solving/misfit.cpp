@@ -22,8 +22,9 @@ double misfitOfSized(const Footprint& footprint, const Arrangement& arrangement,
     misfit += 2;
   }
   // A kernel may take only the settings that it needs from a list of them.
-  const bool holdsSettings = footprint.widest.axes.empty() && !footprint.usesArguments;
-  if (flaws.shareUsed < 1 && !holdsSettings) misfit += 0.2 + 3 * (1 - flaws.shareUsed) + doublings(1 / flaws.shareUsed) / 4;
+  const bool holdsSettings = footprint.widest.axes.empty() && !footprint.usesArguments && !footprint.widest.usesGroupId;
+  if (flaws.shareUsed < 1 && !holdsSettings)
+    misfit += 0.2 + 3 * (1 - flaws.shareUsed) + doublings(1 / flaws.shareUsed) / 4;
   return misfit;
 }
 
