@@ -43,12 +43,16 @@ class Kiln:
         varied = [f"--vary={name}={','.join(map(str, choices))}" for name, choices in values.items()]
         return self.run("tune", "p.kiln", *varied, *(f"--restrict={rule}" for rule in RESTRICTIONS), *words)
 
-    def fill_the_drivers_cache(self) -> None:
-        """Building takes most of the time, and unlike timing it can be shared among the cores."""
+    def tune_in_shares(self) -> list[dict[str, Any]]:
+        """Building takes most of the time, so the variants are shared among the cores. Each share saves its winner."""
         shares = [VALUES | {"COLUMNS": [columns], "ROWS": [rows]}
                   for columns in VALUES["COLUMNS"] for rows in VALUES["ROWS"]]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            list(pool.map(lambda share: self.tune(share, "--budget=0.01"), shares))
+            return list(pool.map(lambda i: self.tune(shares[i], "--budget=0.05", f"--save-preset=share{i}.kiln"),
+                                 range(len(shares))))
+
+    def time_of(self, preset: str) -> float:
+        return float(self.run("bench", preset, "--budget=0.1")["results"][0]["median_ms"])
 
 
 def main() -> None:
@@ -59,19 +63,19 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         source = ROOT / "tests/bench/kernels/product.cl"
-        Path(folder, "p.kiln").write_text(PRESET.format(source=source, rows=1536, columns=2048, depth=1024))
+        Path(folder, "p.kiln").write_text(PRESET.format(source=source, rows=1024, columns=1536, depth=768))
         kiln = Kiln(options.kiln, options.device, Path(folder))
-        kiln.fill_the_drivers_cache()
-        everything = kiln.tune(VALUES, "--save-preset=best.kiln")
-        times = sorted(row["median_ms"] for row in everything["results"] if row["status"] == "ok")
+        shares = kiln.tune_in_shares()
+        rows = [row for share in shares for row in share["results"]]
+        times = sorted(min(row["samples_ms"]) for row in rows if row["status"] == "ok")
         near = sum(time <= 1.05 * times[0] for time in times)
-        print(f"{everything['device']}: {len(everything['results'])} variants, of which {len(times)} ran right and "
-              f"{near} are within 5% of the best. The median one takes {times[len(times) // 2] / times[0]:.2f} times "
-              "as long.", flush=True)
-        tries = len(everything["results"]) // 10
+        print(f"{shares[0]['device']}: {len(rows)} variants, of which {len(times)} ran right and {near} are within 5% "
+              f"of the best. The median one takes {times[len(times) // 2] / times[0]:.2f} times as long.", flush=True)
+        winner = min((f"share{i}.kiln" for i in range(len(shares))), key=kiln.time_of)
+        tries = len(rows) // 10
         for _ in range(options.searches):
             kiln.tune(VALUES, f"--max-variants={tries}", "--save-preset=found.kiln")
-            best, found = kiln.run("bench", "best.kiln", "--against", "found.kiln")["results"]
+            best, found = kiln.run("bench", winner, "--against", "found.kiln")["results"]
             print(f"{tries} tries: {found['median_ms'] / best['median_ms']:.3f} times the best's time", flush=True)
 
 

@@ -3,6 +3,21 @@
 // along an orbit and counts a visit wherever it lands, which
 // takes an atomic, since others land there too.
 
+// An orbit doubles any error in a few hops, so devices draw the
+// same picture only if they round alike. They do for plain sums
+// and products, but not for sin() or a fused multiply-add.
+#pragma OPENCL FP_CONTRACT OFF
+
+// The sine, to within 0.001.
+float sine(float angle) {
+  float turns = angle * (0.5f * M_1_PI_F);
+  turns -= rint(turns);
+  float rough = 8.0f * turns - 16.0f * turns * fabs(turns);
+  return rough + 0.225f * (rough * fabs(rough) - rough);
+}
+
+float cosine(float angle) { return sine(angle + M_PI_2_F); }
+
 // A pixel has two counters: for visits that came by a short
 // hop, and by a long one.
 kernel void hop(global uint* near, global uint* far, int width, int height,
@@ -10,8 +25,8 @@ kernel void hop(global uint* near, global uint* far, int width, int height,
                 int hops) {
   float2 p = (float2)(get_global_id(0) % 128, get_global_id(0) / 128) / 128.0f;
   for (int i = -20; i < hops; i++) {
-    float2 next = (float2)(sin(shape.x * p.y) + shape.z * cos(shape.x * p.x),
-                           sin(shape.y * p.x) + shape.w * cos(shape.y * p.y));
+    float2 next = (float2)(sine(shape.x * p.y) + shape.z * cosine(shape.x * p.x),
+                           sine(shape.y * p.x) + shape.w * cosine(shape.y * p.y));
     global uint* visits = dot(next - p, next - p) > 3.0f ? far : near;
     p = next;
     // The first hops only find the attractor.

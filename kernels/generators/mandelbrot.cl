@@ -3,6 +3,10 @@
 // Drag the ring to look around, and move `zoom` to dive. Floats
 // run out of digits at a zoom of about 20,000.
 
+// At the edge of the set, one rounding changes the colour. With
+// no fused multiply-add, all devices round alike.
+#pragma OPENCL FP_CONTRACT OFF
+
 // How far the ring can move the view from `center`.
 #define REACH 0.01f
 
@@ -35,9 +39,9 @@ kernel void mandelbrot(global float4* out, int width, int height, float zoom,
 
   float2 z = 0.0f;
   int steps = 0;
-  while (steps < iterations && dot(z, z) < ESCAPED) {
+  while (steps < iterations && z.x * z.x + z.y * z.y < ESCAPED) {
     z = (float2)(z.x * z.x - z.y * z.y, 2.0f * z.x * z.y) + c;
     steps++;
   }
-  out[y * width + x] = (float4)(shade(steps, dot(z, z), bands, shift), 1.0f);
+  out[y * width + x] = (float4)(shade(steps, z.x * z.x + z.y * z.y, bands, shift), 1.0f);
 }

@@ -24,9 +24,7 @@ kernel void cpu(global float4* out, int width, int height, float zoom, float2 ce
   for (int i = 0; i < iterations; i++) {
     // Looking across the lanes takes time, so it is done seldom.
     if (i % 8 == 0 && !any(running)) break;
-    // Square first and add after, as step 1 does. A fused
-    // multiply-add rounds differently, and at the edge of the
-    // set that changes the colour.
+    // Square first and add after, so as to round as step 1 does.
     float8 square_x = zx * zx - zy * zy;
     float8 square_y = 2.0f * zx * zy;
     zx = square_x + cx;
