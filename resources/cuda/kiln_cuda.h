@@ -65,6 +65,20 @@ extern const __DEVICE("get_group_id") uint3 blockIdx;
 extern const __DEVICE("get_local_size") dim3 blockDim;
 extern const __DEVICE("get_num_groups") dim3 gridDim;
 
+// HIP's older names for them.
+#define hipThreadIdx_x threadIdx.x
+#define hipThreadIdx_y threadIdx.y
+#define hipThreadIdx_z threadIdx.z
+#define hipBlockIdx_x blockIdx.x
+#define hipBlockIdx_y blockIdx.y
+#define hipBlockIdx_z blockIdx.z
+#define hipBlockDim_x blockDim.x
+#define hipBlockDim_y blockDim.y
+#define hipBlockDim_z blockDim.z
+#define hipGridDim_x gridDim.x
+#define hipGridDim_y gridDim.y
+#define hipGridDim_z gridDim.z
+
 __DEVICE("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)") void __kiln_syncthreads();
 __DEVICE("mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)") void __threadfence_block();
 #define __syncthreads __kiln_syncthreads  // Clang has a built-in of that name
@@ -92,6 +106,30 @@ __CONSTANT(int, USHRT_MAX, 65535)
 __CONSTANT(int, INT_MAX, 2147483647)
 __CONSTANT(int, INT_MIN, -2147483647 - 1)
 __CONSTANT(uint, UINT_MAX, 4294967295U)
+#define CHAR_BIT 8
+#define SCHAR_MIN (-128)
+#define SCHAR_MAX 127
+#define CHAR_MIN SCHAR_MIN
+#define CHAR_MAX SCHAR_MAX
+#define LONG_MAX 9223372036854775807L
+#define LONG_MIN (-LONG_MAX - 1)
+#define ULONG_MAX 18446744073709551615UL
+#define LLONG_MAX LONG_MAX
+#define LLONG_MIN LONG_MIN
+#define ULLONG_MAX ULONG_MAX
+#define INT8_MIN SCHAR_MIN
+#define INT8_MAX SCHAR_MAX
+#define UINT8_MAX UCHAR_MAX
+#define INT16_MIN SHRT_MIN
+#define INT16_MAX SHRT_MAX
+#define UINT16_MAX USHRT_MAX
+#define INT32_MIN INT_MIN
+#define INT32_MAX INT_MAX
+#define UINT32_MAX UINT_MAX
+#define INT64_MIN LONG_MIN
+#define INT64_MAX LONG_MAX
+#define UINT64_MAX ULONG_MAX
+#define SIZE_MAX ULONG_MAX
 #define CUDART_INF_F INFINITY
 #define CUDART_NAN_F NAN
 #define CUDART_PI_F 3.141592654f
@@ -287,6 +325,7 @@ __DEVICE("kiln_atomic_dec_SPACE(#, #)") uint atomicDec(uint*, uint);
 // Textures. One stands for two arguments in OpenCL: an image and its sampler.
 
 enum cudaTextureObject_t : unsigned long long {};
+typedef cudaTextureObject_t CUtexObject, hipTextureObject_t;
 enum cudaTextureReadMode { cudaReadModeElementType, cudaReadModeNormalizedFloat };
 enum { cudaTextureType1D = 1, cudaTextureType2D, cudaTextureType3D };
 

@@ -1,29 +1,18 @@
 #include "app/gui/document/document.h"
 
 #include <QDir>
-#include <QRegularExpression>
 
 #include "app/gui/document/carry_over.h"
 #include "app/gui/widgets/words.h"
 #include "core/base/files/files.h"
 #include "core/base/ipc/child.h"
 #include "core/base/model/error.h"
+#include "core/code/preset/code_language.h"
 #include "core/code/preset/preset_file.h"
-#include "core/code/source/text_scan.h"
 #include "core/data/media/video.h"
 
 namespace kiln::gui {
 namespace {
-
-// For code whose file name cannot tell: an untitled document's, or whatever was pasted over an example.
-void recogniseLanguage(Source& source, const std::string& bytes) {
-  static const QRegularExpression kCuda(R"(\b__global__\b)");
-  static const QRegularExpression kOpenCl(R"(\b(__kernel|kernel\s+void|define\s+__global__)\b)");
-  const QString code = qt(withoutComments(bytes, true));
-  // Text that is written for both stays what it was.
-  const bool looksLikeCuda = code.contains(kCuda);
-  if (looksLikeCuda != code.contains(kOpenCl)) source.language = looksLikeCuda ? Language::Cuda : Language::OpenCL;
-}
 
 // Gives each source a text, and embedded code the contents of its text. A source file that cannot be read gets an
 // empty one, so that its preset can still be mended.
@@ -43,7 +32,8 @@ void joinTexts(Work& work) {
         text.saved.reset();
       }
     }
-    if (text.embedded || isShipped(source.path)) recogniseLanguage(source, text.bytes);
+    // No file name tells the language of an untitled document, or of whatever was pasted over an example.
+    if (text.embedded || isShipped(source.path)) source.language = languageOfCode(text.bytes).value_or(source.language);
   });
 }
 

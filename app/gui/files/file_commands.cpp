@@ -22,8 +22,8 @@ namespace {
 constexpr const char* kRecent = "recent";
 
 bool isCode(const std::string& path) {
-  return QStringList{".kiln", ".cl", ".cu",  ".ocl", ".clc", ".opencl", ".c", ".h",
-                     ".txt",  ".cc", ".cpp", ".cxx", ".hpp", ".inc",    ".py"}
+  return QStringList{".kiln", ".cl",  ".cu", ".cuh", ".hip", ".ocl", ".clc", ".opencl", ".c",
+                     ".h",    ".txt", ".cc", ".cpp", ".cxx", ".hpp", ".inc", ".py"}
       .contains(qt(extensionOf(path)));
 }
 
@@ -172,10 +172,11 @@ void FileCommands::addCommands(QMenu& file) {
     if (mayClose()) document_.open(blankWork());
   }));
   file.addAction(command(this, "&Open…", "open", QKeySequence::Open, [this] {
-    const std::string path = askToOpen(window_, "Open", "code",
-                                       "Kernels and presets (*.cl *.cu *.kiln);;Programs with a kernel in a string "
-                                       "(*.c *.cc *.cpp *.cxx *.h *.hpp *.inc *.py);;" +
-                                           QString(kInputFilter));
+    const std::string path =
+        askToOpen(window_, "Open", "code",
+                  "Kernels and presets (*.cl *.cu *.cuh *.hip *.kiln);;Programs with a kernel in a string "
+                  "(*.c *.cc *.cpp *.cxx *.h *.hpp *.inc *.py);;" +
+                      QString(kInputFilter));
     if (!path.empty()) open(path);
   }));
   QMenu* recent = file.addMenu("Open &Recent");

@@ -43,7 +43,7 @@ PassForm::PassForm(const Document& document, const LiveSession& session, PresetE
   source->setToolTip("A source file of its own, in place of the preset's");
   connect(source, &QPushButton::clicked, source, [&rewirer, place, source] {
     const std::string path =
-        askToOpen(source, "Choose the Pass's Source", "code", "Kernels (*.cl *.cu);;All files (*)");
+        askToOpen(source, "Choose the Pass's Source", "code", "Kernels (*.cl *.cu *.cuh *.hip);;All files (*)");
     if (!path.empty())
       rewirer.edit("Change a pass's source",
                    [&](Preset& edited) { passAt(edited, place).source = loadPreset(path).source; });

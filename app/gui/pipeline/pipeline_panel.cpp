@@ -137,7 +137,8 @@ void PipelinePanel::listAdditions(QMenu& menu) {
   }
   menu.addSeparator();
   menu.addAction("From a File…", this, [this] {
-    const std::string path = askToOpen(this, "Add a Pass", "code", "Kernels and presets (*.cl *.cu *.kiln)");
+    const std::string path =
+        askToOpen(this, "Add a Pass", "code", "Kernels and presets (*.cl *.cu *.cuh *.hip *.kiln)");
     if (!path.empty()) rewirer_.addFile(path);
   });
 }

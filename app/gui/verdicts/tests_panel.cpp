@@ -12,6 +12,7 @@
 #include "app/gui/workbench/arguments.h"
 #include "app/gui/workbench/messages.h"
 #include "app/gui/workbench/preset_edits.h"
+#include "core/base/model/data_path.h"
 #include "core/data/media/media.h"
 #include "core/run/live/live_session.h"
 #include "core/tools/measure/wording.h"
@@ -136,7 +137,7 @@ void TestsPanel::takeAsReference(const std::string& path, const NamedArrays& out
   const std::shared_ptr<const Prepared>& prepared = session_.lastGood();
   edits_.editForThisKernel("Keep the reference", [&](Preset& preset) {
     for (const auto& [name, values] : outputs)
-      set(preset, targetOfResource(*prepared, name) + ".reference", {path + ":" + name});
+      set(preset, targetOfResource(*prepared, name) + ".reference", {memberPath(path, name)});
   });
   messages_.say("Kept the outputs in " + qt(path) + ". Save a preset to keep the test.");
 }

@@ -57,7 +57,7 @@ void InputChooser::give(const std::string& path, const std::string& target) {
   const auto readShapes = [path, inputs = session_.inputs()](const std::stop_token& stop) {
     Shapes shapes{{path, inputs->info(path, {stop})}};
     for (const std::string& member : shapes.at(path).members)
-      shapes.emplace(path + ":" + member, inputs->info(path + ":" + member, {stop}));
+      shapes.emplace(memberPath(path, member), inputs->info(memberPath(path, member), {stop}));
     return shapes;
   };
   const auto share = [this, path, target](const Shapes& shapes) {
@@ -88,11 +88,11 @@ void InputChooser::chooseArray(const std::string& archive, const std::vector<std
                                const std::string& target) {
   constexpr std::size_t kMostAnswers = 12;
   const std::string argument = target.substr(target.find(':') + 1);
-  if (members.size() == 1) return giveFile(archive + ":" + members[0], target);
-  if (std::ranges::count(members, argument) > 0) return giveFile(archive + ":" + argument, target);
+  if (members.size() == 1) return giveFile(memberPath(archive, members[0]), target);
+  if (std::ranges::count(members, argument) > 0) return giveFile(memberPath(archive, argument), target);
   Notice question{"array", Severity::Note, "Which array of " + fileNameOf(archive) + " is for '" + qt(argument) + "'?"};
   for (const std::string& member : std::span(members).first(std::min(members.size(), kMostAnswers)))
-    question.answers.push_back({asCaption(qt(member)), [=, this] { giveFile(archive + ":" + member, target); }});
+    question.answers.push_back({asCaption(qt(member)), [=, this] { giveFile(memberPath(archive, member), target); }});
   messages_.notify(question);
 }
 

@@ -16,6 +16,8 @@ DataPath splitDataPath(const std::string& path) {
   return {path.substr(0, member - 1), path.substr(member)};
 }
 
+std::string memberPath(const std::string& archive, const std::string& member) { return archive + ":" + member; }
+
 bool hasPictureExtension(const std::string& path) {
   static const std::set<std::string> kExtensions{".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp",
                                                  ".ppm", ".pgm", ".pam",  ".exr", ".pfm",  ".hdr"};

@@ -13,6 +13,7 @@ struct DataPath {
   std::string member;  // empty for a whole file
 };
 DataPath splitDataPath(const std::string& path);
+std::string memberPath(const std::string& archive, const std::string& member);
 
 enum class DataKind {
   Picture,   // or a video, or unknown

@@ -28,6 +28,8 @@ constexpr Language languageOfExtension(std::string_view extension) {
   for (const LanguageInfo& info : kLanguages) {
     if (info.extension == extension) return info.language;
   }
+  // CUDA's headers, and HIP, whose kernels are written as CUDA's are.
+  if (extension == ".cuh" || extension == ".hip") return Language::Cuda;
   return Language::OpenCL;
 }
 

@@ -147,7 +147,7 @@ Program programOf(const std::string& support, const std::vector<Line>& lines, co
 }
 
 bool isLibraryHeader(const std::string& name) {
-  constexpr std::array kPrefixes{"cu", "device_", "helper_", "std", "vector_", "math", "opencv"};
+  constexpr std::array kPrefixes{"cu", "device_", "helper_", "hip/", "std", "vector_", "math", "opencv"};
   return std::ranges::any_of(kPrefixes, [&](const char* prefix) { return name.starts_with(prefix); });
 }
 

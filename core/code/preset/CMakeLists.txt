@@ -1,1 +1,1 @@
-kiln_library(preset USES model files LIBRARIES Qt6::Core tomlplusplus::tomlplusplus)
+kiln_library(preset USES model files source LIBRARIES Qt6::Core tomlplusplus::tomlplusplus)

@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
 #include "core/base/files/encoding.h"
 #include "core/base/model/error.h"
 #include "core/base/model/text.h"
+#include "core/code/preset/code_language.h"
 #include "core/code/preset/node_reader.h"
 #include "core/code/preset/paths.h"
 #include "core/code/preset/preset_file.h"
@@ -317,6 +319,10 @@ Preset loadPreset(const std::string& path) {
   Preset preset;
   preset.source.path = path;
   preset.source.language = usualLanguage(preset.source);
+  // Kernels of both languages are kept in headers.
+  const bool isHeader = extensionOf(path) == ".h" || extensionOf(path) == ".hpp";
+  if (isHeader && std::filesystem::is_regular_file(path))
+    preset.source.language = languageOfCode(decodedText(readFile(path))).value_or(Language::OpenCL);
   return preset;
 }
 

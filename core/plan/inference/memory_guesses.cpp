@@ -43,7 +43,11 @@ Element elementTouched(const Argument& argument) {
   const Element& declared = argument.element;
   const std::optional<Element>& cast = argument.usage.accessedAs;
   const bool isScalar = !declared.isStruct() && declared.lanes == 1;
-  return isScalar && cast && !cast->isStruct() ? *cast : declared;
+  if (!isScalar || !cast || cast->isStruct()) return declared;
+  // Atomic functions take integers, so a float is updated by way of its bits. It is a float all the same.
+  const bool isUpdated = argument.usage.read && argument.usage.written;
+  const bool isBitsOfFloat = isFloat(declared.scalar) && !isFloat(cast->scalar) && cast->size == declared.size;
+  return isUpdated && isBitsOfFloat ? declared : *cast;
 }
 
 // "* 3" or "* 4" in the index.

@@ -125,6 +125,12 @@ double misfitOfRange(const Puzzle& puzzle, Probe& probe, const Choice& choice) {
         limit && choice.global[dimension] > std::max(*limit + choice.local[dimension], puzzle.first.global[dimension]);
     if (addsIdleGroups) misfit += 1;
   }
+  return misfit;
+}
+
+// A kernel that divides its id by a number takes that number for the length of a row.
+double misfitOfRows(const Puzzle& puzzle, Probe& probe, const Choice& choice) {
+  double misfit = 0;
   for (const double divisor : probe.divisorsOfIds()) {
     if (!isRowLengthOfAnInput(puzzle, choice, divisor)) misfit += 0.2;
     // The last row would be cut short.
@@ -265,7 +271,8 @@ std::optional<Assessment> assess(const Puzzle& puzzle, Probe& probe, const Choic
   if (!loaded || !canLaunch(puzzle, *loaded)) return std::nullopt;
   Assessment assessment{*loaded, footprintsOf(puzzle, probe.reaches())};
   assessment.departure = departureOf(puzzle, *loaded);
-  assessment.misfit = misfitOfIdleness(puzzle, assessment.footprints) + misfitOfRange(puzzle, probe, *loaded);
+  assessment.misfit = misfitOfIdleness(puzzle, assessment.footprints) +
+                      (misfitOfRange(puzzle, probe, *loaded) + misfitOfRows(puzzle, probe, *loaded));
   for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) assessBuffer(puzzle, i, assessment);
   for (std::size_t i = 0; i < puzzle.parameters.size(); ++i) assessNumber(puzzle, probe, i, assessment);
   return assessment;

@@ -240,9 +240,14 @@ void giveContents(Draft& draft, const Resource& resource, const MemoryCode& code
     draft.setUp += part("load", blanks);
   }
   Constants constants = resource.contents.constants;
-  const bool usesASize = !takeSizesFrom(constants, draft, {Place::Kind::FillConstant, indexOf(draft, resource)}).empty();
+  const bool usesASize =
+      !takeSizesFrom(constants, draft, {Place::Kind::FillConstant, indexOf(draft, resource)}).empty();
   if (usesASize && (blanks.contains("file") || blanks.contains("list")))
-    warnings.push_back({Severity::Warning, {}, "The contents of '" + resource.name + "' depend on a size, but the program has them as they are now. Change them with the size."});
+    warnings.push_back(
+        {Severity::Warning,
+         {},
+         "The contents of '" + resource.name +
+             "' depend on a size, but the program has them as they are now. Change them with the size."});
   blanks["data"] = part("initial_data", blanks);
   blanks["frames"] = std::to_string(frames);
   if (moving) blanks["data"] = part("video_frame", blanks);

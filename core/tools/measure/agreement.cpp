@@ -181,6 +181,7 @@ Agreement compareNumbers(const Array& expected, const Array& found, const Elemen
   }
   const std::vector<Span> spans = spansOf(expected, judgedAs, count);
   std::vector<double> tolerances;
+  tolerances.reserve(components.size());
   for (std::size_t lane = 0; lane < components.size(); ++lane)
     tolerances.push_back(tolerance.value_or(usualTolerance(components[lane].scalar, spans[lane])));
 

@@ -120,5 +120,35 @@ TEST(Cuda, TheSamplesVectorArithmeticNeedsNoHeaderOnDisk) {
   EXPECT_THAT(resultsOf(preset), Pointwise(FloatNear(1e-5), std::vector{-3., 0., -3.5, 7.}));
 }
 
+TEST(Cuda, AFloatThatIsAddedToAtomicallyStaysAFloat) {
+  Preset preset =
+      presetOf("__global__ void k(float* out) { atomicAdd(out, threadIdx.x + 0.25f); }", {{"out.count", "1"}});
+  preset.global = {"4"};
+  preset.local = {"4"};
+  EXPECT_THAT(resultsOf(preset), ElementsAre(0.25 + 1.25 + 2.25 + 3.25));
+}
+
+TEST(Cuda, TheIntegerTypesHaveTheirLimits) {
+  const Preset preset = presetOf(R"(
+    __global__ void k(int* out) {
+      out[0] = INT8_MIN, out[1] = UINT16_MAX, out[2] = UINT32_MAX >> 24;
+      out[3] = LLONG_MIN >> 56, out[4] = SIZE_MAX >> 56;
+    })",
+                                 {{"out.count", "5"}});
+  EXPECT_THAT(resultsOf(preset), ElementsAre(INT8_MIN, UINT16_MAX, UINT32_MAX >> 24, INT64_MIN >> 56, SIZE_MAX >> 56));
+}
+
+TEST(Cuda, HipsNamesForTheIndicesAreCudas) {
+  Preset preset = presetOf(R"(
+    #include "hip/hip_runtime.h"
+    __global__ void k(int* out) {
+      out[hipBlockIdx_x * hipBlockDim_x + hipThreadIdx_x] = 100 * hipGridDim_x + 10 * hipBlockIdx_x + hipThreadIdx_x;
+    })",
+                           {{"out.count", "4"}});
+  preset.global = {"4"};
+  preset.local = {"2"};
+  EXPECT_THAT(resultsOf(preset), ElementsAre(200, 201, 210, 211));
+}
+
 }  // namespace
 }  // namespace kiln::cuda_test

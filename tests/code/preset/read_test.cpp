@@ -158,5 +158,17 @@ TEST(PresetLines, ThatEndInCarriageReturnsAloneAreNamedAsTheCause) {
   EXPECT_THAT(failureOf([] { parsePreset("kiln = 1\r# code\rsource = 'k.cl'\r", kHome); }), HasSubstr("CR alone"));
 }
 
+TEST(ReadPreset, ASourceIsCudaByItsNameOrAHeaderByItsKernel) {
+  const Scratch folder;
+  const auto languageOf = [&](const std::string& name, const std::string& code) {
+    return loadPreset(folder.write(name, code)).source.language;
+  };
+  EXPECT_EQ(languageOf("k.cuh", ""), Language::Cuda);
+  EXPECT_EQ(languageOf("k.HIP", ""), Language::Cuda);
+  EXPECT_EQ(languageOf("k.h", "__global__ void k() {}"), Language::Cuda);
+  EXPECT_EQ(languageOf("k.h", "// was __global__\nkernel void k() {}"), Language::OpenCL);
+  EXPECT_EQ(languageOf("k.h", "#define __global__ __kernel\n__global__ void k() {}"), Language::OpenCL);
+}
+
 }  // namespace
 }  // namespace kiln
