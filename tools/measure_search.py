@@ -67,7 +67,7 @@ def main() -> None:
         kiln = Kiln(options.kiln, options.device, Path(folder))
         shares = kiln.tune_in_shares()
         rows = [row for share in shares for row in share["results"]]
-        times = sorted(min(row["samples_ms"]) for row in rows if row["status"] == "ok")
+        times = sorted(row["median_ms"] for row in rows if row["status"] == "ok")
         near = sum(time <= 1.05 * times[0] for time in times)
         print(f"{shares[0]['device']}: {len(rows)} variants, of which {len(times)} ran right and {near} are within 5% "
               f"of the best. The median one takes {times[len(times) // 2] / times[0]:.2f} times as long.", flush=True)
