@@ -92,14 +92,15 @@ std::string preludeOf(const Sample& sample) {
   return fmt::format(R"(constant ulong kiln_groups[][4] = {{{0}}};
 __attribute__((noinline, const)) size_t {1}(size_t id, size_t items, uint d) {{
   return kiln_groups[id * (get_group_id(0) + 1)][d < 3 ? d : 3] * (1 + items * (get_local_size(d) - 1)) +
-         id * items * get_local_id(d);
+         id * items * (get_local_id(d) + get_global_offset(d));
 }}
 #define get_num_groups(d) {1}(0, 0, d)
 #define get_global_size(d) {1}(0, 1, d)
 #define get_group_id(d) {1}(1, 0, d)
-#define get_global_id(d) ({1}(1, 1, d) + get_global_offset(d))
+#define get_global_id(d) {1}(1, 1, d)
+#define kiln_id_in_range(d) (get_global_id(d) - get_global_offset(d))
 #define get_global_linear_id() \
-  (({1}(1, 1, 2) * get_global_size(1) + {1}(1, 1, 1)) * get_global_size(0) + {1}(1, 1, 0))
+  ((kiln_id_in_range(2) * get_global_size(1) + kiln_id_in_range(1)) * get_global_size(0) + kiln_id_in_range(0))
 )",
                      table, kGroupLookUp);
 }

@@ -36,7 +36,7 @@ Sample evenSampleOf(const Range& global, const Range& local, std::size_t groups)
 // The function that answers a sampled kernel's questions about its place in the range, and the instructions inside it
 // once optimised. One of them is a load from constant memory.
 constexpr const char* kGroupLookUp = "kiln_look_up";
-constexpr int kGroupLookUpInstructions = 18;
+constexpr int kGroupLookUpInstructions = 20;
 
 // Source that makes the work-item functions answer for the whole range; empty if all of it is run.
 std::string preludeOf(const Sample& sample);
