@@ -16,9 +16,10 @@ KILN_MESSAGE(IndexedAccess, memory, offset, bytes, writes, reads, conditions, lo
 KILN_MESSAGE(LocalArray, elementBytes, rowBytes, bytes)
 KILN_MESSAGE(IndexModel, terms, accesses, localArrays, lost, searchLimits)
 KILN_MESSAGE(Kernel, name, where, arguments, bodyKnown, dimensions, requiredLocal, localArray, localBytes, blueHigh,
-             serial, indices)
+             serial, indices, hostBlock)
 KILN_MESSAGE(Analysis, diagnostics, kernels, macros, missingDefines, macroValues)
-KILN_MESSAGE(Translation, program, diagnostics, spellings, blocks, missingDefines, macroValues)
+KILN_MESSAGE(HostLaunch, block, values)
+KILN_MESSAGE(Translation, program, diagnostics, spellings, blocks, missingDefines, macroValues, launches)
 
 KILN_MESSAGE(TextRange, begin, end)
 KILN_MESSAGE(TextEdit, range, text)

@@ -76,6 +76,7 @@ struct Kernel {
   bool blueHigh = false;                   // packed colours have blue in bits 16 to 23
   bool serial = false;                     // it loops over its data, and every work-item would do the same
   IndexModel indices;
+  std::vector<std::size_t> hostBlock;  // the three sides that CUDA host code launches it with, if they are constants
 };
 
 struct Analysis {

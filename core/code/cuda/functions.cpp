@@ -135,6 +135,7 @@ std::string Rewriter::takeSamplerKeys(const clang::VarDecl& texture) {
       text_.paint(at, at + length, Ink::Hidden);
     }
   }
+  if (keys.empty() && !text_.host.samplerKeys.empty()) keys.push_back(text_.host.samplerKeys);
   return keys.empty() ? "" : " /*@ " + joined(keys, " ") + " */";
 }
 
@@ -163,6 +164,28 @@ std::string Rewriter::impliedAnnotation(const clang::VarDecl& variable) {
   return lengthIsKnown ? fmt::format(" /*@ count={} */", countOf(type, survey_.context())) : "";
 }
 
+// The comment that gives a table, or a float, what the host code copies to it. The user's own comment comes first.
+std::string Rewriter::copiedAnnotation(const clang::VarDecl& variable) {
+  const auto copied = text_.host.symbols.find(variable.getNameAsString());
+  if (copied == text_.host.symbols.end() || copied->second.empty()) return "";
+  const int line = text_.lineOf(survey_.tokenAt(variable.getLocation()));
+  const auto isOnItsLine = [&](const Comment& comment) { return text_.lineAt(comment.begin) == line; };
+  if (llvm::any_of(text_.annotations, isOnItsLine)) return "";
+
+  const clang::QualType type = variable.getType();
+  std::vector<std::string> numbers;
+  numbers.reserve(copied->second.size());
+  for (const double number : copied->second) numbers.push_back(formatNumber(number));
+  if (survey_.homeOf(variable) == Home::Setting && type->isFloatingType()) return " /*@ value=" + numbers[0] + " */";
+  if (!type->isConstantArrayType() || !type->getBaseElementTypeUnsafe()->isArithmeticType()) return "";
+  const auto count = static_cast<std::size_t>(countOf(type, survey_.context()));
+  // A table of rows that is not full may have been given short rows.
+  const bool hasRows = type->getAsArrayTypeUnsafe()->getElementType()->isArrayType();
+  if (numbers.size() > count || (hasRows && numbers.size() < count)) return "";
+  numbers.resize(count, "0");
+  return " /*@ values=" + joined(numbers, ",") + " */";
+}
+
 // Each has a line of its own, which leads back to the declaration that it stands for.
 std::vector<Rewriter::AddedParameter> Rewriter::addedParametersOf(const clang::FunctionDecl& kernel) {
   std::vector<AddedParameter> added;
@@ -179,7 +202,8 @@ std::vector<Rewriter::AddedParameter> Rewriter::addedParametersOf(const clang::F
     hasDynamic |= home == Home::DynamicShared;
     const std::string declaration = handedDeclaration(*variable);
     if (home == Home::Texture) addSampler(*variable);
-    add(*variable, declaration + impliedAnnotation(*variable), takeAnnotations(*variable));
+    add(*variable, declaration + impliedAnnotation(*variable) + copiedAnnotation(*variable),
+        takeAnnotations(*variable));
   }
   for (const clang::ParmVarDecl* parameter : kernel.parameters()) {
     if (isTexture(parameter->getType())) addSampler(*parameter);

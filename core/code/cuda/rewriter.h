@@ -31,6 +31,7 @@ private:
   void function(const Piece& piece);
   void parameter(const clang::ParmVarDecl& parameter);
   std::string impliedAnnotation(const clang::VarDecl& variable);
+  std::string copiedAnnotation(const clang::VarDecl& variable);
   std::vector<AddedParameter> addedParametersOf(const clang::FunctionDecl& kernel);
   void addKernelParameters(std::size_t close, std::size_t brace);
   void declareSharedMemory(std::size_t brace);

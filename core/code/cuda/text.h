@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/base/model/diagnostic.h"
+#include "core/base/model/translation.h"
 
 namespace kiln::cuda {
 
@@ -55,6 +56,13 @@ struct Finding {
   bool isError() const { return diagnostic.severity == Severity::Error; }
 };
 
+// What the file's host code says, as far as that is constant.
+struct HostFacts {
+  std::map<std::string, HostLaunch> launches;          // by kernel
+  std::map<std::string, std::vector<double>> symbols;  // what cudaMemcpyToSymbol copies to each
+  std::string samplerKeys;                             // as in a //@ comment
+};
+
 struct Text {
   std::string characters;
   std::vector<Ink> ink;
@@ -66,6 +74,7 @@ struct Text {
   std::map<std::size_t, std::string> missingHeaders;  // of those in quotes, by offset
   std::vector<Finding> findings;                      // Clang's, for host code too
   std::map<std::string, double> macroValues;
+  HostFacts host;
 
   explicit Text(std::string text);
 

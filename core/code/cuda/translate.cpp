@@ -5,6 +5,7 @@
 #include "core/base/files/files.h"
 #include "core/base/model/text.h"
 #include "core/code/analysis/analyze.h"
+#include "core/code/cuda/host_code.h"
 #include "core/code/cuda/reader.h"
 #include "core/code/cuda/rewriter.h"
 #include "core/code/cuda/words.h"
@@ -190,6 +191,8 @@ Translation translateCuda(const Program& cuda, const std::string& headerFolder) 
     findings = cuda::findingsThatCount(survey);
     // After an error the tree has holes.
     if (!cuda::anyError(findings) && !cuda::anyError(survey.findings())) {
+      text.host = cuda::readHostCode(text, headerFolder);
+      translation.launches = text.host.launches;
       cuda::Translator translator(survey);
       const std::vector<cuda::Line> lines = translator.run();
       translation.program = cuda::programOf(translator.supportFrom(library), lines, cuda);

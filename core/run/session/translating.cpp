@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "core/base/model/text.h"
 #include "core/code/source/build_log.h"
 
 namespace kiln {
@@ -53,6 +54,23 @@ void restoreSpellings(const Translation& translation, Kernel& kernel) {
   }
 }
 
+// Integers are left to the guesses: most are sizes, which must fit the user's data, and not the host's.
+void takeHostLaunch(const Translation& translation, Kernel& kernel) {
+  const auto spelling = translation.spellings.find(kernel.name);
+  const auto launch =
+      translation.launches.find(spelling != translation.spellings.end() ? spelling->second : kernel.name);
+  if (launch == translation.launches.end()) return;
+  kernel.hostBlock = launch->second.block;
+  for (Argument& argument : kernel.arguments) {
+    const auto value = launch->second.values.find(argument.name);
+    const Element& element = argument.element;
+    const bool isOneFloat =
+        argument.kind == ArgumentKind::Value && !element.isStruct() && element.lanes == 1 && isFloat(element.scalar);
+    if (value != launch->second.values.end() && isOneFloat && argument.annotations.empty())
+      argument.annotations.push_back({"value=" + formatNumber(value->second), argument.where});
+  }
+}
+
 Analysis inTermsOfSource(Analysis analysis, const Translation& translation) {
   // The translation leaves out the macros that its kernels do not use, but a size may still name them.
   for (const auto& [name, value] : translation.macroValues) analysis.macroValues[name] = value;
@@ -63,6 +81,7 @@ Analysis inTermsOfSource(Analysis analysis, const Translation& translation) {
   for (Kernel& kernel : analysis.kernels) {
     suggestBlock(translation, kernel);
     restoreSpellings(translation, kernel);
+    takeHostLaunch(translation, kernel);
   }
   return analysis;
 }
