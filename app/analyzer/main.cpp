@@ -25,7 +25,7 @@ struct AnalyzerService {
     return analyze(request.program, request.device, setupOf(request), mistakesOn(request.device));
   }
   Translation operator()(const TranslateCuda& request) const {
-    return translateCuda(request.program, dataFolder() + "/cuda");
+    return translateCuda(request.program, request.wanted, dataFolder() + "/cuda");
   }
   std::string operator()(const EmitIr& request) const { return emitIr(request.program, setupOf(request)); }
   ProgramMap operator()(const MapProgram& request) const {

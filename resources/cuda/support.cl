@@ -5,6 +5,10 @@ void kiln_sincos_float_SPACE(float x, SPACE float* sine, SPACE float* cosine) { 
 
 void kiln_sincos_double_SPACE(double x, SPACE double* sine, SPACE double* cosine) { *sine = sincos(x, cosine); }
 
+void kiln_sincospi_float_SPACE(float x, SPACE float* sine, SPACE float* cosine) { *sine = sinpi(x), *cosine = cospi(x); }
+
+void kiln_sincospi_double_SPACE(double x, SPACE double* sine, SPACE double* cosine) { *sine = sinpi(x), *cosine = cospi(x); }
+
 // Of the low 24 bits; mul24 leaves larger factors undefined.
 int kiln_mul24(int a, int b) { return (uint)(a << 8 >> 8) * (uint)(b << 8 >> 8); }
 
@@ -12,6 +16,28 @@ int kiln_mul24(int a, int b) { return (uint)(a << 8 >> 8) * (uint)(b << 8 >> 8);
 uint kiln_umul24(uint a, uint b) { return (a & 0xFFFFFF) * (b & 0xFFFFFF); }
 
 int kiln_ffs(uint x) { return 32 - clz(x & -x); }
+
+int kiln_ffs_long(ulong x) { return 64 - clz(x & -x); }
+
+uint kiln_byte_perm(uint low, uint high, uint choices) {
+  ulong bytes = upsample(high, low);
+  uint result = 0;
+  for (int i = 0; i < 4; ++i) result |= (uint)(bytes >> 8 * (choices >> 4 * i & 7) & 255) << 8 * i;
+  return result;
+}
+
+int kiln_dot_bytes(int a, int b, int sum) {
+  int4 products = convert_int4(as_char4(a)) * convert_int4(as_char4(b));
+  return sum + products.x + products.y + products.z + products.w;
+}
+
+ushort kiln_half_bits(float value) {
+  ushort bits;
+  vstore_half_rte(value, 0, (half*)&bits);
+  return bits;
+}
+
+float kiln_half_value(ushort bits) { return vload_half(0, (const half*)&bits); }
 
 uint kiln_brev(uint x) {
   x = (x & 0x55555555) << 1 | (x >> 1 & 0x55555555);
@@ -61,4 +87,133 @@ uint kiln_atomic_dec_SPACE(volatile SPACE uint* counter, uint last) {
     seen = atomic_cmpxchg(counter, old, old == 0 || old > last ? last : old - 1);
   } while (seen != old);
   return old;
+}
+
+// NVIDIA's mem_fence reaches only the work-group.
+void kiln_fence(void) {
+#ifdef __NV_CL_C_VERSION
+  __asm__ volatile("membar.gl;" ::: "memory");
+#else
+  mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
+// The thread's place in its block. Each run of 32 is a warp.
+uint kiln_rank(void) { return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0); }
+
+uint kiln_threads(void) { return get_local_size(0) * get_local_size(1) * get_local_size(2); }
+
+ulong kiln_place_in_grid(void) {
+  return (get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) + get_global_id(0);
+}
+
+// The lane that a shuffle reads. A warp falls into parts of `width` lanes.
+uint kiln_lane_at(int lane, int width) { return (kiln_rank() % 32 & -width) + (lane & (width - 1)); }
+
+uint kiln_lane_up(uint by, int width) { return kiln_rank() % 32 - (by % 32 <= (kiln_rank() & (width - 1)) ? by % 32 : 0); }
+
+uint kiln_lane_down(uint by, int width) { return kiln_rank() % 32 + ((kiln_rank() & (width - 1)) + by % 32 < width ? by % 32 : 0); }
+
+uint kiln_lane_xor(int bits, int width) {
+  uint own = kiln_rank() % 32, other = own ^ (bits & 31);
+  return other <= (own | (width - 1)) ? other : own;
+}
+
+// The value that a lane of this warp holds, or 0 if it takes no part.
+uint kiln_shuffle(local uint* lanes, bool active, uint value, uint lane) {
+  uint source = kiln_rank() / 32 * 32 + lane;
+  lanes[kiln_rank()] = active ? value : 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  value = source < kiln_threads() ? lanes[source] : 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return value;
+}
+
+ulong kiln_shuffle_long(local uint* lanes, bool active, ulong value, uint lane) {
+  uint low = kiln_shuffle(lanes, active, value, lane);
+  return upsample(kiln_shuffle(lanes, active, value >> 32, lane), low);
+}
+
+// A bit for each lane of this warp that holds `wanted`.
+uint kiln_lanes_holding(local uint* lanes, uint value, uint wanted) {
+  uint first = kiln_rank() / 32 * 32, found = 0;
+  lanes[kiln_rank()] = value;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (uint lane = 0; lane < 32; ++lane) found |= (uint)(first + lane < kiln_threads() && lanes[first + lane] == wanted) << lane;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return found;
+}
+
+uint kiln_ballot(local uint* lanes, bool active, uint mask, int vote) {
+  return kiln_lanes_holding(lanes, active && vote != 0, 1) & mask;
+}
+
+uint kiln_match(local uint* lanes, bool active, uint mask, uint value) {
+  uint members = kiln_ballot(lanes, active, mask, true);
+  return kiln_lanes_holding(lanes, value, value) & members;
+}
+
+// How many threads of the block vote yes. The last of the 1025 lanes holds the count.
+int kiln_count(local uint* lanes, bool active, bool vote) {
+  if (kiln_rank() == 0) lanes[1024] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  if (active && vote) atomic_inc(lanes + 1024);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  int count = lanes[1024];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return count;
+}
+
+// Outside the surface, mode 1 clamps and the others give 0.
+float4 kiln_surface_f(read_only image2d_t surface, int2 at, int mode) {
+  int2 inside = clamp(at, (int2)(0), get_image_dim(surface) - 1);
+  return mode == 1 || all(inside == at) ? read_imagef(surface, inside) : (float4)(0);
+}
+
+// Outside the surface, mode 1 clamps and the others give 0.
+float4 kiln_volume_f(read_only image3d_t surface, int4 at, int mode) {
+  int4 inside = clamp(at, (int4)(0), max(get_image_dim(surface) - 1, 0));
+  return mode == 1 || all(inside == at) ? read_imagef(surface, inside) : (float4)(0);
+}
+
+// Outside the surface, mode 1 clamps and the others write nothing.
+void kiln_store_f(write_only image2d_t surface, int2 at, float4 texel, int mode) {
+  int2 inside = clamp(at, (int2)(0), get_image_dim(surface) - 1);
+  if (mode == 1 || all(inside == at)) write_imagef(surface, inside, texel);
+}
+
+// Outside the surface, mode 1 clamps and the others give 0.
+int4 kiln_surface_i(read_only image2d_t surface, int2 at, int mode) {
+  int2 inside = clamp(at, (int2)(0), get_image_dim(surface) - 1);
+  return mode == 1 || all(inside == at) ? read_imagei(surface, inside) : (int4)(0);
+}
+
+// Outside the surface, mode 1 clamps and the others give 0.
+int4 kiln_volume_i(read_only image3d_t surface, int4 at, int mode) {
+  int4 inside = clamp(at, (int4)(0), max(get_image_dim(surface) - 1, 0));
+  return mode == 1 || all(inside == at) ? read_imagei(surface, inside) : (int4)(0);
+}
+
+// Outside the surface, mode 1 clamps and the others write nothing.
+void kiln_store_i(write_only image2d_t surface, int2 at, int4 texel, int mode) {
+  int2 inside = clamp(at, (int2)(0), get_image_dim(surface) - 1);
+  if (mode == 1 || all(inside == at)) write_imagei(surface, inside, texel);
+}
+
+// Outside the surface, mode 1 clamps and the others give 0.
+uint4 kiln_surface_ui(read_only image2d_t surface, int2 at, int mode) {
+  int2 inside = clamp(at, (int2)(0), get_image_dim(surface) - 1);
+  return mode == 1 || all(inside == at) ? read_imageui(surface, inside) : (uint4)(0);
+}
+
+// Outside the surface, mode 1 clamps and the others give 0.
+uint4 kiln_volume_ui(read_only image3d_t surface, int4 at, int mode) {
+  int4 inside = clamp(at, (int4)(0), max(get_image_dim(surface) - 1, 0));
+  return mode == 1 || all(inside == at) ? read_imageui(surface, inside) : (uint4)(0);
+}
+
+// Outside the surface, mode 1 clamps and the others write nothing.
+void kiln_store_ui(write_only image2d_t surface, int2 at, uint4 texel, int mode) {
+  int2 inside = clamp(at, (int2)(0), get_image_dim(surface) - 1);
+  if (mode == 1 || all(inside == at)) write_imageui(surface, inside, texel);
 }

@@ -9,17 +9,19 @@ KILN_MESSAGE(Usage, read, written, onlyFirst, indexedById, accessedAs, pixelStri
              comparedWithIds, boundsLoop, addedToId, divisor, loopDepth, counted)
 KILN_MESSAGE(Annotation, text, where, field)
 KILN_MESSAGE(Argument, name, type, kind, element, storage, readOnly, writeOnly, constantSpace, usage, annotations,
-             where)
+             where, hostValue, hostBytes)
 KILN_MESSAGE(IndexTerm, op, a, b, c, index, value)
 KILN_MESSAGE(IndexLoop, counter, condition)
 KILN_MESSAGE(IndexedAccess, memory, offset, bytes, writes, reads, conditions, loops)
 KILN_MESSAGE(LocalArray, elementBytes, rowBytes, bytes)
 KILN_MESSAGE(IndexModel, terms, accesses, localArrays, lost, searchLimits)
 KILN_MESSAGE(Kernel, name, where, arguments, bodyKnown, dimensions, requiredLocal, localArray, localBytes, blueHigh,
-             serial, indices, hostBlock)
+             serial, indices, hostGrid, hostBlock, usesWarps)
 KILN_MESSAGE(Analysis, diagnostics, kernels, macros, missingDefines, macroValues)
-KILN_MESSAGE(HostLaunch, block, values)
-KILN_MESSAGE(Translation, program, diagnostics, spellings, blocks, missingDefines, macroValues, launches)
+KILN_MESSAGE(HostLaunch, grid, block, sharedBytes, values, bytes)
+KILN_MESSAGE(TranslatedKernel, assumedBlock, host, dimensions, usesWarps, hasLanes)
+KILN_MESSAGE(WantedKernels, names, only)
+KILN_MESSAGE(Translation, program, diagnostics, spellings, kernels, macroValues, missingDefines)
 
 KILN_MESSAGE(TextRange, begin, end)
 KILN_MESSAGE(TextEdit, range, text)
@@ -46,7 +48,7 @@ KILN_MESSAGE(GuardProgram, program, device, kernels, aim, macros)
 KILN_MESSAGE(ListSymbols, program, device, offset, macros)
 KILN_MESSAGE(ListFixes, program, device, macros)
 KILN_MESSAGE(FormatText, text, path)
-KILN_MESSAGE(TranslateCuda, program)
+KILN_MESSAGE(TranslateCuda, program, wanted)
 KILN_MESSAGE(EmitIr, program, device, macros)
 
 template Packet encode(const AnalyzerRequest&);

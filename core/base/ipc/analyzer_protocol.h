@@ -69,6 +69,7 @@ struct FormatText {
 struct TranslateCuda {
   using Reply = Translation;
   Program program;
+  WantedKernels wanted;
 };
 
 using AnalyzerRequest =

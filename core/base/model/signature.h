@@ -62,6 +62,9 @@ struct Argument {
   Usage usage;
   std::vector<Annotation> annotations;
   Location where;
+  // What a CUDA file says of it, where that is constant.
+  std::optional<double> hostValue;  // that the launch passes
+  std::size_t hostBytes = 0;        // that are allocated for it
 };
 
 struct Kernel {
@@ -76,7 +79,10 @@ struct Kernel {
   bool blueHigh = false;                   // packed colours have blue in bits 16 to 23
   bool serial = false;                     // it loops over its data, and every work-item would do the same
   IndexModel indices;
-  std::vector<std::size_t> hostBlock;  // the three sides that CUDA host code launches it with, if they are constants
+  // The three sides of each that CUDA host code launches it with, if they are constants.
+  std::vector<std::size_t> hostGrid;
+  std::vector<std::size_t> hostBlock;
+  bool usesWarps = false;  // its threads exchange values in runs of 32
 };
 
 struct Analysis {

@@ -11,19 +11,38 @@ namespace kiln {
 
 // What the host code's first launch of a kernel says, as far as that is constant.
 struct HostLaunch {
-  std::vector<std::size_t> block;        // three sides, or none
-  std::map<std::string, double> values;  // by argument
+  std::vector<std::size_t> grid;  // three sides, or none
+  std::vector<std::size_t> block;
+  std::size_t sharedBytes = 0;
+  std::map<std::string, double> values;      // by argument
+  std::map<std::string, std::size_t> bytes;  // that are allocated for each argument
+};
+
+struct TranslatedKernel {
+  // The sides of its block that indices such as "blockIdx.x * 32 + threadIdx.x" take for granted, else 0.
+  std::array<std::size_t, 3> assumedBlock{};
+  HostLaunch host;
+  int dimensions = 1;  // of the indices that the user's own code reads
+  bool usesWarps = false;
+  bool hasLanes = false;  // its last local array is the translation's own, with `kLaneSlots` elements
+};
+
+// One for each thread of the largest block, and one for a count.
+constexpr std::size_t kLaneSlots = 1025;
+
+// The kernels that a preset names. Only their errors stop a program.
+struct WantedKernels {
+  std::vector<std::string> names;  // as -k takes them: "scale", or "scale<float, 4>"
+  bool only = false;               // the others are left out even if they translate
 };
 
 struct Translation {
   Program program;  // its lines lead back to the CUDA files
   Diagnostics diagnostics;
-  std::map<std::string, std::string> spellings;  // what the user called each name that OpenCL reserves
-  // By kernel: the sides of its block that indices such as "blockIdx.x * 32 + threadIdx.x" take for granted, else 0.
-  std::map<std::string, std::array<std::size_t, 3>> blocks;
+  std::map<std::string, std::string> spellings;     // what the user called each name that OpenCL reserves
+  std::map<std::string, TranslatedKernel> kernels;  // by their names in `program`
+  std::map<std::string, double> macroValues;        // as in Analysis, by the rules of CUDA
   std::vector<std::string> missingDefines;
-  std::map<std::string, double> macroValues;   // as in Analysis, by the rules of CUDA
-  std::map<std::string, HostLaunch> launches;  // by the user's name for the kernel
 };
 
 // What stands for CUDA that has errors: a program that no driver builds.

@@ -1,182 +1,167 @@
-// The rewriter's calls, of the user's functions and of CUDA's.
-#include <clang/AST/ExprCXX.h>
-#include <fmt/format.h>
+// Calls: of CUDA's functions by their patterns, and of the user's by the variant that fits.
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclTemplate.h>
+#include <fmt/core.h>
+#include <llvm/Support/Regex.h>
 
 #include "core/base/model/text.h"
-#include "core/code/cuda/rewriter.h"
+#include "core/code/cuda/function_writer.h"
 #include "core/code/cuda/words.h"
 
 namespace kiln::cuda {
 namespace {
 
-// OpenCL's long has 64 bits, and its printf knows no "ll" or "z".
-std::string withOpenClLengths(std::string format) {
-  for (std::size_t at = format.find('%'); at != std::string::npos; at = format.find('%', at + 1)) {
-    at = std::min(format.find_first_not_of("-+ #0123456789.", at + 1), format.size());
-    if (format.compare(at, 2, "ll") == 0 || format.compare(at, 2, "lf") == 0) format.erase(at, 1);
-    if (format.compare(at, 1, "z") == 0) format[at] = 'l';
+std::string wordForOperator(clang::OverloadedOperatorKind kind) {
+  static const std::map<char, std::string> kWords{{'+', "plus"}, {'-', "minus"}, {'*', "times"}, {'/', "over"}, {'%', "modulo"}, {'=', "equals"}, {'!', "not"},
+                                                  {'<', "less"}, {'>', "greater"}, {'[', "at"}, {'(', "call"}, {'&', "and"}, {'|', "or"}, {'^', "xor"}, {'~', "flip"}};
+  std::vector<std::string> words;
+  for (const char sign : std::string(clang::getOperatorSpelling(kind))) {
+    if (kWords.contains(sign)) words.push_back(kWords.at(sign));
   }
-  return format;
+  return joined(words, "_");
+}
+
+// "Vec_plus", "sum_float_local".
+std::string wantedNameOf(const Variant& variant) {
+  const clang::FunctionDecl& function = variant.function();
+  std::string name = function.getNameAsString();
+  if (function.isOverloadedOperator()) name = wordForOperator(function.getOverloadedOperator());
+  if (isa<clang::CXXConstructorDecl>(function)) name = "make";
+  if (const auto* method = dyn_cast<clang::CXXMethodDecl>(&function)) {
+    name = (method->getParent()->isLambda() ? "lambda" : method->getParent()->getNameAsString()) + "_" + name;
+  } else if (function.isOverloadedOperator()) {
+    for (const clang::ParmVarDecl* parameter : function.parameters()) name += suffixOf({parameter->getType().getNonReferenceType().getUnqualifiedType()});
+  }
+  if (const clang::TemplateArgumentList* arguments = function.getTemplateSpecializationArgs()) name += suffixOf(arguments->asArray());
+  const auto hasSpace = [&](Space space) {
+    return variant.key.self == Levels{space} || llvm::any_of(variant.key.parameters, [&](const Levels& levels) { return llvm::is_contained(levels, space); });
+  };
+  for (const Space space : {Space::Local, Space::Constant}) name += hasSpace(space) ? "_" + prefixOf(space) : "";
+  return name;
 }
 
 }  // namespace
 
-void Rewriter::call(const clang::CallExpr& call, bool asPointer) {
-  if (definitionOf(call) != nullptr) return userCall(call, asPointer);
-  const clang::FunctionDecl* callee = call.getDirectCallee();
-  if (callee == nullptr) return survey_.refuse(call.getBeginLoc(), "a call through a function pointer");
-  const std::string quoted = "'" + callee->getNameAsString() + "'";
-  const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(callee);
-  const std::optional<std::string> pattern = patternOf(*callee);
-  const bool isPlainOperator = method != nullptr ? method->isTrivial() : pattern && callee->isOverloadedOperator();
-  if (isPlainOperator) {
-    // A struct's assignment, or arithmetic on vectors: OpenCL has both.
-    if (llvm::cast<clang::CXXOperatorCallExpr>(call).isAssignmentOp()) checkWritable(call.getArg(0));
-    for (const clang::Expr* operand : call.arguments()) argument(operand, true);
-  } else if (method != nullptr) {
-    survey_.refuse(call.getExprLoc(), "the member function " + quoted);
-  } else if (survey_.isUsers(*callee) && !pattern) {
-    survey_.refuse(call.getExprLoc(), "the call of " + quoted + ", which has no __device__ definition here,");
-  } else if (!pattern) {
-    survey_.refuse(call.getExprLoc(), quoted + " with these types");
-  } else {
-    builtInCall(call, *pattern);
-  }
+std::string FunctionWriter::lanesAndMask() {
+  item_.usesLanes = true;
+  return "kiln_lanes, " + (guard().empty() ? "true" : guard());
 }
 
-// The default ones, and the outer variables that `callee` needs.
-std::vector<std::string> Rewriter::unwrittenArguments(const clang::CallExpr& call, const clang::FunctionDecl& callee) {
-  std::vector<std::string> added;
-  for (const clang::Expr* value : call.arguments()) {
-    if (llvm::isa<clang::CXXDefaultArgExpr>(value)) added.push_back(valueOf(value));
-  }
-  for (const clang::VarDecl* variable : survey_.factsOf(callee).handed) {
-    added.push_back(survey_.nameOf(*variable));
-    if (isTexture(variable->getType())) added.push_back(samplerOf(*variable));
-  }
-  return added;
-}
-
-void Rewriter::userCall(const clang::CallExpr& call, bool asPointer) {
-  const Variant& callee = spaces_.calledBy(call, variant_);
-  const Tokens whole = survey_.tokensOf(&call);
-  // An array's length, or a constant's value.
-  if (!callee.used || variant_.function == nullptr) return edits_.replace(whole, "(" + valueOf(&call) + ")");
-  if (returnsPlace(*callee.function) && !asPointer) edits_.wrap(whole, "(*", ")");
-  const auto isDefault = [](const clang::Expr* value) { return llvm::isa<clang::CXXDefaultArgExpr>(value); };
-  const unsigned written = call.getNumArgs() - llvm::count_if(call.arguments(), isDefault);
-  const std::vector<std::string> added = unwrittenArguments(call, *callee.function);
-  const std::string rest = (written > 0 && !added.empty() ? ", " : "") + joined(added, ", ");
-  if (const auto* infix = llvm::dyn_cast<clang::CXXOperatorCallExpr>(&call)) {
-    const std::size_t sign = survey_.tokenAt(infix->getOperatorLoc());
-    if (sign == whole.last) return survey_.refuse(sign, "a postfix operator of your own");
-    edits_.wrap(whole, callee.name + "(", rest + ")");
-    edits_.replace(sign, sign == whole.first ? "" : ",");
-  } else {
-    if (callee.name != text_[whole.first]) edits_.replace(survey_.tokensOf(call.getCallee()), callee.name);
-    if (!rest.empty()) edits_.replace(whole.last, rest + ")");
-  }
-  for (unsigned i = 0; i < std::min(written, callee.function->getNumParams()); ++i) {
-    const bool reference = callee.function->getParamDecl(i)->getType()->isReferenceType();
-    if (reference && callee.parameters[i] != Space::Unknown) {
-      addressOf(call.getArg(i));
-    } else {
-      argument(call.getArg(i), false);
-    }
-  }
-}
-
-void Rewriter::builtInCall(const clang::CallExpr& call, std::string pattern) {
-  const std::string name = call.getDirectCallee()->getNameAsString();
-  const Tokens whole = survey_.tokensOf(&call);
-  std::set<Space> spaces;
-  for (const clang::Expr* value : call.arguments()) {
-    if (value->getType()->isPointerType()) spaces.insert(spaces_.ofPointer(value, variant_));
-  }
-  const Space space = spaces.empty() ? Space::Private : *spaces.begin();
-  if (name.starts_with("atomic") && (space == Space::Private || space == Space::Constant))
-    return survey_.refuse(whole.first, "'" + name + "' on " + nameOf(space) + " memory");
-  pattern = withWords(pattern, [&](const std::string& word) {
-    if (!word.starts_with("kiln_")) return word;
-    if (spaces.size() > 1) survey_.refuse(whole.first, "'" + name + "' with pointers into two kinds of memory");
-    support_.emplace(word, space);
-    return word.ends_with("SPACE") ? word.substr(0, word.rfind("SPACE")) + nameOf(space) : word;
+std::string FunctionWriter::filled(const std::string& pattern, const Call& call) {
+  const auto isPointer = [](const clang::Expr* argument) { return argument->getType()->isPointerType(); };
+  const auto isImage = [](const clang::Expr* argument) { return isTexture(argument->getType()) && variableOf(argument) != nullptr; };
+  const std::string words = withWords(pattern, [&](const std::string& word) {
+    if (word == "WARP") return lanesAndMask();
+    if (word == "SAMPLER" && llvm::any_of(call.arguments, isImage)) return samplerOf(*variableOf(*llvm::find_if(call.arguments, isImage)));
+    if (!word.ends_with("SPACE")) return word;
+    const Levels levels = variants_.ofValue(*llvm::find_if(call.arguments, isPointer), variant_);
+    const std::string space(trimmed(prefixOf(levels.empty() ? Space::Global : levels[0])));
+    return word.substr(0, word.size() - 5) + (space.empty() ? "private" : space);
   });
-
-  if (name == "printf") return printfCall(call);
-  if (call.getNumArgs() == 0) return edits_.replace(whole, pattern);
-  fillPattern(call, pattern);
-  const bool convertsItself = name.starts_with("make_");  // as a vector literal does
-  for (const clang::Expr* value : call.arguments()) argument(value, !convertsItself);
-}
-
-void Rewriter::printfCall(const clang::CallExpr& call) {
-  const Tokens format = survey_.tokensOf(call.getArg(0));
-  if (!llvm::isa<clang::StringLiteral>(call.getArg(0)->IgnoreParenImpCasts()))
-    return survey_.refuse(format.first, "a printf whose format is not a literal");
-  for (std::size_t i = format.first; i <= format.last; ++i) {
-    if (withOpenClLengths(text_[i]) != text_[i]) edits_.replace(i, withOpenClLengths(text_[i]));
-  }
-  for (const clang::Expr* value : call.arguments()) argument(value, false);
-}
-
-// The pattern's pieces take the places of the name, the commas and the closing parenthesis.
-void Rewriter::fillPattern(const clang::CallExpr& call, std::string pattern) {
-  const auto putNextPiece = [&](Tokens between) {
-    const std::size_t hash = pattern.find('#');
-    const std::string piece = pattern.substr(0, hash);
-    pattern.erase(0, hash + 1);
-    std::string written;
-    for (std::size_t token = between.first; token <= between.last; ++token) written += text_[token];
-    // What needs no edit can stay inside its macro.
-    if (trimmed(piece) != written) edits_.replace(between, piece);
-  };
-  putNextPiece({survey_.tokensOf(&call).first, survey_.tokensOf(call.getArg(0)).first - 1});
-  for (const clang::Expr* value : call.arguments()) {
-    const std::size_t after = survey_.tokensOf(value).last + 1;
-    putNextPiece({after, after});
-  }
-}
-
-// OpenCL's built-ins are overloaded differently, so a conversion that C++ made silently is spelt out.
-void Rewriter::argument(const clang::Expr* value, bool converted) {
-  const Tokens tokens = survey_.tokensOf(value);
-  if (const clang::VarDecl* texture = variableOf(value); texture != nullptr && isTexture(texture->getType()))
-    return edits_.replace(tokens, survey_.nameOf(*texture) + ", " + samplerOf(*texture));
-  const clang::QualType to = value->getType().getUnqualifiedType();
-  const clang::Expr* written = value->IgnoreImplicit();
-  const bool same = survey_.context().hasSameUnqualifiedType(to, written->getType());
-  if (converted && to->isArithmeticType() && !same) {
-    const std::string& word = text_[tokens.first];
-    const bool isLiteral = llvm::isa<clang::IntegerLiteral>(written) && written->getBeginLoc().isFileID();
-    const bool isDecimal = parseNumber(word) && (word == "0" || word[0] != '0');
-    if (isLiteral && isDecimal && to->isSpecificBuiltinType(clang::BuiltinType::Float))
-      return edits_.replace(tokens, word + ".0f");
-    const bool loose = llvm::isa<clang::BinaryOperator, clang::AbstractConditionalOperator>(written);
-    edits_.wrap(tokens, "(" + spelling(to) + (loose ? ")(" : ")"), loose ? ")" : "");
-  }
-  expression(value);
-}
-
-// What C cannot say is worked out here.
-std::string Rewriter::valueOf(const clang::Expr* value) {
-  clang::Expr::EvalResult result;
-  if (value->EvaluateAsRValue(result, survey_.context())) {
-    if (result.Val.isInt()) return std::to_string(result.Val.getInt().getExtValue());
-    if (result.Val.isLValue() && result.Val.isNullPointer()) return "0";
-    if (result.Val.isFloat() && result.Val.getFloat().isFinite()) {
-      const bool single = value->getType()->isSpecificBuiltinType(clang::BuiltinType::Float);
-      const llvm::APFloat& number = result.Val.getFloat();
-      std::string digits = single ? fmt::to_string(number.convertToFloat()) : fmt::to_string(number.convertToDouble());
-      const bool looksWhole = digits.find_first_of(".e") == std::string::npos;
-      if (looksWhole) digits += ".0";
-      return single ? digits + "f" : digits;
+  output_.support(words, site());
+  std::string text;
+  std::size_t next = 0;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (words[i] != '#') {
+      text += words[i];
+      continue;
     }
+    if (std::isdigit(static_cast<unsigned char>(words[i + 1])) != 0) next = words[++i] - '1';
+    text += exactly(call.arguments.at(next++)).asArgument();
   }
-  survey_.refuse(value->getExprLoc(), "a default argument or a constant that is no plain number");
-  return "0";
+  return text;
 }
 
-std::string Rewriter::samplerOf(const clang::VarDecl& texture) { return survey_.nameOf(texture) + "_sampler"; }
+// OpenCL's long has 64 bits, and its printf knows no other word for that.
+Fragment FunctionWriter::printfCall(const Call& call) {
+  static const llvm::Regex kLongLong("(%[-+ #0-9.*]*)(ll|z)([diuxX])");
+  if (!isa<clang::StringLiteral>(call.arguments.at(0)->IgnoreParenImpCasts())) return refused(call.arguments[0], "a printf whose format is no literal");
+  std::vector<std::string> arguments;
+  std::ranges::transform(call.arguments, std::back_inserter(arguments), [&](const clang::Expr* argument) { return code(argument).asArgument(); });
+  while (kLongLong.match(arguments[0])) arguments[0] = kLongLong.sub("\\1l\\3", arguments[0]);
+  return {"printf(" + joined(arguments, ", ") + ")"};
+}
+
+Fragment FunctionWriter::patternCall(const clang::Expr* node, const Call& call, std::string pattern) {
+  if (pattern.starts_with('!')) return refused(node, pattern.substr(1));
+  if (pattern == "printf") return printfCall(call);
+  if (pattern.starts_with("read_only") || pattern.starts_with("write_only")) pattern.erase(0, pattern.find(':') + 1);
+  if (!pattern.empty()) return Fragment::simple(filled(pattern, call));
+  // OpenCL has this operator on vectors built in.
+  const std::string sign = clang::getOperatorSpelling(call.callee->getOverloadedOperator());
+  if (call.arguments.size() == 1) return code(call.arguments[0]).after(sign);
+  return {fmt::format("{} {} {}", code(call.arguments[0]).at(Level::Prefix), sign, exactly(call.arguments[1]).at(Level::Prefix)), sign.ends_with('=') ? Level::Assignment : Level::Sum};
+}
+
+const Item& FunctionWriter::functionFor(const Call& call, Variant& callee) {
+  Entry entry{&callee};
+  if (callee.synchronizes) {
+    entry.allEnter = guard().empty();
+    for (const clang::Expr* argument : call.arguments) entry.steady.push_back(steadiness_.isSteady(argument) && !done_.contains(bare(argument)));
+  }
+  Item*& item = workshop_.functions[entry];
+  if (item != nullptr) return *item;
+  item = &output_.newItem(output_.freshName(wantedNameOf(callee)));
+  item->findings = output_.blame.findingsAbout(callee.function());
+  if (!output_.blame.isSound(callee.function())) {
+    Site{*item, offset_}.refuse("'" + callee.function().getNameAsString() + "' as it is used here");
+    return *item;
+  }
+  item->isOpen = true;
+  FunctionWriter(workshop_, entry, *item).writeFunction();
+  item->isOpen = false;
+  return *item;
+}
+
+std::vector<std::string> FunctionWriter::argumentsFor(const Call& call, Variant& callee) {
+  const clang::FunctionDecl& function = callee.function();
+  std::vector<std::string> all;
+  const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
+  if (call.object != nullptr && method->isInstance() && !isEmptyClass(method->getFunctionObjectParameterType())) {
+    const bool isPointer = call.object->getType()->isPointerType();
+    const Fragment pointer = isPointer || copiesItsObject(function) ? code(call.object) : address(call.object);
+    all.push_back((isPointer && copiesItsObject(function) ? pointer.target() : pointer).asArgument());
+  }
+  const auto addSampler = [&](const clang::VarDecl& theirs, const clang::VarDecl* ours) {
+    if (isTexture(theirs.getType()) && callee.textures[&theirs].hasSampler && ours != nullptr) all.push_back(samplerOf(*ours));
+  };
+  for (unsigned i = 0; i < function.getNumParams(); ++i) {
+    if (callee.key.functions[i] != nullptr) continue;
+    all.push_back((isLent(*function.getParamDecl(i)) ? address(call.arguments[i]) : code(call.arguments[i])).asArgument());
+    addSampler(*function.getParamDecl(i), variableOf(call.arguments[i]));
+  }
+  for (const clang::VarDecl* handed : callee.handed) {
+    const bool isDeclaredHere = isKernel(function_) && variants_.homeOf(*handed) == Home::Shared && !handed->getType()->isArrayType();
+    all.push_back((isDeclaredHere ? "&" : "") + nameOf(*handed));
+    addSampler(*handed, handed);
+  }
+  return all;
+}
+
+Fragment FunctionWriter::userCall(const Call& call, Variant& callee) {
+  const Item& function = functionFor(call, callee);
+  if (function.isOpen) site().refuse("the recursive call of '" + callee.function().getNameAsString() + "'", "Use a loop.");
+  item_.needs.push_back(&function);
+  std::vector<std::string> arguments = argumentsFor(call, callee);
+  if (function.usesLanes) arguments.emplace_back("kiln_lanes");
+  item_.usesLanes |= function.usesLanes;
+  if (callee.synchronizes && !guard().empty()) arguments.push_back(guard());
+  const Fragment result{function.name + "(" + joined(arguments, ", ") + ")"};
+  return returnsPlace(callee.function()) ? result.target() : result;
+}
+
+Fragment FunctionWriter::call(const clang::Expr* node, const Call& call) {
+  const clang::FunctionDecl* function = variants_.calleeOf(call, variant_);
+  if (function == nullptr) return refused(node, "a call through a function pointer");
+  const std::string name = function->getNameAsString();
+  if (isKernel(*function)) return refused(node, "the launch of '" + name + "' from a kernel");
+  if (const std::optional<std::string> pattern = patternOf(*function)) return patternCall(node, {function, nullptr, call.object, call.arguments}, *pattern);
+  if (name == "__builtin_expect") return code(call.arguments.at(0));
+  if (name == "__builtin_assume" || isa<clang::CXXDestructorDecl>(function)) return {"(void)0", Level::Prefix};
+  if (Variant* callee = variants_.calledBy(call, variant_)) return userCall(call, *callee);
+  llvm::append_range(item_.findings, output_.blame.findingsAbout(*function));
+  siteOf(node).refuse("the call of '" + name + "', which has no __device__ definition here,", "Include the file that defines it.");
+  return {"0"};
+}
 
 }  // namespace kiln::cuda

@@ -1,156 +1,139 @@
-// The rewriter's casts, and the values that constructors and braces make.
-#include <clang/AST/ExprCXX.h>
+// Casts, and the values that lists and trivial constructors make.
+#include <clang/AST/ASTContext.h>
 #include <fmt/core.h>
 
-#include "core/code/cuda/rewriter.h"
+#include "core/base/model/text.h"
+#include "core/code/cuda/function_writer.h"
+#include "core/code/cuda/indices.h"
 
 namespace kiln::cuda {
 namespace {
 
-using llvm::dyn_cast;
-
-bool holdsThreeVector(clang::QualType type) {
-  const clang::QualType element(type->getBaseElementTypeUnsafe(), 0);
-  const clang::RecordDecl* record = element->getAsRecordDecl();
+bool holdsTriples(clang::QualType type) {
+  const clang::RecordDecl* record = type->getBaseElementTypeUnsafe()->getAsRecordDecl();
   if (record == nullptr) return false;
-  return lanesOf(element) == 3 || llvm::any_of(record->fields(), [](const clang::FieldDecl* field) {
-           return holdsThreeVector(field->getType());
-         });
+  return lanesOf(clang::QualType(type->getBaseElementTypeUnsafe(), 0)) == 3 ||
+         llvm::any_of(record->fields(), [](const clang::FieldDecl* field) { return holdsTriples(field->getType()); });
+}
+
+bool convertsNumbers(clang::CastKind kind) {
+  return kind == clang::CK_IntegralCast || kind == clang::CK_IntegralToFloating || kind == clang::CK_FloatingToIntegral || kind == clang::CK_FloatingCast;
+}
+
+bool isLiteral(const clang::Expr* value) {
+  const auto* sign = dyn_cast<clang::UnaryOperator>(value);
+  return sign != nullptr ? isLiteral(sign->getSubExpr()) : isa<clang::IntegerLiteral, clang::FloatingLiteral>(value) && value->getBeginLoc().isFileID();
 }
 
 }  // namespace
 
-void Rewriter::checkReinterpretation(clang::QualType from, clang::QualType to, clang::SourceLocation place) {
-  const clang::ASTContext& context = survey_.context();
-  if (context.hasSameUnqualifiedType(context.getBaseElementType(from), context.getBaseElementType(to))) return;
-  if (!holdsThreeVector(from) && !holdsThreeVector(to)) return;
-  survey_.refuse(place, fmt::format("a cast between pointers to {} and {}", spelling(from), spelling(to)),
-                 "A 3-vector takes the room of four there. Give the argument the type that it is used as.");
+Fragment FunctionWriter::castTo(clang::QualType type, const clang::Expr* value) {
+  return code(value).after("(" + output_.declare(type.getUnqualifiedType(), "", variants_.ofValue(value, variant_), siteOf(value)) + ")");
 }
 
-// All of a cast ahead of its operand: "(T)", "static_cast<T>" or "T".
-Tokens Rewriter::headOf(const clang::ExplicitCastExpr& cast) const {
-  const std::size_t first = survey_.tokensOf(&cast).first;
-  if (const auto* named = dyn_cast<clang::CXXNamedCastExpr>(&cast))
-    return {first, survey_.tokenAt(named->getAngleBrackets().getEnd())};
-  if (const auto* functional = dyn_cast<clang::CXXFunctionalCastExpr>(&cast))
-    return {first, survey_.tokenAt(functional->getLParenLoc()) - 1};
-  return {first, text_.closing(first)};
+// OpenCL's functions are overloaded, so their arguments must have just the type that C++ converted them to.
+Fragment FunctionWriter::exactly(const clang::Expr* value) {
+  const auto* cast = dyn_cast<clang::ImplicitCastExpr>(bare(value));
+  if (cast == nullptr || !convertsNumbers(cast->getCastKind()) || done_.contains(cast)) return code(value);
+  clang::Expr::EvalResult result;
+  if (isLiteral(bare(cast->getSubExpr())) && cast->EvaluateAsRValue(result, context_) && context_.getTypeSize(cast->getType()) >= 32)
+    return Fragment::simple(output_.literal(result.Val, cast->getType(), site()));
+  return castTo(cast->getType(), cast->getSubExpr());
 }
 
-void Rewriter::cast(const clang::ExplicitCastExpr& cast) {
-  const clang::QualType to = cast.getTypeAsWritten();
-  const clang::Expr* value = cast.getSubExpr();
-  const auto* made = dyn_cast<clang::CXXConstructExpr>(value->IgnoreImplicit());
-  if (made != nullptr && !made->getConstructor()->isTrivial()) return construct(*made);
-  const auto* functional = dyn_cast<clang::CXXFunctionalCastExpr>(&cast);
-  if (functional != nullptr && functional->isListInitialization()) {
-    // In "T{…}" the braces will say the type.
-    const clang::SourceLocation brace =
-        made != nullptr ? made->getParenOrBraceRange().getBegin() : value->getBeginLoc();
-    edits_.erase({survey_.tokensOf(&cast).first, survey_.tokenAt(brace) - 1});
-    return expression(value);
-  }
-  checkType(to, cast.getBeginLoc(), "this cast");
-  if (cast.getCastKind() == clang::CK_IntegralToPointer)
-    return survey_.refuse(cast.getBeginLoc(), "a cast from an integer to a pointer", "Its address space is unknown.");
-  if (to->isPointerType() || to->isReferenceType()) return addressCast(cast);
-  if (to->isRecordType()) {
-    edits_.erase(headOf(cast));
-  } else if (llvm::isa<clang::CXXNamedCastExpr, clang::CXXFunctionalCastExpr>(cast)) {
-    edits_.replace(headOf(cast), "(" + spelling(to) + ")");
-  }
-  expression(made != nullptr ? made->getArg(0) : value);
+Fragment FunctionWriter::pointerCast(const clang::CastExpr& cast) {
+  const clang::Expr* operand = cast.getSubExpr();
+  const bool isOfPlace = cast.isGLValue();
+  const clang::QualType from = isOfPlace ? operand->getType() : operand->getType()->getPointeeType();
+  const clang::QualType to = isOfPlace ? cast.getType() : cast.getType()->getPointeeType();
+  // One vector may be read lane by lane. It is a run of them that has gaps.
+  const auto* single = dyn_cast<clang::UnaryOperator>(bare(operand));
+  const bool isOneVector = lanesOf(from) == 3 && to->isScalarType() && (isOfPlace || (single != nullptr && variableOf(single->getSubExpr()) != nullptr));
+  if (!context_.hasSameUnqualifiedType(from, to) && (holdsTriples(from) || holdsTriples(to)) && !isOneVector)
+    siteOf(&cast).refuse("a cast to or from a pointer to 3-vectors, which take the room of four in OpenCL,");
+  if (!isOfPlace) return castTo(cast.getType(), operand);
+  return address(operand).after("(" + output_.declare(context_.getPointerType(to), "", variants_.ofPlace(operand, variant_), siteOf(&cast)) + ")").target();
 }
 
-// To a pointer, or to a reference, which becomes "(*(T*)&value)".
-void Rewriter::addressCast(const clang::ExplicitCastExpr& cast) {
-  const clang::Expr* value = cast.getSubExpr();
-  const clang::QualType from = cast.getSubExprAsWritten()->getType();
-  const clang::QualType target = cast.getTypeAsWritten()->getPointeeType();
-  const bool toReference = cast.getTypeAsWritten()->isReferenceType();
-  const Space space = toReference ? spaces_.ofPlace(value, variant_) : spaces_.ofPointer(value, variant_);
-  if (toReference || from->isArrayType()) {
-    checkReinterpretation(from, target, cast.getBeginLoc());
-  } else if (from->isPointerType()) {
-    checkReinterpretation(from->getPointeeType(), target, cast.getBeginLoc());
+Fragment FunctionWriter::asBase(const clang::CastExpr& cast) {
+  const clang::Expr* operand = cast.getSubExpr();
+  const bool isPointer = operand->getType()->isPointerType();
+  Fragment object = isPointer ? code(operand).target() : code(operand);
+  const clang::CXXRecordDecl* derived = (isPointer ? operand->getType()->getPointeeType() : operand->getType())->getAsCXXRecordDecl();
+  for (const clang::CXXBaseSpecifier* step : cast.path()) {
+    const clang::CXXRecordDecl* base = step->getType()->getAsCXXRecordDecl();
+    object = isEmptyClass(step->getType()) ? Fragment::simple(output_.zeroOf(step->getType(), site())) : object.member(Output::baseName(*derived, *base));
+    derived = base;
   }
-  if (space == Space::Local && target.isVolatileQualified())
-    survey_.refuse(cast.getBeginLoc(), "a volatile view of shared memory, which counts on a warp moving in step,");
-
-  const Tokens whole = survey_.tokensOf(&cast);
-  if (!toReference && from->isNullPtrType()) return edits_.replace(whole, "0");
-  edits_.replace(headOf(cast), "(" + prefixOf(space) + spelling(survey_.context().getPointerType(target)) + ")");
-  if (toReference) {
-    edits_.wrap(whole, "(*", ")");
-    return addressOf(value);
-  }
-  // C's cast binds less tightly than those of C++.
-  if (llvm::isa<clang::CXXNamedCastExpr, clang::CXXFunctionalCastExpr>(cast)) edits_.wrap(whole, "(", ")");
-  expression(value);
+  return isPointer ? object.address() : object;
 }
 
-void Rewriter::construct(const clang::CXXConstructExpr& made) {
-  if (!made.getConstructor()->isTrivial()) {
-    return survey_.refuse(made.getLocation(), "the constructor of '" + spelling(made.getType()) + "'",
-                          "Fill a plain struct with braces.");
-  }
-  if (made.getNumArgs() == 0) {
-    const char* zero = lanesOf(made.getType()) > 0 ? "(0)" : "{}";
-    return edits_.replace(survey_.tokensOf(&made), "(" + spelling(made.getType()) + ")" + zero);
-  }
-  if (made.isListInitialization()) {
-    const Tokens braces = survey_.tokensOf(made.getParenOrBraceRange());
-    if (llvm::isa<clang::CXXTemporaryObjectExpr>(made)) edits_.erase({survey_.tokensOf(&made).first, braces.first});
-    edits_.replace(braces.first, "(");
-    edits_.replace(braces.last, ")");
-  }
-  expression(made.getArg(0));
-}
-
-void Rewriter::list(const clang::InitListExpr& list, bool initialises) {
-  // Clang also makes lists for the inner braces that the user left out.
-  const bool hasBraces = list.getSyntacticForm() != nullptr && list.getLBraceLoc().isValid() &&
-                         text_[survey_.tokenAt(list.getLBraceLoc())] == "{";
-  if (hasBraces) {
-    const Tokens braces = survey_.tokensOf(list.getSyntacticForm());
-    const std::size_t inside = braces.last - braces.first - 1;
-    if (inside == 0 || (inside == 1 && text_[braces.first + 1] == "0")) return zeroList(list, braces, initialises);
-    if (lanesOf(list.getType()) > 0 || list.getType()->isScalarType()) {
-      const auto isNamed = [](const clang::Expr* item) { return llvm::isa<clang::DesignatedInitExpr>(item); };
-      if (llvm::any_of(list.getSyntacticForm()->inits(), isNamed))
-        return survey_.refuse(list.getLBraceLoc(), "a vector with named lanes");
-      bracesToLiteral(list, braces);
-    } else if (!initialises) {
-      edits_.wrap(braces, castTo(list.getType()), "");
-    }
-  }
-  for (const clang::Expr* item : list.inits()) {
-    if (item != nullptr) expression(item, llvm::isa<clang::InitListExpr>(item));
+Fragment FunctionWriter::conversion(const clang::CastExpr& cast) {
+  const clang::Expr* operand = cast.getSubExpr();
+  const auto* silent = dyn_cast<clang::ImplicitCastExpr>(&cast);
+  // C converts numbers silently wherever C++ does.
+  if (convertsNumbers(cast.getCastKind())) return silent != nullptr && !silent->isPartOfExplicitCast() ? code(operand) : castTo(cast.getType(), operand);
+  switch (cast.getCastKind()) {
+    case clang::CK_LValueToRValue:
+    case clang::CK_ArrayToPointerDecay: return code(operand);
+    case clang::CK_NullToPointer: return {"0"};
+    case clang::CK_ToVoid: return operand->HasSideEffects(context_) ? code(operand).after("(void)") : Fragment{"(void)0", Level::Prefix};
+    case clang::CK_IntegralToBoolean:
+    case clang::CK_FloatingToBoolean:
+    case clang::CK_PointerToBoolean: return {code(operand).at(Level::Shift) + " != 0", Level::Equality};
+    case clang::CK_PointerToIntegral: return code(operand).after("(ulong)").after("(" + output_.typeName(cast.getType(), site()) + ")");
+    case clang::CK_NoOp:
+    case clang::CK_BitCast:
+    case clang::CK_LValueBitCast: return pointerCast(cast);
+    case clang::CK_DerivedToBase:
+    case clang::CK_UncheckedDerivedToBase: return asBase(cast);
+    case clang::CK_IntegralToPointer: return refused(&cast, "a cast from an integer to a pointer");
+    case clang::CK_BaseToDerived: return refused(&cast, "a cast from a base class to a derived one");
+    case clang::CK_FunctionToPointerDecay: return refused(&cast, "a function pointer that is kept in a variable");
+    default: return refused(&cast, "this kind of cast");
   }
 }
 
-// "{}" or "{0}".
-void Rewriter::zeroList(const clang::InitListExpr& list, Tokens braces, bool initialises) {
-  if (lanesOf(list.getType()) > 0) return edits_.replace(braces, castTo(list.getType()) + "(0)");
-  if (list.getType()->isScalarType()) return edits_.replace(braces, "0");
-  if (!initialises) edits_.wrap(braces, castTo(list.getType()), "");
-  // A lone 0 would be taken for the first lane of a vector.
-  const bool startsWithScalar = list.getNumInits() > 0 && list.getInit(0)->getType()->isScalarType();
-  edits_.replace(braces, startsWithScalar ? "{0}" : "{}");
+Fragment FunctionWriter::constructed(const clang::CXXConstructExpr& made) {
+  if (made.getNumArgs() == 1) return code(made.getArg(0));
+  return Fragment::simple(output_.zeroOf(context_.getBaseElementType(made.getType()), siteOf(&made)));
 }
 
-// "{1, 2}" becomes "(float3)(1, 2, 0)".
-void Rewriter::bracesToLiteral(const clang::InitListExpr& list, Tokens braces) {
-  const auto written = static_cast<int>(list.getSyntacticForm()->getNumInits());
-  const int missing = list.isTransparent() ? 0 : lanesOf(list.getType()) - written;
-  std::string zeros;
-  for (int i = 0; i < missing; ++i) zeros += ", 0";
-  if (text_[braces.last - 1] == ",") edits_.replace(braces.last - 1, "");
-  edits_.replace(braces.first, list.getType()->isPointerType() ? "(" : castTo(list.getType()) + "(");
-  edits_.replace(braces.last, zeros + ")");
+// As it stands after the "=" of a declaration, or between braces.
+std::string FunctionWriter::initialValue(const clang::Expr* value, bool isLent) {
+  if (isLent) return address(value).asArgument();
+  const clang::Expr* plain = bare(value);
+  if (done_.contains(plain)) return done_.at(plain).asArgument();
+  if (isa<clang::InitListExpr>(plain)) return aggregate(plain, true).asArgument();
+  if (plain->getType()->isArrayType() && !isa<clang::StringLiteral>(plain))
+    return isa<clang::ImplicitValueInitExpr>(plain) ? "{}" : refused(plain, "an array member that is made like this").text;
+  // An index needs no cast on its way into an int.
+  const std::string index = plain->getType()->isIntegerType() && !plain->getType()->isBooleanType() ? foldedIndexOf(plain) : "";
+  return index.empty() ? code(value).asArgument() : index;
 }
 
-std::string Rewriter::castTo(clang::QualType type) { return "(" + spelling(type.getUnqualifiedType()) + ")"; }
+Fragment FunctionWriter::aggregate(const clang::Expr* list, bool inBraces) {
+  const clang::QualType type = list->getType();
+  const auto* listed = dyn_cast<clang::InitListExpr>(list);
+  std::vector<const clang::Stmt*> values = partsOf(list);
+  if (listed != nullptr && listed->hasArrayFiller()) values.pop_back();
+  if (values.empty()) return Fragment::simple(output_.zeroOf(type, siteOf(list), inBraces));
+  if (type->isScalarType()) return code(llvm::cast<clang::Expr>(values[0]));
+
+  const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  const std::size_t bases = record != nullptr ? record->getNumBases() : 0;
+  std::vector<std::string> parts;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const auto* value = llvm::cast<clang::Expr>(values[i]);
+    if (i < bases && isEmptyClass(value->getType())) continue;
+    const bool isMember = record != nullptr && !record->isUnion() && i >= bases;
+    const bool isReference = isMember && std::next(record->field_begin(), static_cast<std::ptrdiff_t>(i - bases))->getType()->isReferenceType();
+    parts.push_back(lanesOf(type) > 0 ? code(value).asArgument() : initialValue(value, isReference));
+  }
+  if (listed != nullptr && listed->getInitializedFieldInUnion() != nullptr) parts[0].insert(0, "." + Output::memberName(*listed->getInitializedFieldInUnion()) + " = ");
+  if (lanesOf(type) > 0) return {fmt::format("({})({})", output_.typeName(type, site()), joined(parts, ", ")), Level::Prefix};
+  const std::string braces = "{" + joined(parts, ", ") + "}";
+  return inBraces ? Fragment{braces} : Fragment{"(" + output_.typeName(type, siteOf(list)) + ")" + braces, Level::Prefix};
+}
 
 }  // namespace kiln::cuda

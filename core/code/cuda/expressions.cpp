@@ -1,228 +1,237 @@
-// The rewriter's expressions.
-#include <clang/AST/ExprCXX.h>
+// Expressions: names, members, operators and constants. A reference is a pointer, and is followed wherever it is used.
+#include <clang/AST/ASTContext.h>
+#include <clang/Lex/Lexer.h>
 #include <fmt/core.h>
 
+#include "core/code/cuda/function_writer.h"
 #include "core/code/cuda/indices.h"
-#include "core/code/cuda/rewriter.h"
 #include "core/code/cuda/words.h"
 
 namespace kiln::cuda {
 namespace {
 
-using llvm::dyn_cast;
-
-// Null unless `node` is a lane of a vector, such as "v.x".
-const clang::FieldDecl* laneNamedBy(const clang::Expr* node) {
-  const auto* member = dyn_cast<clang::MemberExpr>(node);
-  const auto* field = member != nullptr ? dyn_cast<clang::FieldDecl>(member->getMemberDecl()) : nullptr;
-  return field != nullptr && patternOf(*field->getParent()) == "vector" ? field : nullptr;
+Level levelOf(const clang::BinaryOperator& binary) {
+  if (binary.isAssignmentOp()) return Level::Assignment;
+  if (binary.isMultiplicativeOp()) return Level::Product;
+  if (binary.isAdditiveOp()) return Level::Sum;
+  if (binary.isShiftOp()) return Level::Shift;
+  if (binary.isRelationalOp()) return Level::Order;
+  if (binary.isEqualityOp()) return Level::Equality;
+  static const std::map<clang::BinaryOperatorKind, Level> kOthers{{clang::BO_And, Level::BitAnd}, {clang::BO_Xor, Level::BitXor}, {clang::BO_Or, Level::BitOr},
+                                                                  {clang::BO_LAnd, Level::And}, {clang::BO_LOr, Level::Or}};
+  return kOthers.contains(binary.getOpcode()) ? kOthers.at(binary.getOpcode()) : Level::Comma;
 }
 
-const char* describeConstruct(const clang::Stmt* node) {
-  switch (node->getStmtClass()) {
-    case clang::Stmt::LambdaExprClass: return "a lambda";
-    case clang::Stmt::CXXNewExprClass: return "'new'";
-    case clang::Stmt::CXXDeleteExprClass: return "'delete'";
-    case clang::Stmt::CXXMemberCallExprClass: return "the call of a member function";
-    case clang::Stmt::CUDAKernelCallExprClass: return "the launch of a kernel from a kernel";
-    default: return "this C++ expression";
-  }
+// The user's macro of which `node` is one whole use; empty if there is none.
+std::string macroBehind(const clang::Expr* node, const clang::ASTContext& context, const Text& text) {
+  const clang::SourceManager& sources = context.getSourceManager();
+  clang::SourceLocation first;
+  clang::SourceLocation last;
+  const bool isWholeUse = node->getBeginLoc().isMacroID() && node->getEndLoc().isMacroID() &&
+                          clang::Lexer::isAtStartOfMacroExpansion(node->getBeginLoc(), sources, context.getLangOpts(), &first) &&
+                          clang::Lexer::isAtEndOfMacroExpansion(node->getEndLoc(), sources, context.getLangOpts(), &last) && first == last;
+  if (!isWholeUse) return "";
+  const std::string name = clang::Lexer::getSourceText(clang::CharSourceRange::getTokenRange(first), sources, context.getLangOpts()).str();
+  return text.macroValues.contains(name) && !isReserved(name) ? name : "";
+}
+
+bool isAlwaysConstant(const clang::Expr* node) {
+  const auto* call = dyn_cast<clang::CallExpr>(node);
+  const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
+  return isa<clang::IntegerLiteral, clang::FloatingLiteral, clang::CharacterLiteral, clang::CXXBoolLiteralExpr, clang::UnaryExprOrTypeTraitExpr,
+             clang::TypeTraitExpr, clang::SizeOfPackExpr, clang::CXXNoexceptExpr, clang::OffsetOfExpr>(node) ||
+         (callee != nullptr && (callee->isConstexpr() || callee->getBuiltinID() != 0));
 }
 
 }  // namespace
 
-void Rewriter::children(const clang::Stmt* node) {
-  for (const clang::Stmt* child : node->children()) expression(llvm::cast<clang::Expr>(child));
+Fragment FunctionWriter::refused(const clang::Expr* node, const std::string& what) {
+  siteOf(node).refuse(what);
+  return {"0"};
 }
 
-// `initialises` says that `node` is the whole first value of a variable.
-void Rewriter::expression(const clang::Expr* node, bool initialises) {
-  using Kind = clang::Stmt;
-  if (threadIndex(node, initialises)) return;
-  if (const auto* written = dyn_cast<clang::ExplicitCastExpr>(node)) return cast(*written);
-  switch (node->getStmtClass()) {
-    case Kind::IntegerLiteralClass:
-    case Kind::FloatingLiteralClass:
-    case Kind::CharacterLiteralClass:
-    case Kind::StringLiteralClass:
-    case Kind::CXXBoolLiteralExprClass:
-    case Kind::CXXNullPtrLiteralExprClass:
-    case Kind::GNUNullExprClass:
-    case Kind::ImplicitValueInitExprClass: return;
-    case Kind::ParenExprClass:
-    case Kind::ArraySubscriptExprClass: return children(node);
-    case Kind::ConstantExprClass:
-    case Kind::ExprWithCleanupsClass:
-    case Kind::MaterializeTemporaryExprClass:
-      return expression(llvm::cast<clang::Expr>(*node->child_begin()), initialises);
-    case Kind::ImplicitCastExprClass: {
-      const clang::Expr* from = llvm::cast<clang::CastExpr>(node)->getSubExpr();
-      if (node->getType()->isPointerType() && from->getType()->isPointerType())
-        checkReinterpretation(from->getType()->getPointeeType(), node->getType()->getPointeeType(), node->getExprLoc());
-      return expression(from, initialises);
-    }
-    case Kind::ConditionalOperatorClass: {
-      // OpenCL takes no float here.
-      const clang::Expr* condition = llvm::cast<clang::ConditionalOperator>(node)->getCond();
-      if (condition->IgnoreImpCasts()->getType()->isFloatingType())
-        edits_.wrap(survey_.tokensOf(condition), "(bool)(", ")");
-      if (node->getType()->isPointerType()) spaces_.ofPointer(node, variant_);
-      return children(node);
-    }
-    case Kind::DeclRefExprClass: return name(*llvm::cast<clang::DeclRefExpr>(node));
-    case Kind::MemberExprClass: return member(*llvm::cast<clang::MemberExpr>(node));
-    case Kind::UnaryOperatorClass: return unary(*llvm::cast<clang::UnaryOperator>(node));
-    case Kind::BinaryOperatorClass:
-    case Kind::CompoundAssignOperatorClass: return binary(*llvm::cast<clang::BinaryOperator>(node));
-    case Kind::UnaryExprOrTypeTraitExprClass: return size(*llvm::cast<clang::UnaryExprOrTypeTraitExpr>(node));
-    case Kind::CallExprClass:
-    case Kind::CXXOperatorCallExprClass: return call(*llvm::cast<clang::CallExpr>(node), false);
-    case Kind::CXXConstructExprClass:
-    case Kind::CXXTemporaryObjectExprClass: return construct(*llvm::cast<clang::CXXConstructExpr>(node));
-    case Kind::CXXScalarValueInitExprClass:
-      return edits_.replace(survey_.tokensOf(node), "(" + spelling(node->getType()) + ")0");
-    case Kind::InitListExprClass: return list(*llvm::cast<clang::InitListExpr>(node), initialises);
-    case Kind::CompoundLiteralExprClass: {
-      const clang::Expr* values = llvm::cast<clang::CompoundLiteralExpr>(node)->getInitializer();
-      edits_.erase({survey_.tokensOf(node).first, survey_.tokensOf(values).first - 1});
-      return expression(values);
-    }
-    default: survey_.refuse(node->getBeginLoc(), describeConstruct(node));
+std::optional<Fragment> FunctionWriter::constant(const clang::Expr* node) {
+  if (!node->getType()->isArithmeticType() && !node->getType()->isEnumeralType()) return std::nullopt;
+  const std::string macro = isa<clang::ImplicitCastExpr>(node) ? "" : macroBehind(node, context_, output_.text);
+  clang::Expr::EvalResult result;
+  if ((macro.empty() && !isAlwaysConstant(node)) || !node->EvaluateAsRValue(result, context_) || result.HasSideEffects) return std::nullopt;
+  const std::string value = output_.literal(result.Val, node->getType(), siteOf(node));
+  return Fragment::simple(macro.empty() ? value : output_.define(macro, value, site()));
+}
+
+Fragment FunctionWriter::self() {
+  const clang::QualType type = llvm::cast<clang::CXXMethodDecl>(function_).getFunctionObjectParameterType();
+  const bool isBeingMade = isa<clang::CXXConstructorDecl>(function_);
+  if (isEmptyClass(type) && !isBeingMade) return Fragment::simple(output_.zeroOf(type, site()));
+  return isBeingMade || copiesItsObject(function_) ? Fragment{"self"} : Fragment{"self"}.target();
+}
+
+Fragment FunctionWriter::variable(const clang::VarDecl& variable) {
+  if (const std::optional<std::string> index = patternOf(variable)) return Fragment::simple(fmt::format("(uint3)({0}(0), {0}(1), {0}(2))", *index));
+  if (const clang::FieldDecl* capture = Variants::captureOf(&variable, variant_)) {
+    const Fragment held = self().member(Output::memberName(*capture));
+    return capture->getType()->isReferenceType() ? held.target() : held;
   }
+  const Home home = variants_.homeOf(variable);
+  // A lambda may read the constants of its function without capturing them.
+  if (home == Home::Constant || (home == Home::Private && variable.getDeclContext() != &function_)) return {output_.constantNamed(variable, site())};
+  if (home == Home::Host) site().refuse("'" + variable.getNameAsString() + "', which is a variable of the host's,");
+  const bool isInMemory = home == Home::Device || home == Home::DynamicShared || (home == Home::Shared && !isKernel(function_));
+  const Fragment name{nameOf(variable)};
+  return isLent(variable) || (isInMemory && !variable.getType()->isArrayType()) ? name.target() : name;
 }
 
-// OpenCL's indices have 64 bits, and CUDA's 32. That makes no difference to a variable that starts as one.
-bool Rewriter::threadIndex(const clang::Expr* node, bool bare) {
-  if (!llvm::isa<clang::MemberExpr, clang::BinaryOperator>(node)) return false;
-  const std::string call = foldedIndexOf(node);
-  if (!call.empty()) edits_.replace(survey_.tokensOf(node), (bare ? "" : "(uint)") + call);
-  return !call.empty();
+Fragment FunctionWriter::named(const clang::DeclRefExpr& name) {
+  if (const auto* choice = dyn_cast<clang::EnumConstantDecl>(name.getDecl()))
+    return {output_.define(choice->getNameAsString(), output_.literal(clang::APValue(choice->getInitVal()), name.getType(), site()), site())};
+  const auto* binding = dyn_cast<clang::BindingDecl>(name.getDecl());
+  if (binding != nullptr && binding->getBinding() != nullptr && binding->getHoldingVar() == nullptr) return code(binding->getBinding());
+  return refused(&name, isa<clang::FunctionDecl>(name.getDecl()) ? "a function pointer that is kept in a variable" : "this use of '" + name.getDecl()->getNameAsString() + "'");
 }
 
-void Rewriter::name(const clang::DeclRefExpr& name) {
-  const clang::VarDecl* variable = variableOf(&name);
-  const clang::ValueDecl& named = variable != nullptr ? *variable : *name.getDecl();
-  const std::string quoted = "'" + named.getNameAsString() + "'";
-  std::string text = survey_.nameOf(named);
-  if (llvm::isa<clang::FunctionDecl>(named)) {
-    survey_.refuse(name.getLocation(), "a pointer to the function " + quoted);
-  } else if (isTexture(named.getType())) {
-    survey_.refuse(name.getLocation(), "this use of the texture " + quoted, "Pass it to tex2D or to a function.");
-  } else if (!survey_.isUsers(named)) {
-    text = patternOf(named).value_or("");
-    if (text.empty()) survey_.refuse(name.getLocation(), quoted);
-    if (text.starts_with("get_")) text = fmt::format("((uint3)({0}(0), {0}(1), {0}(2)))", text);
-  } else if (variable != nullptr) {
-    const Home home = survey_.homeOf(*variable);
-    const bool single = (home == Home::Device || home == Home::Shared) && !variable->getType()->isArrayType();
-    if (single || (variable->getType()->isReferenceType() && variant_.pointers.contains(variable)))
-      text = "(*" + text + ")";
-    if (home == Home::Host)
-      survey_.refuse(name.getLocation(), "the host's variable " + quoted, "Make it an argument, or const.");
+Fragment FunctionWriter::member(const clang::MemberExpr& member) {
+  const auto* field = dyn_cast<clang::FieldDecl>(member.getMemberDecl());
+  if (field == nullptr) return refused(&member, "a pointer to a member");
+  const Fragment object = member.isArrow() ? code(member.getBase()).target() : code(member.getBase());
+  const Fragment held = object.member(Output::memberName(*field));
+  return field->getType()->isReferenceType() ? held.target() : held;
+}
+
+// The address of a copy. That of a compound literal would be in no address space.
+Fragment FunctionWriter::temporaryWith(const clang::Expr* value) {
+  const clang::QualType type = assignable(value->getType(), context_);
+  if (type->isArrayType()) return refused(value, "a temporary array");
+  const std::string name = freshLocal("held");
+  temporaries_.push_back(output_.declareStored(type, name, variants_.ofValue(value, variant_), siteOf(value)));
+  return {fmt::format("({0} = {1}, &{0})", name, code(value).asArgument())};
+}
+
+Fragment FunctionWriter::address(const clang::Expr* place) {
+  const clang::Expr* plain = bare(place);
+  if (done_.contains(plain)) return done_.at(plain).address();
+  if (const auto* temporary = dyn_cast<clang::MaterializeTemporaryExpr>(plain)) return temporaryWith(temporary->getSubExpr());
+  if (const auto* choice = dyn_cast<clang::ConditionalOperator>(plain); choice != nullptr && plain->isGLValue())
+    return {fmt::format("{} ? {} : {}", condition(choice->getCond()).at(Level::Or), address(choice->getTrueExpr()).asArgument(), address(choice->getFalseExpr()).at(Level::Choice)), Level::Choice};
+  const auto* step = dyn_cast<clang::UnaryOperator>(plain);
+  const clang::Expr* changed = step != nullptr && step->isPrefix() ? step->getSubExpr() : nullptr;
+  if (const auto sides = sidesOfAssignment(plain)) changed = sides->first;
+  if (changed != nullptr && changed->HasSideEffects(context_, false)) return refused(plain, "an assignment whose result is used as a place");
+  if (changed != nullptr) return {code(plain).text + ", " + address(changed).asArgument(), Level::Comma};
+
+  const clang::VarDecl* whole = variableOf(plain);
+  const std::optional<Call> made = callOf(plain);
+  const bool isOnlyAValue = !plain->isGLValue() || (made && made->callee != nullptr && !returnsPlace(*made->callee)) || !foldedIndexOf(plain).empty() ||
+                            (whole != nullptr && (patternOf(*whole) || (variants_.homeOf(*whole) == Home::Constant && whole->getType()->isScalarType())));
+  if (isOnlyAValue) return temporaryWith(plain);
+  if (const auto* lane = dyn_cast<clang::MemberExpr>(plain); lane != nullptr && whole == nullptr) {
+    const clang::Expr* base = lane->getBase();
+    const auto* field = llvm::cast<clang::FieldDecl>(lane->getMemberDecl());
+    const Fragment object = lane->isArrow() ? code(base) : address(base);
+    if (field->getType()->isReferenceType()) return object.target().member(Output::memberName(*field));
+    if (patternOf(*field->getParent()) != "vector") return object.target().member(Output::memberName(*field)).address();
+    // A vector's lane has no address in OpenCL.
+    const std::string pointer = output_.declare(context_.getPointerType(plain->getType()), "", variants_.ofPlace(plain, variant_), site());
+    return {fmt::format("{} + {}", object.after("(" + pointer + ")").text, field->getFieldIndex()), Level::Sum};
   }
-  if (name.hasQualifier() || text != named.getNameAsString()) edits_.replace(survey_.tokensOf(&name), text);
+  const bool isOwnBool = whole != nullptr && plain->getType()->isBooleanType() && variants_.homeOf(*whole) == Home::Private && !isLent(*whole);
+  return isOwnBool ? code(plain).address().after("(uchar*)") : code(plain).address();
 }
 
-void Rewriter::member(const clang::MemberExpr& member) {
-  if (!llvm::isa<clang::FieldDecl>(member.getMemberDecl()))
-    return survey_.refuse(member.getMemberLoc(), "the member '" + member.getMemberDecl()->getNameAsString() + "'");
-  const clang::Expr* base = member.getBase()->IgnoreImplicit();
-  const auto* call = dyn_cast<clang::CallExpr>(base);
-  if (member.isArrow() && lanesOf(member.getBase()->getType()->getPointeeType()) > 0) {
-    edits_.wrap(survey_.tokensOf(base), "(*", ")");
-    edits_.replace(survey_.tokenAt(member.getOperatorLoc()), ".");
-  } else if ((call != nullptr && definitionOf(*call) == nullptr) ||
-             llvm::isa<clang::CXXFunctionalCastExpr, clang::CXXTemporaryObjectExpr>(base)) {
-    edits_.wrap(survey_.tokensOf(base), "(", ")");
+Fragment FunctionWriter::writable(const clang::Expr* place) {
+  const Levels levels = variants_.ofPlace(place, variant_);
+  if (!levels.empty() && levels[0] == Space::Constant) siteOf(place).refuse("a write to constant memory, or through a pointer to a __device__ array that has initial values,");
+  const clang::Expr* plain = bare(place);
+  const auto* step = dyn_cast<clang::UnaryOperator>(plain);
+  const bool isNoPlaceInC = isa<clang::ConditionalOperator>(plain) || sidesOfAssignment(plain) || (step != nullptr && step->isPrefix());
+  return isNoPlaceInC ? address(plain).target() : code(place);
+}
+
+Fragment FunctionWriter::unary(const clang::UnaryOperator& unary) {
+  const clang::Expr* operand = unary.getSubExpr();
+  const std::string sign = clang::UnaryOperator::getOpcodeStr(unary.getOpcode()).str();
+  if (unary.isPostfix()) return {writable(operand).at(Level::Postfix) + sign};
+  if (unary.isPrefix()) return writable(operand).after(sign);
+  if (unary.getOpcode() == clang::UO_LNot) return condition(operand).after(sign);
+  if (unary.getOpcode() == clang::UO_Deref) return code(operand).target();
+  if (unary.getOpcode() == clang::UO_Extension) return code(operand);
+  if (unary.getOpcode() != clang::UO_AddrOf) return code(operand).after(sign);
+  const std::optional<Call> made = callOf(bare(operand));
+  if (made && made->callee != nullptr && !returnsPlace(*made->callee)) return refused(&unary, "the address of a constant that a function returns by reference");
+  return address(operand);
+}
+
+Fragment FunctionWriter::binary(const clang::BinaryOperator& binary) {
+  const Level level = levelOf(binary);
+  const std::string sign = binary.getOpcodeStr().str();
+  if (binary.isPtrMemOp() || binary.getOpcode() == clang::BO_Cmp) return refused(&binary, "the operator " + sign);
+  if (binary.isAssignmentOp()) return {fmt::format("{} {} {}", writable(binary.getLHS()).at(Level::Prefix), sign, code(binary.getRHS()).asArgument()), level};
+  const auto operand = [&](const clang::Expr* side) { return binary.isLogicalOp() ? condition(side) : code(side); };
+  const std::string left = operand(binary.getLHS()).at(level);
+  const std::string right = operand(binary.getRHS()).at(static_cast<Level>(static_cast<int>(level) + 1));
+  return {fmt::format("{}{}{} {}", left, binary.isCommaOp() ? "" : " ", sign, right), level};
+}
+
+// A whole number or a pointer is its own test.
+Fragment FunctionWriter::condition(const clang::Expr* node) {
+  const auto* cast = dyn_cast<clang::ImplicitCastExpr>(bare(node));
+  const bool isOwnTest = cast != nullptr && (cast->getCastKind() == clang::CK_IntegralToBoolean || cast->getCastKind() == clang::CK_PointerToBoolean);
+  return code(isOwnTest && !done_.contains(cast) ? cast->getSubExpr() : node);
+}
+
+Fragment FunctionWriter::codeOfBare(const clang::Expr* node) {
+  if (const std::optional<Fragment> value = constant(node)) return *value;
+  if (const auto* cast = dyn_cast<clang::CastExpr>(node)) return conversion(*cast);
+  // CUDA's indices have 32 bits, and their arithmetic wraps there.
+  if (const std::string index = foldedIndexOf(node); !index.empty()) return Fragment{index}.after("(uint)");
+  if (const std::optional<Call> made = callOf(node)) return call(node, *made);
+  if (const auto* made = dyn_cast<clang::CXXConstructExpr>(node)) return constructed(*made);
+  if (const clang::VarDecl* own = variableOf(node)) return variable(*own);
+  if (const auto* name = dyn_cast<clang::DeclRefExpr>(node)) return named(*name);
+  if (const auto* part = dyn_cast<clang::MemberExpr>(node)) return member(*part);
+  if (const auto* one = dyn_cast<clang::UnaryOperator>(node)) return unary(*one);
+  if (const auto* two = dyn_cast<clang::BinaryOperator>(node)) return binary(*two);
+  if (const auto sides = sidesOfAssignment(node)) return {writable(sides->first).at(Level::Prefix) + " = " + code(sides->second).asArgument(), Level::Assignment};
+  if (const auto* item = dyn_cast<clang::ArraySubscriptExpr>(node)) return {code(item->getBase()).at(Level::Postfix) + "[" + code(item->getIdx()).text + "]"};
+  if (const auto* choice = dyn_cast<clang::ConditionalOperator>(node))
+    return {fmt::format("{} ? {} : {}", condition(choice->getCond()).at(Level::Or), code(choice->getTrueExpr()).asArgument(), code(choice->getFalseExpr()).at(Level::Choice)), Level::Choice};
+  return codeOfRareNode(node);
+}
+
+Fragment FunctionWriter::codeOfRareNode(const clang::Expr* node) {
+  if (const auto* temporary = dyn_cast<clang::MaterializeTemporaryExpr>(node)) return code(temporary->getSubExpr());
+  if (const auto* literal = dyn_cast<clang::CompoundLiteralExpr>(node)) return code(literal->getInitializer());
+  if (const auto* shared = dyn_cast<clang::OpaqueValueExpr>(node); shared != nullptr && shared->getSourceExpr() != nullptr) return code(shared->getSourceExpr());
+  if (isa<clang::InitListExpr, clang::LambdaExpr, clang::CXXParenListInitExpr>(node)) return aggregate(node, false);
+  if (isa<clang::ArrayInitIndexExpr>(node)) return {copyIndex_};
+  if (isa<clang::CXXNullPtrLiteralExpr, clang::GNUNullExpr>(node)) return {"0"};
+  if (isa<clang::CXXScalarValueInitExpr, clang::ImplicitValueInitExpr>(node))
+    return Fragment::simple(node->getType()->isVoidType() ? "(void)0" : output_.zeroOf(context_.getBaseElementType(node->getType()), site()));
+  if (isa<clang::CXXThisExpr>(node)) {
+    const clang::FieldDecl* capture = Variants::captureOf(nullptr, variant_);
+    if (capture == nullptr) return self().address();
+    const Fragment held = self().member(Output::memberName(*capture));
+    return capture->getType()->isPointerType() ? held : held.address();
   }
-  expression(member.getBase());
-}
-
-void Rewriter::checkWritable(const clang::Expr* place) {
-  const clang::Expr* root = place->IgnoreParenImpCasts();
-  if (llvm::isa<clang::ConditionalOperator>(root))
-    return survey_.refuse(root->getExprLoc(), "an assignment to a choice");
-  if (spaces_.ofPlace(place, variant_) != Space::Constant) return;
-  survey_.refuse(place->getExprLoc(), "a write to a variable that is constant, or is __device__ with an initial value,",
-                 "Leave the value out, and it becomes a buffer.");
-}
-
-// Writes the address of `place`.
-void Rewriter::addressOf(const clang::Expr* place) {
-  const Tokens tokens = survey_.tokensOf(place);
-  const clang::Expr* bare = place->IgnoreImplicit()->IgnoreParenImpCasts();
-  const std::string space = prefixOf(spaces_.ofPlace(place, variant_));
-  if (const clang::VarDecl* variable = llvm::isa<clang::DeclRefExpr>(bare) ? variableOf(bare) : nullptr) {
-    const clang::QualType type = variable->getType();
-    // Both of these have become pointers.
-    if (type->isReferenceType() && variant_.pointers.contains(variable))
-      return edits_.replace(tokens, survey_.nameOf(*variable));
-    if (type->isArrayType() && survey_.isHanded(*variable)) {
-      edits_.wrap(tokens, "(" + space + spelling(survey_.context().getPointerType(type)) + ")", "");
-      return expression(place);
-    }
+  if (const auto* name = dyn_cast<clang::PredefinedExpr>(node)) node = name->getFunctionName();
+  if (const auto* words = dyn_cast<clang::StringLiteral>(node)) {
+    std::string text;
+    llvm::raw_string_ostream stream(text);
+    words->outputString(stream);
+    return {text};
   }
-  if (const clang::FieldDecl* lane = laneNamedBy(bare)) {
-    // A lane of a vector has no address in OpenCL, but the vector does.
-    const auto& member = *llvm::cast<clang::MemberExpr>(bare);
-    edits_.wrap(tokens, fmt::format("(({}{}*){}", space, spelling(bare->getType()), member.isArrow() ? "" : "&"),
-                fmt::format(" + {})", lane->getFieldIndex()));
-    edits_.erase(survey_.tokensOf({member.getOperatorLoc(), member.getMemberLoc()}));
-    return expression(member.getBase());
-  }
-  if (const auto* choice = dyn_cast<clang::ConditionalOperator>(bare)) {
-    expression(choice->getCond());
-    addressOf(choice->getTrueExpr());
-    return addressOf(choice->getFalseExpr());
-  }
-  const auto* call = dyn_cast<clang::CallExpr>(bare);
-  if (call != nullptr && definitionOf(*call) != nullptr) return userCall(*call, true);
-  if (llvm::isa<clang::BinaryOperator, clang::CXXOperatorCallExpr>(bare))
-    return survey_.refuse(bare->getExprLoc(), "a reference to the result of an operator");
-  edits_.wrap(tokens, "&", "");
-  expression(place);
+  if (isa<clang::CXXNewExpr, clang::CXXDeleteExpr>(node)) return refused(node, "new and delete");
+  return refused(node, std::string("this kind of expression (") + node->getStmtClassName() + ")");
 }
 
-void Rewriter::unary(const clang::UnaryOperator& unary) {
-  if (unary.isIncrementDecrementOp()) checkWritable(unary.getSubExpr());
-  if (unary.getOpcode() != clang::UO_AddrOf) return children(&unary);
-  edits_.replace(survey_.tokenAt(unary.getOperatorLoc()), "");
-  addressOf(unary.getSubExpr());
-}
-
-void Rewriter::binary(const clang::BinaryOperator& binary) {
-  const clang::Expr* left = binary.getLHS();
-  if (binary.isAssignmentOp()) checkWritable(left);
-  if (binary.getOpcode() == clang::BO_Add && variant_.function != nullptr) noteBlockSide(binary, variant_);
-  if (binary.isAssignmentOp() && left->getType()->isBooleanType()) boolAssignment(binary);
-  children(&binary);
-}
-
-// A bool in a struct or among a kernel's arguments is a byte in OpenCL, which turns nothing into 1 by itself.
-void Rewriter::boolAssignment(const clang::BinaryOperator& assignment) {
-  const clang::Expr* value = assignment.getRHS();
-  const bool fromBool = value->IgnoreParenImpCasts()->getType()->isBooleanType();
-  const clang::BinaryOperatorKind kind = assignment.getOpcode();
-  if (kind == clang::BO_Assign) {
-    if (!fromBool) edits_.wrap(survey_.tokensOf(value), "(bool)(", ")");
-    return;
-  }
-  const bool isBitwise = kind == clang::BO_AndAssign || kind == clang::BO_XorAssign || kind == clang::BO_OrAssign;
-  const bool staysZeroOrOne = fromBool && isBitwise;
-  const clang::VarDecl* target = variableOf(assignment.getLHS());
-  const bool mayBeByte = target == nullptr || llvm::isa<clang::ParmVarDecl>(target);
-  if (mayBeByte && !staysZeroOrOne)
-    survey_.refuse(assignment.getOperatorLoc(), "arithmetic on a bool in a struct or an argument");
-}
-
-// The size that it has in CUDA, where that could differ.
-void Rewriter::size(const clang::UnaryExprOrTypeTraitExpr& size) {
-  const clang::QualType type = size.getTypeOfArgument();
-  const bool plain = type->isArithmeticType() || lanesOf(type) == 2 || lanesOf(type) == 4;
-  if (size.getKind() == clang::UETT_SizeOf && size.isArgumentType() && plain) return;
-  if (const auto bytes = size.getIntegerConstantExpr(survey_.context()))
-    return edits_.replace(survey_.tokensOf(&size), fmt::format("{}UL", bytes->getZExtValue()));
-  survey_.refuse(size.getBeginLoc(), "the size of an array whose length is not constant");
+Fragment FunctionWriter::code(const clang::Expr* node) {
+  const clang::Expr* plain = bare(node);
+  if (done_.contains(plain)) return done_.at(plain);
+  const auto* brackets = dyn_cast<clang::ParenExpr>(node);
+  if (brackets == nullptr) return codeOfBare(plain);
+  if (const std::optional<Fragment> value = constant(node)) return *value;
+  // The user's brackets stay, since they are there to be read.
+  const Fragment inner = code(brackets->getSubExpr());
+  return inner.level < Level::Prefix ? Fragment{"(" + inner.text + ")"} : inner;
 }
 
 }  // namespace kiln::cuda

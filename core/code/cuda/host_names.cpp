@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "core/code/cuda/words.h"
+
 namespace kiln::cuda {
 namespace {
 
@@ -10,11 +12,10 @@ constexpr std::size_t kLongestHostText = 1 << 16;
 const std::string kNoConstant = "__kiln_unknown";
 
 bool isTypeWord(const std::string& word) {
-  return isAmong(" const constexpr static typedef using auto int unsigned signed long short char float double bool ",
-                 word);
+  return listed(" const constexpr static typedef using auto int unsigned signed long short char float double bool ", word);
 }
 
-bool changesWhatPrecedes(const std::string& word) { return isAmong(" += -= *= /= %= <<= >>= &= |= ^= ++ -- ", word); }
+bool changesWhatPrecedes(const std::string& word) { return listed(" += -= *= /= %= <<= >>= &= |= ^= ++ -- ", word); }
 
 }  // namespace
 
@@ -25,29 +26,26 @@ const FunctionOutline* HostNames::functionAround(std::size_t token) const {
   return found == functions_.end() ? nullptr : &*found;
 }
 
-TokenSpan HostNames::valueFrom(std::size_t first) const {
+Tokens HostNames::valueFrom(std::size_t first) const {
   std::size_t end = first;
-  for (; end < text_.size() && !isAmong(" ; , ) } ", text_[end]); ++end) {
-    if (isAmong(" ( [ { ", text_[end])) end = text_.closing(end);
+  for (; end < text_.tokens.size() && !listed(" ; , ) } ", text_[end]); ++end) {
+    if (listed(" ( [ { ", text_[end])) end = text_.closing(end);
   }
   return {first, end};
 }
 
 std::optional<HostNames::Declaration> HostNames::declarationAt(std::size_t token) const {
-  if (!isAmong(" = ( { ; , [ ", text_[token + 1])) return std::nullopt;
+  if (!listed(" = ( { ; , [ ", text_[token + 1])) return std::nullopt;
   // Back to the start of the statement, over whole brackets only.
   std::size_t start = token;
   int depth = 0;
-  for (; start > 0 && (depth > 0 || !isAmong(" ; { } ", text_[start - 1])); --start) {
+  for (; start > 0 && (depth > 0 || !listed(" ; { } ", text_[start - 1])); --start) {
     if (text_[start - 1] == ")") ++depth;
     if (text_[start - 1] == "(" && --depth < 0) return std::nullopt;
   }
-  const bool startsWithType =
-      isTypeWord(text_[start]) ||
-      (text_.isName(start) && (text_.isName(start + 1) || isAmong(" * :: < ", text_[start + 1])));
-  const bool followsType =
-      isTypeWord(text_[token - 1]) || text_.isName(token - 1) || isAmong(" , > ", text_[token - 1]) ||
-      (text_[token - 1] == "*" && (token - start <= 4 || text_[token - 2] == ",") && text_[token - 3] != "=");
+  const bool startsWithType = isTypeWord(text_[start]) || (text_.isName(start) && (text_.isName(start + 1) || listed(" * :: < ", text_[start + 1])));
+  const bool followsType = isTypeWord(text_[token - 1]) || text_.isName(token - 1) || listed(" , > ", text_[token - 1]) ||
+                           (text_[token - 1] == "*" && (token - start <= 4 || text_[token - 2] == ",") && text_[token - 3] != "=");
   if (start == token || !startsWithType || !followsType) return std::nullopt;
   std::size_t next = token + 1;
   while (text_[next] == "[") next = text_.closing(next) + 1;
@@ -60,24 +58,23 @@ std::optional<HostNames::Declaration> HostNames::declarationAt(std::size_t token
 
 // Its name, where another function calls or instantiates it.
 std::optional<std::size_t> HostNames::firstUseOf(const FunctionOutline& function) const {
-  for (std::size_t i = 0; i < text_.size(); ++i) {
-    if (text_[i] != function.name || !isAmong(" ( < ", text_[i + 1])) continue;
+  for (std::size_t i = 0; i < text_.tokens.size(); ++i) {
+    if (text_[i] != function.name || !listed(" ( < ", text_[i + 1])) continue;
     const FunctionOutline* caller = functionAround(i);
     if (caller != &function && (caller != nullptr ? i != caller->nameToken : text_[i + 1] == "<")) return i;
   }
   return std::nullopt;
 }
 
-std::optional<HostNames::Declaration> HostNames::parameterNamed(std::size_t use,
-                                                                const FunctionOutline& function) const {
+std::optional<HostNames::Declaration> HostNames::parameterNamed(std::size_t use, const FunctionOutline& function) const {
   for (std::size_t i = 0; i < function.parameters.size(); ++i) {
-    const TokenSpan parameter = function.parameters[i];
+    const Tokens parameter = function.parameters[i];
     if (nameDeclaredBy(parameter, text_) != text_[use]) continue;
     Declaration declaration{parameter.first, parameter.first, defaultOf(parameter, text_), {parameter.end, use}};
     while (text_[declaration.name] != text_[use]) ++declaration.name;
     if (const std::optional<std::size_t> call = firstUseOf(function)) {
       const std::size_t open = text_[*call + 1] == "<" ? text_.closing(*call + 1) + 1 : *call + 1;
-      const std::vector<TokenSpan> arguments = text_.itemsOf(text_.inside(open));
+      const std::vector<Tokens> arguments = text_.itemsOf(text_.inside(open));
       if (i < arguments.size()) declaration.value = arguments[i];
     }
     return declaration;
@@ -95,22 +92,22 @@ std::optional<HostNames::Declaration> HostNames::declarationOf(std::size_t use) 
     const FunctionOutline* owner = functionAround(i);
     std::optional<Declaration> found = owner == function || owner == nullptr ? declarationAt(i) : std::nullopt;
     if (!found) continue;
-    found->life = {i + 1, owner != nullptr ? use : text_.size()};
+    found->life = {i + 1, owner != nullptr ? use : text_.tokens.size()};
     return found;
   }
   return std::nullopt;
 }
 
 // Its first value, or else the only one that it is assigned. Nothing if it changes in any other way.
-std::optional<TokenSpan> HostNames::valueOf(const Declaration& declaration, const std::string& member) const {
-  TokenSpan value = member.empty() ? declaration.value : TokenSpan();
+std::optional<Tokens> HostNames::valueOf(const Declaration& declaration, const std::string& member) const {
+  Tokens value = member.empty() ? declaration.value : Tokens();
   if (isDeclaredWith(declaration, "const") || isDeclaredWith(declaration, "constexpr")) return value;
   for (std::size_t i = declaration.life.first; i < declaration.life.end; ++i) {
-    if (text_[i] != text_[declaration.name] || isAmong(" . -> ", text_[i - 1]) || declarationAt(i)) continue;
+    if (text_[i] != text_[declaration.name] || listed(" . -> ", text_[i - 1]) || declarationAt(i)) continue;
     if (!member.empty() && (text_[i + 1] != "." || text_[i + 2] != member)) continue;
     const std::size_t next = member.empty() ? i + 1 : i + 3;
-    const bool isLent = text_[i - 1] == "&" && isAmong(" ( , ) ", text_[i - 2]);
-    if (changesWhatPrecedes(text_[next]) || isAmong(" ++ -- >> ", text_[i - 1]) || isLent) return std::nullopt;
+    const bool isLent = text_[i - 1] == "&" && listed(" ( , ) ", text_[i - 2]);
+    if (changesWhatPrecedes(text_[next]) || listed(" ++ -- >> ", text_[i - 1]) || isLent) return std::nullopt;
     if (text_[next] != "=") continue;
     if (!value.empty()) return std::nullopt;
     value = valueFrom(next + 1);
@@ -119,7 +116,7 @@ std::optional<TokenSpan> HostNames::valueOf(const Declaration& declaration, cons
 }
 
 bool HostNames::isDeclaredWith(const Declaration& declaration, const std::string& word) const {
-  for (std::size_t i = declaration.start; i < declaration.name && !isAmong(" = ( , ", text_[i]); ++i) {
+  for (std::size_t i = declaration.start; i < declaration.name && !listed(" = ( , ", text_[i]); ++i) {
     if (text_[i] == word) return true;
   }
   return false;
@@ -128,12 +125,12 @@ bool HostNames::isDeclaredWith(const Declaration& declaration, const std::string
 std::optional<std::string> HostNames::templateArgumentFor(std::size_t use, int depth) const {
   const FunctionOutline* function = functionAround(use);
   for (std::size_t i = 0; function != nullptr && i < function->templateParameters.size(); ++i) {
-    const TokenSpan parameter = function->templateParameters[i];
+    const Tokens parameter = function->templateParameters[i];
     if (nameDeclaredBy(parameter, text_) != text_[use]) continue;
-    TokenSpan argument = defaultOf(parameter, text_);
+    Tokens argument = defaultOf(parameter, text_);
     const std::optional<std::size_t> call = firstUseOf(*function);
     if (call && text_[*call + 1] == "<") {
-      const std::vector<TokenSpan> arguments = text_.itemsOf(text_.inside(*call + 1));
+      const std::vector<Tokens> arguments = text_.itemsOf(text_.inside(*call + 1));
       if (i < arguments.size()) argument = arguments[i];
     }
     return argument.empty() ? kNoConstant : resolved(argument, depth + 1);
@@ -148,23 +145,22 @@ std::string HostNames::resolvedName(std::size_t use, int depth) const {
   const bool isType = isDeclaredWith(*declaration, "typedef") || isDeclaredWith(*declaration, "using");
   const bool isConstant = isDeclaredWith(*declaration, "const") || isDeclaredWith(*declaration, "constexpr");
   if (functionAround(declaration->name) == nullptr && (isType || isConstant)) return text_[use];
-  std::optional<TokenSpan> value = valueOf(*declaration);
+  std::optional<Tokens> value = valueOf(*declaration);
   if (!value || value->empty()) return kNoConstant;
   if (text_[value->first] == "{") value = text_.inside(value->first);
-  std::string text = resolved(*value, depth + 1);
+  const std::string text = resolved(*value, depth + 1);
   if (isType) return text;
-  const bool mayHaveFraction = isDeclaredWith(*declaration, "float") || isDeclaredWith(*declaration, "double") ||
-                               isDeclaredWith(*declaration, "auto");
+  const bool mayHaveFraction = isDeclaredWith(*declaration, "float") || isDeclaredWith(*declaration, "double") || isDeclaredWith(*declaration, "auto");
   if (mayHaveFraction) return (isDeclaredWith(*declaration, "auto") ? "(" : "(double)(") + text + ")";
   return "(long long)(" + text + ")";
 }
 
-std::string HostNames::resolved(TokenSpan tokens, int depth) const {
+std::string HostNames::resolved(Tokens tokens, int depth) const {
   std::string text;
   for (std::size_t i = tokens.first; i < tokens.end; ++i) {
     if (depth > kDeepestHostName || text.size() > kLongestHostText) return kNoConstant;
-    const bool isOwnName = text_.isName(i) && !isAmong(" . -> :: ", text_[i - 1]) && !isAmong(" ( :: ", text_[i + 1]);
-    if (isOwnName && text_[i + 1] == "." && isAmong(" x y z ", text_[i + 2])) {
+    const bool isOwnName = text_.isName(i) && !listed(" . -> :: ", text_[i - 1]) && !listed(" ( :: ", text_[i + 1]);
+    if (isOwnName && text_[i + 1] == "." && listed(" x y z ", text_[i + 2])) {
       text += "(long long)(" + sidesOf({i, i + 1}, depth + 1).at(text_[i + 2][0] - 'x') + ")";
       i += 2;
     } else {
@@ -175,30 +171,29 @@ std::string HostNames::resolved(TokenSpan tokens, int depth) const {
   return text;
 }
 
-std::array<std::string, 3> HostNames::sidesOf(TokenSpan size, int depth) const {
+std::array<std::string, 3> HostNames::sidesOf(Tokens size, int depth) const {
   std::array<std::string, 3> sides{kNoConstant, "1", "1"};
   if (depth > kDeepestHostName || size.empty()) return sides;
   if (text_[size.first] == "dim3") ++size.first;
-  if (isAmong(" ( { ", text_[size.first]) && text_.closing(size.first) + 1 == size.end) {
-    const std::vector<TokenSpan> items = text_.itemsOf(text_.inside(size.first));
+  if (listed(" ( { ", text_[size.first]) && text_.closing(size.first) + 1 == size.end) {
+    const std::vector<Tokens> items = text_.itemsOf(text_.inside(size.first));
     if (items.size() == 1) return sidesOf(items[0], depth + 1);
     for (std::size_t i = 0; i < std::min(items.size(), sides.size()); ++i) sides.at(i) = resolved(items[i], depth + 1);
     return sides;
   }
   const std::optional<Declaration> declaration = size.end == size.first + 1 ? declarationOf(size.first) : std::nullopt;
-  if (!declaration || !(isDeclaredWith(*declaration, "dim3") || isDeclaredWith(*declaration, "auto")))
-    return {resolved(size, depth + 1), "1", "1"};
-  const std::optional<TokenSpan> whole = valueOf(*declaration);
+  if (!declaration || !(isDeclaredWith(*declaration, "dim3") || isDeclaredWith(*declaration, "auto"))) return {resolved(size, depth + 1), "1", "1"};
+  const std::optional<Tokens> whole = valueOf(*declaration);
   if (!whole) return sides;
   sides = whole->empty() ? std::array<std::string, 3>{"1", "1", "1"} : sidesOf(*whole, depth + 1);
   for (std::size_t axis = 0; axis < sides.size(); ++axis) {
-    const std::optional<TokenSpan> side = valueOf(*declaration, std::string(1, "xyz"[axis]));
+    const std::optional<Tokens> side = valueOf(*declaration, std::string(1, "xyz"[axis]));
     if (!side || !side->empty()) sides.at(axis) = side ? resolved(*side, depth + 1) : kNoConstant;
   }
   return sides;
 }
 
-std::string HostNames::elementsOf(TokenSpan pointer) const {
+std::string HostNames::elementsOf(Tokens pointer) const {
   while (!pointer.empty() && !text_.isName(pointer.first)) ++pointer.first;
   std::optional<Declaration> array = pointer.empty() ? std::nullopt : declarationOf(pointer.first);
   if (!array || array->value.empty()) return "";
@@ -207,13 +202,23 @@ std::string HostNames::elementsOf(TokenSpan pointer) const {
     std::size_t next = i + 1;
     while (text_[next] == "[") next = text_.closing(next) + 1;
     // It is written to, or handed to a function that may fill it.
-    const bool isHandedOn =
-        next == i + 1 && i != pointer.first && text_[i - 2] != "sizeof" && !isDeclaredWith(*array, "const");
+    const bool isHandedOn = next == i + 1 && i != pointer.first && text_[i - 2] != "sizeof" && !isDeclaredWith(*array, "const");
     if (text_[next] == "=" || changesWhatPrecedes(text_[next]) || isHandedOn) return "";
   }
   std::string elements = resolved(array->value);
   std::erase_if(elements, [](char letter) { return letter == '{' || letter == '}'; });
   return elements;
+}
+
+std::string HostNames::baseTypeOf(Tokens variable) const {
+  const std::optional<Declaration> declaration = variable.end == variable.first + 1 ? declarationOf(variable.first) : std::nullopt;
+  if (!declaration) return kNoConstant;
+  Tokens type{declaration->start, declaration->start};
+  while (listed(" const static constexpr ", text_[type.first])) type.end = ++type.first;
+  do {
+    ++type.end;
+  } while (isTypeWord(text_[type.end]) && type.end < declaration->name);
+  return resolved(type);
 }
 
 }  // namespace kiln::cuda

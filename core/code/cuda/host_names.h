@@ -11,14 +11,16 @@ namespace kiln::cuda {
 // The results are C++ that can stand at the top level of the file. They are constants only if Clang finds them to be.
 class HostNames {
 public:
-  HostNames(const HostText& text, const std::vector<FunctionOutline>& functions) : text_(text), functions_(functions) {}
+  HostNames(const Text& text, const std::vector<FunctionOutline>& functions) : text_(text), functions_(functions) {}
 
   // An expression or a type, with each local name written out.
-  std::string resolved(TokenSpan tokens, int depth = 0) const;
+  std::string resolved(Tokens tokens, int depth = 0) const;
   // The three sides of a grid or a block.
-  std::array<std::string, 3> sidesOf(TokenSpan size, int depth = 0) const;
+  std::array<std::string, 3> sidesOf(Tokens size, int depth = 0) const;
   // The numbers between the braces of the array that `pointer` names; empty if it is no such array.
-  std::string elementsOf(TokenSpan pointer) const;
+  std::string elementsOf(Tokens pointer) const;
+  // The type that `variable` was declared with, less its stars.
+  std::string baseTypeOf(Tokens variable) const;
 
   const FunctionOutline* functionAround(std::size_t token) const;
 
@@ -26,8 +28,8 @@ private:
   struct Declaration {
     std::size_t start = 0;  // of its statement, or of the parameter
     std::size_t name = 0;
-    TokenSpan value;  // empty if there is none
-    TokenSpan life;   // in which it may have been changed before its use
+    Tokens value;           // empty if there is none
+    Tokens life;            // in which it may have been changed before its use
   };
 
   std::optional<Declaration> declarationOf(std::size_t use) const;
@@ -35,12 +37,12 @@ private:
   std::optional<Declaration> declarationAt(std::size_t token) const;
   std::optional<std::size_t> firstUseOf(const FunctionOutline& function) const;
   std::optional<std::string> templateArgumentFor(std::size_t use, int depth) const;
-  TokenSpan valueFrom(std::size_t first) const;
-  std::optional<TokenSpan> valueOf(const Declaration& declaration, const std::string& member = "") const;
+  Tokens valueFrom(std::size_t first) const;
+  std::optional<Tokens> valueOf(const Declaration& declaration, const std::string& member = "") const;
   bool isDeclaredWith(const Declaration& declaration, const std::string& word) const;
   std::string resolvedName(std::size_t use, int depth) const;
 
-  const HostText& text_;
+  const Text& text_;
   const std::vector<FunctionOutline>& functions_;
 };
 

@@ -1,11 +1,12 @@
 #include "core/code/cuda/indices.h"
 
+#include <clang/AST/ASTContext.h>
 #include <fmt/core.h>
+
+#include <set>
 
 namespace kiln::cuda {
 namespace {
-
-using llvm::dyn_cast;
 
 constexpr int kAxes = 3;
 
@@ -41,7 +42,7 @@ const clang::Expr* originOf(const clang::Expr* node) {
   return node->IgnoreParenCasts();
 }
 
-void noteSideFrom(const clang::Expr* thread, const clang::Expr* start, Variant& variant) {
+void noteSideFrom(const clang::Expr* thread, const clang::Expr* start, const clang::ASTContext& context, std::array<std::size_t, 3>& block) {
   constexpr std::size_t kLongestSide = 1024;
   const auto* product = dyn_cast<clang::BinaryOperator>(originOf(start));
   if (product == nullptr || product->getOpcode() != clang::BO_Mul) return;
@@ -49,11 +50,19 @@ void noteSideFrom(const clang::Expr* thread, const clang::Expr* start, Variant& 
     if (indexCallOf(originOf(thread)) != indexCall("local_id", axis)) continue;
     const bool blockIsLeft = indexCallOf(originOf(product->getLHS())) == indexCall("group_id", axis);
     const bool blockIsRight = indexCallOf(originOf(product->getRHS())) == indexCall("group_id", axis);
-    if (blockIsLeft == blockIsRight || variant.block.at(axis) != 0) continue;
+    if (blockIsLeft == blockIsRight || block.at(axis) != 0) continue;
     const clang::Expr* factor = blockIsLeft ? product->getRHS() : product->getLHS();
-    if (const auto side = factor->getIntegerConstantExpr(variant.function->getASTContext()))
-      variant.block.at(axis) = side->getLimitedValue(kLongestSide);
+    if (const auto side = factor->getIntegerConstantExpr(context))
+      block.at(axis) = side->getLimitedValue(kLongestSide);
   }
+}
+
+void noteSidesIn(const clang::Stmt* node, const clang::ASTContext& context, std::array<std::size_t, 3>& block) {
+  if (const auto* sum = dyn_cast<clang::BinaryOperator>(node); sum != nullptr && sum->getOpcode() == clang::BO_Add) {
+    noteSideFrom(sum->getLHS(), sum->getRHS(), context, block);
+    noteSideFrom(sum->getRHS(), sum->getLHS(), context, block);
+  }
+  for (const clang::Stmt* part : partsOf(node)) noteSidesIn(part, context, block);
 }
 
 }  // namespace
@@ -71,9 +80,10 @@ std::string foldedIndexOf(const clang::Expr* node) {
   return "";
 }
 
-void noteBlockSide(const clang::BinaryOperator& sum, Variant& variant) {
-  noteSideFrom(sum.getLHS(), sum.getRHS(), variant);
-  noteSideFrom(sum.getRHS(), sum.getLHS(), variant);
+std::array<std::size_t, 3> blockAssumedBy(const clang::FunctionDecl& kernel) {
+  std::array<std::size_t, 3> block{};
+  noteSidesIn(kernel.getBody(), kernel.getASTContext(), block);
+  return block;
 }
 
 }  // namespace kiln::cuda

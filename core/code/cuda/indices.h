@@ -1,15 +1,16 @@
-// Recognises the expressions with which CUDA's threads find their place.
+// The thread's indices, and the sums and products of them that OpenCL has a function for.
 #pragma once
 
-#include "core/code/cuda/spaces.h"
+#include <array>
+
+#include "core/code/cuda/tree.h"
 
 namespace kiln::cuda {
 
-// The one call that does for `node`: "get_local_id(1)" for threadIdx.y, and likewise for
-// "blockIdx.x * blockDim.x + threadIdx.x" and "gridDim.x * blockDim.x". Empty for anything else.
+// "get_global_id(0)" for blockIdx.x * blockDim.x + threadIdx.x. Empty for what is no index.
 std::string foldedIndexOf(const clang::Expr* node);
 
-// "blockIdx.x * TILE + threadIdx.x" is right only in blocks of TILE. Notes that in `variant`, if `sum` is of that kind.
-void noteBlockSide(const clang::BinaryOperator& sum, Variant& variant);
+// The sides of a block that sums such as "blockIdx.x * 32 + threadIdx.x" take for granted, else 0.
+std::array<std::size_t, 3> blockAssumedBy(const clang::FunctionDecl& kernel);
 
 }  // namespace kiln::cuda

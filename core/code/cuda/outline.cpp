@@ -7,32 +7,33 @@ namespace {
 
 class Outliner {
 public:
-  explicit Outliner(const HostText& text) : text_(text) {}
+  explicit Outliner(const Text& text) : text_(text) {}
 
   std::vector<FunctionOutline> run() {
-    readScope({0, text_.size()});
+    readScope({0, text_.tokens.size()});
     return functions_;
   }
 
 private:
-  void readScope(TokenSpan scope) {
+  void readScope(Tokens scope) {
     for (std::size_t next = scope.first; next < scope.end;) next = readDeclaration({next, scope.end}) + 1;
   }
 
   // Returns its last token.
-  std::size_t readDeclaration(TokenSpan rest) {
+  std::size_t readDeclaration(Tokens rest) {
     FunctionOutline function;
     for (std::size_t i = rest.first; i < rest.end; ++i) {
       const std::string& token = text_[i];
       if (token == ";" || token == "}") return i;
       if (token == "template" && text_[i + 1] == "<") {
+        function.isTemplate = true;
         function.templateParameters = text_.itemsOf(text_.inside(i + 1));
         i = text_.closing(i + 1);
       } else if (token == "(") {
         readBrackets(i, function);
         i = text_.closing(i);
       } else if (token == "{") {
-        function.whole = {rest.first, std::min(text_.closing(i) + 1, text_.size())};
+        function.whole = {rest.first, std::min(text_.closing(i) + 1, text_.tokens.size())};
         readBraces(i, function);
         return text_.closing(i);
       }
@@ -69,22 +70,22 @@ private:
     if (isNamespace) namespaces_.pop_back();
   }
 
-  const HostText& text_;
+  const Text& text_;
   std::vector<std::string> namespaces_;
   std::vector<FunctionOutline> functions_;
 };
 
 }  // namespace
 
-std::vector<FunctionOutline> outlineOf(const HostText& text) { return Outliner(text).run(); }
+std::vector<FunctionOutline> outlineOf(const Text& text) { return Outliner(text).run(); }
 
-std::string nameDeclaredBy(TokenSpan parameter, const HostText& text) {
+std::string nameDeclaredBy(Tokens parameter, const Text& text) {
   std::size_t end = parameter.first;
   while (end < parameter.end && text[end] != "=" && text[end] != "[") ++end;
   return end > parameter.first + 1 && text.isName(end - 1) ? text[end - 1] : "";
 }
 
-TokenSpan defaultOf(TokenSpan parameter, const HostText& text) {
+Tokens defaultOf(Tokens parameter, const Text& text) {
   while (!parameter.empty() && text[parameter.first] != "=") ++parameter.first;
   return {parameter.first + 1, parameter.end};
 }

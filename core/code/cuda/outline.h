@@ -1,26 +1,27 @@
 // The functions of a CUDA program, found from its brackets alone, so that host code which does not parse has them too.
 #pragma once
 
-#include "core/code/cuda/host_text.h"
+#include "core/code/cuda/text.h"
 
 namespace kiln::cuda {
 
 struct FunctionOutline {
   std::string name;
   std::size_t nameToken = 0;
-  TokenSpan whole;
-  std::vector<TokenSpan> templateParameters;
-  std::vector<TokenSpan> parameters;
+  Tokens whole;
+  std::vector<Tokens> templateParameters;
+  std::vector<Tokens> parameters;
   std::vector<std::string> namespaces;  // around it; "" for one with no name
   bool isKernel = false;
+  bool isTemplate = false;  // or a specialisation of one
 };
 
 // Those with a body, in order. Member functions are among them.
-std::vector<FunctionOutline> outlineOf(const HostText& text);
+std::vector<FunctionOutline> outlineOf(const Text& text);
 
 // That of a function's or a template's parameter; empty if it has none.
-std::string nameDeclaredBy(TokenSpan parameter, const HostText& text);
+std::string nameDeclaredBy(Tokens parameter, const Text& text);
 // What follows its "="; empty if nothing does.
-TokenSpan defaultOf(TokenSpan parameter, const HostText& text);
+Tokens defaultOf(Tokens parameter, const Text& text);
 
 }  // namespace kiln::cuda

@@ -3,11 +3,13 @@
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/Attr.h>
 #include <clang/Frontend/CompilerInstance.h>
-#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/FrontendActions.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
 
 #include "core/code/analysis/macros.h"
 #include "core/code/analysis/messages.h"
+#include "core/code/analysis/parse.h"
 #include "core/code/cuda/words.h"
 
 namespace kiln::cuda {
@@ -20,151 +22,100 @@ public:
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& info) override {
     Diagnostic diagnostic = diagnosticOf(level, info);
-    // Clang knows nothing of what Kiln's header leaves out, and calls it undeclared.
+    // Clang knows nothing of what Kiln's headers leave out, and calls it undeclared.
     const std::optional<std::string> undeclared = undeclaredNameIn(info);
     if (const auto what = undeclared ? describeUnsupported(*undeclared) : std::nullopt)
       diagnostic = {diagnostic.severity, {}, refusalOf(*what)};
 
-    if (const auto offset = offsetInProgram(info)) {
-      text_.findings.push_back({*offset, diagnostic});
-    } else if (diagnostic.severity == Severity::Error) {
-      const std::size_t lastRead = text_.tokens.empty() ? 0 : text_.tokens.back().begin;
-      text_.findings.push_back({lastRead, diagnostic});
+    const std::size_t offset = offsetInProgram(info);
+    if (diagnostic.severity != Severity::Note) isAboutQuestion_ = offset != kNowhere && offset > text_.characters.size();
+    if (isAboutQuestion_ || (offset != kNowhere && offset > text_.characters.size())) return;
+    if (diagnostic.severity != Severity::Note) {
+      inHeader_.reset();
+      if (offset != kNowhere) text_.findings.push_back({offset, diagnostic});
+      if (offset == kNowhere && diagnostic.severity == Severity::Error) inHeader_ = diagnostic;
+    } else if (offset != kNowhere && inHeader_) {
+      // This note tells where the user's code asked for the header's template.
+      text_.findings.push_back({offset, *std::exchange(inHeader_, std::nullopt)});
+    } else if (offset != kNowhere) {
+      text_.findings.push_back({offset, diagnostic});
     }
   }
 
 private:
-  static std::optional<std::size_t> offsetInProgram(const clang::Diagnostic& info) {
-    if (info.getLocation().isInvalid()) return std::nullopt;
+  static std::size_t offsetInProgram(const clang::Diagnostic& info) {
+    if (info.getLocation().isInvalid()) return kNowhere;
     const clang::SourceManager& sources = info.getSourceManager();
     const clang::SourceLocation place = sources.getFileLoc(info.getLocation());
-    if (!sources.isWrittenInMainFile(place)) return std::nullopt;
-    return sources.getFileOffset(place);
+    return sources.isWrittenInMainFile(place) ? sources.getFileOffset(place) : kNowhere;
   }
 
   Text& text_;
+  std::optional<Diagnostic> inHeader_;
+  bool isAboutQuestion_ = false;  // the last finding, and so its notes
 };
 
-class Recorder : public clang::PPCallbacks {
+class MissingHeaders : public clang::PPCallbacks {
 public:
-  Recorder(clang::Preprocessor& preprocessor, Text& text, std::vector<clang::SourceLocation>& places)
-      : preprocessor_(preprocessor), sources_(preprocessor.getSourceManager()), text_(text), places_(places) {
-    preprocessor.setTokenWatcher([this](const clang::Token& token) { addToken(token); });
-  }
-
-  // Marks the comments and the directives that stay. Conditions are settled here, where __CUDA_ARCH__ is defined.
-  void paintBackground() {
-    const llvm::StringRef all = sources_.getBufferData(sources_.getMainFileID());
-    clang::Lexer lexer(sources_.getLocForStartOfFile(sources_.getMainFileID()), preprocessor_.getLangOpts(),
-                       all.begin(), all.begin(), all.end());
-    lexer.SetCommentRetentionState(true);
-    std::vector<clang::Token> line;
-    clang::Token token;
-    do {
-      lexer.LexFromRawLexer(token);
-      if (token.is(clang::tok::eof) || token.isAtStartOfLine()) paintLine(std::exchange(line, {}));
-      line.push_back(token);
-    } while (token.isNot(clang::tok::eof));
-    for (const auto& [begin, end] : skipped_) text_.paint(begin, end, Ink::Hidden);
-  }
+  MissingHeaders(const clang::SourceManager& sources, Text& text) : sources_(sources), text_(text) {}
 
 private:
-  bool isUsers(clang::SourceLocation place) const { return isInProgram(place, sources_); }
-  std::size_t offsetOf(clang::SourceLocation place) const {
-    return sources_.getFileOffset(sources_.getExpansionLoc(place));
-  }
-
-  void addToken(const clang::Token& token) {
-    if (token.isAnnotation() || token.is(clang::tok::eof) || !isUsers(token.getLocation())) return;
-    const std::size_t begin = offsetOf(token.getLocation());
-    // The operands of "#pragma unroll" come by again, after their loop's first token.
-    if (!text_.tokens.empty() && begin < text_.tokens.back().begin) return;
-    const clang::SourceLocation last = sources_.getExpansionRange(token.getLocation()).getEnd();
-    const std::size_t end =
-        offsetOf(last) + clang::Lexer::MeasureTokenLength(last, sources_, preprocessor_.getLangOpts());
-    text_.tokens.push_back({preprocessor_.getSpelling(token), begin, end, token.is(clang::tok::identifier),
-                            token.hasLeadingSpace() || token.isAtStartOfLine()});
-    places_.push_back(token.getLocation());
-  }
-
-  // The preprocessor reports the ranges that it skips in order.
-  bool isSkipped(std::size_t offset) const {
-    const auto range = std::ranges::upper_bound(skipped_, offset, {}, &Comment::end);
-    return range != skipped_.end() && range->begin <= offset;
-  }
-
-  void paintLine(const std::vector<clang::Token>& line) {
-    std::vector<clang::Token> code;
-    for (const clang::Token& token : line) {
-      const std::size_t begin = offsetOf(token.getLocation());
-      if (isSkipped(begin)) continue;
-      if (token.isNot(clang::tok::comment)) {
-        code.push_back(token);
-        text_.paint(begin, begin + token.getLength(), Ink::Hidden);
-        continue;
-      }
-      text_.paint(begin, begin + token.getLength(), Ink::Comment);
-      if (text_.characters[begin + 2] == '@') text_.annotations.push_back({begin, begin + token.getLength()});
-    }
-    if (code.size() >= 2 && code[0].is(clang::tok::hash)) paintDirective(code, offsetOf(line.back().getEndLoc()));
-  }
-
-  void paintDirective(const std::vector<clang::Token>& code, std::size_t end) {
-    const std::size_t begin = offsetOf(code[0].getLocation());
-    const auto word = [&](std::size_t i) { return i < code.size() ? preprocessor_.getSpelling(code[i]) : ""; };
-    const bool definition = word(1) == "define" || word(1) == "undef";
-    const bool hint = word(1) == "pragma" && (word(2) == "unroll" || word(2) == "pack");
-    text_.paint(begin, end, definition || hint ? Ink::Directive : Ink::Hidden);
-    if (!definition) return;
-    const bool number = numbers_.contains(word(2));
-    text_.definitions.push_back({word(2), text_.lineAt(begin), text_.lineAt(end), number});
-  }
-
-  void MacroDefined(const clang::Token& name, const clang::MacroDirective* directive) override {
-    const clang::MacroInfo& macro = *directive->getMacroInfo();
-    const bool arithmetic = llvm::all_of(macro.tokens(), [&](const clang::Token& token) {
-      return token.getIdentifierInfo() == nullptr ? !clang::tok::isStringLiteral(token.getKind())
-                                                  : numbers_.contains(preprocessor_.getSpelling(token));
-    });
-    if (isUsers(name.getLocation()) && macro.isObjectLike() && !macro.tokens_empty() && arithmetic)
-      numbers_.insert(preprocessor_.getSpelling(name));
-  }
-
-  void MacroExpands(const clang::Token& name, const clang::MacroDefinition& definition, clang::SourceRange,
-                    const clang::MacroArgs*) override {
-    if (!isUsers(name.getLocation())) return;
-    const std::string word = preprocessor_.getSpelling(name);
-    const clang::MacroInfo& macro = *definition.getMacroInfo();
-    const bool portable = !macro.isBuiltinMacro() && isUsers(macro.getDefinitionLoc()) && !isReserved(word);
-    text_.expansions.emplace(offsetOf(name.getLocation()), Expansion{word, portable});
-  }
-
-  void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation) override {
-    if (isUsers(range.getBegin())) skipped_.push_back({offsetOf(range.getBegin()), offsetOf(range.getEnd())});
-  }
-
   void InclusionDirective(clang::SourceLocation hash, const clang::Token&, llvm::StringRef name, bool angled,
                           clang::CharSourceRange, clang::OptionalFileEntryRef file, llvm::StringRef, llvm::StringRef,
                           const clang::Module*, bool, clang::SrcMgr::CharacteristicKind) override {
-    if (!file && !angled && isUsers(hash)) text_.missingHeaders.emplace(offsetOf(hash), name.str());
+    if (!file && !angled && isInProgram(hash, sources_)) text_.missingHeaders.emplace(sources_.getFileOffset(hash), name.str());
   }
 
-  clang::Preprocessor& preprocessor_;
   const clang::SourceManager& sources_;
   Text& text_;
-  std::vector<clang::SourceLocation>& places_;
-  std::vector<Comment> skipped_;
-  std::set<std::string> numbers_;
 };
+
+class TokenAction : public clang::PreprocessorFrontendAction, clang::CommentHandler {
+public:
+  explicit TokenAction(Text& text) : text_(text) {}
+
+private:
+  void ExecuteAction() override {
+    clang::Preprocessor& preprocessor = getCompilerInstance().getPreprocessor();
+    const clang::SourceManager& sources = preprocessor.getSourceManager();
+    preprocessor.SetSuppressIncludeNotFoundError(true);
+    preprocessor.addPPCallbacks(std::make_unique<MissingHeaders>(sources, text_));
+    preprocessor.addCommentHandler(this);
+    preprocessor.EnterMainSourceFile();
+    clang::Token token;
+    for (preprocessor.Lex(token); token.isNot(clang::tok::eof); preprocessor.Lex(token)) {
+      if (token.isAnnotation() || !isInProgram(token.getLocation(), sources)) continue;
+      const std::size_t offset = sources.getFileOffset(sources.getExpansionLoc(token.getLocation()));
+      add({preprocessor.getSpelling(token), offset, token.is(clang::tok::identifier)});
+    }
+    preprocessor.removeCommentHandler(this);
+  }
+
+  // Some editors break a launch's brackets up, as "<< <" and ">> >".
+  void add(const Token& token) {
+    const std::string& last = text_[text_.tokens.size() - 1];
+    if ((last == "<<" && token.text == "<") || (last == ">>" && token.text == ">")) {
+      text_.tokens.back().text += token.text;
+    } else {
+      text_.tokens.push_back(token);
+    }
+  }
+
+  bool HandleComment(clang::Preprocessor& preprocessor, clang::SourceRange range) override {
+    const clang::SourceManager& sources = preprocessor.getSourceManager();
+    if (sources.isWrittenInMainFile(range.getBegin()))
+      text_.comments.push_back({sources.getFileOffset(range.getBegin()), sources.getFileOffset(range.getEnd())});
+    return false;
+  }
+
+  Text& text_;
+};
+
+using SemaStep = std::function<void(clang::Sema&)>;
 
 class DeviceCodeConsumer : public clang::ASTConsumer {
 public:
-  DeviceCodeConsumer(clang::Preprocessor& preprocessor, Text& text, const Visitor& visit)
-      : preprocessor_(preprocessor), text_(text), visit_(visit) {
-    auto recorder = std::make_unique<Recorder>(preprocessor, text, places_);
-    recorder_ = recorder.get();
-    preprocessor.addPPCallbacks(std::move(recorder));
-  }
+  explicit DeviceCodeConsumer(std::function<void()> finish) : finish_(std::move(finish)) {}
 
 private:
   // Host functions call libraries that Kiln does not have, so their bodies are not even parsed.
@@ -174,65 +125,65 @@ private:
            !function->hasAttr<clang::CUDADeviceAttr>();
   }
 
-  void HandleTranslationUnit(clang::ASTContext& context) override {
-    recorder_->paintBackground();
-    visit_(context, places_);
-    preprocessor_.setTokenWatcher(nullptr);  // what is read from here on is no part of the text
-    text_.macroValues = macroValuesOf(preprocessor_);
-  }
+  void HandleTranslationUnit(clang::ASTContext& /*context*/) override { finish_(); }
 
-  clang::Preprocessor& preprocessor_;
-  Text& text_;
-  const Visitor& visit_;
-  Recorder* recorder_ = nullptr;  // the preprocessor owns it
-  std::vector<clang::SourceLocation> places_;
+  std::function<void()> finish_;
 };
 
 class ReadAction : public clang::ASTFrontendAction {
 public:
-  ReadAction(Text& text, const Visitor& visit) : text_(text), visit_(visit) {}
+  explicit ReadAction(SemaStep finish) : finish_(std::move(finish)) {}
 
 private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
     compiler.getPreprocessor().SetSuppressIncludeNotFoundError(true);
     compiler.getFrontendOpts().SkipFunctionBodies = true;
-    return std::make_unique<DeviceCodeConsumer>(compiler.getPreprocessor(), text_, visit_);
+    return std::make_unique<DeviceCodeConsumer>([this, &compiler] { finish_(compiler.getSema()); });
   }
 
-  Text& text_;
-  const Visitor& visit_;
+  SemaStep finish_;
 };
+
+ClangSetup setupForCuda(const std::string& headerFolder) {
+  return {{"-x", "cuda", "-std=c++20", "-fno-char8_t", "-triple", "nvptx64-nvidia-cuda", "-aux-triple", "x86_64-unknown-linux-gnu",
+           "-fcuda-is-device", "-fcuda-allow-variadic-functions", "-fno-builtin", "-fgnu-keywords", "-fcxx-exceptions", "-nostdsysteminc",
+           "-nobuiltininc", "-isystem", headerFolder, "-include", "kiln_cuda.h", "-ferror-limit", "0", "-fno-spell-checking",
+           "-Wuninitialized", "-Wno-c++11-narrowing", "-Wno-register", "-Wno-vla-cxx-extension", "-Wno-c99-designator",
+           "-Wno-macro-redefined", "-Wno-unknown-attributes", "-Wno-deprecated", "-Wno-pass-failed"}};
+}
+
+// The header that declares a name may be included by one that Kiln cannot find.
+void includeWhatIsUsed(const Text& text, ClangSetup& setup) {
+  constexpr std::pair<const char*, const char*> kHeaders[] = {{"curand_init", "curand_kernel.h"},
+                                                              {"curand_uniform", "curand_kernel.h"},{"curandState", "curand_kernel.h"},
+                                                              {"__half", "cuda_fp16.h"},
+                                                              {"__half2float", "cuda_fp16.h"},
+                                                              {"__float2half", "cuda_fp16.h"},
+ {"cuComplex", "cuComplex.h"}, {"cuFloatComplex", "cuComplex.h"}, {"cuDoubleComplex", "cuComplex.h"}, {"cufftComplex", "cufft.h"},
+ {"cooperative_groups", "cooperative_groups.h"}};
+  for (const auto& [name, header] : kHeaders) {
+    if (std::ranges::count(text.tokens, name, &Token::text) > 0) setup.arguments.insert(setup.arguments.end(), {"-include", header});
+  }
+}
 
 }  // namespace
 
-void read(Text& text, const std::string& headerFolder, const Visitor& visit) {
-  const std::vector<std::string> arguments{"-x",
-                                           "cuda",
-                                           "-std=c++17",
-                                           "-triple",
-                                           "nvptx64-nvidia-cuda",
-                                           "-aux-triple",
-                                           "x86_64-unknown-linux-gnu",
-                                           "-fcuda-is-device",
-                                           "-fcuda-allow-variadic-functions",
-                                           "-fno-builtin",
-                                           "-nostdsysteminc",
-                                           "-nobuiltininc",
-                                           "-isystem",
-                                           headerFolder,
-                                           "-include",
-                                           "kiln_cuda.h",
-                                           "-ferror-limit",
-                                           "0",
-                                           "-Wuninitialized",
-                                           "-Wno-c++11-narrowing",
-                                           "-Wno-register",
-                                           "-Wno-vla-cxx-extension",
-                                           "-Wno-c99-designator",
-                                           "-Wno-macro-redefined",
-                                           "-Wno-unknown-attributes"};
-  ReadAction action(text, visit);
-  runClang({text.characters}, {arguments}, action,
+void preprocess(Text& text, const std::string& headerFolder) {
+  TokenAction action(text);
+  runClang({text.characters}, setupForCuda(headerFolder), action,
+           [](clang::CompilerInstance& compiler) { compiler.getDiagnostics().setSuppressAllDiagnostics(true); });
+}
+
+void parse(Text& text, const std::string& questions, const std::string& headerFolder, const SemaStep& instantiate,
+           const SemaStep& visit) {
+  ClangSetup setup = setupForCuda(headerFolder);
+  includeWhatIsUsed(text, setup);
+  ReadAction action([&](clang::Sema& sema) {
+    instantiate(sema);
+    text.macroValues = macroValuesOf(sema.getPreprocessor());
+    visit(sema);
+  });
+  runClang({text.characters + "\n" + questions}, setup, action,
            [&](clang::CompilerInstance& compiler) { compiler.getDiagnostics().setClient(new Findings(text)); });
 }
 

@@ -1,17 +1,22 @@
-// Runs Clang over CUDA text with Kiln's header in place of the toolkit's, and keeps every token that the parser saw.
+// Runs Clang over CUDA text, with Kiln's headers in place of the toolkit's.
 #pragma once
 
 #include <functional>
 
-#include "core/code/analysis/parse.h"
 #include "core/code/cuda/text.h"
+
+namespace clang {
+class Sema;
+}
 
 namespace kiln::cuda {
 
-// Is lent the tree, and the location of each token.
-using Visitor = std::function<void(clang::ASTContext&, const std::vector<clang::SourceLocation>&)>;
+// Fills in the tokens, the comments and the missing headers.
+void preprocess(Text& text, const std::string& headerFolder);
 
-// Fills `text` in before `visit` runs, and its macros' values after.
-void read(Text& text, const std::string& headerFolder, const Visitor& visit);
+// Parses the device code, and then `questions`, whose errors count for nothing. `instantiate` may instantiate more.
+// The findings and the macros' values are filled in before `visit` runs.
+void parse(Text& text, const std::string& questions, const std::string& headerFolder,
+           const std::function<void(clang::Sema&)>& instantiate, const std::function<void(clang::Sema&)>& visit);
 
 }  // namespace kiln::cuda

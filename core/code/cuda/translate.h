@@ -1,5 +1,5 @@
-// Translates the C-style subset of CUDA into OpenCL C 1.2, from Clang's parse of it. Host code is left out, and what
-// lies outside the subset is an error on its line.
+// Translates CUDA into OpenCL C 1.2, from Clang's tree of it. Each kernel is translated with only what it uses, and what
+// cannot be made right is an error on its line.
 #pragma once
 
 #include "core/base/model/translation.h"
@@ -7,6 +7,6 @@
 namespace kiln {
 
 // `headerFolder` holds the files of resources/cuda.
-Translation translateCuda(const Program& cuda, const std::string& headerFolder);
+Translation translateCuda(const Program& cuda, const WantedKernels& wanted, const std::string& headerFolder);
 
 }  // namespace kiln

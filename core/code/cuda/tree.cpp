@@ -1,23 +1,85 @@
 #include "core/code/cuda/tree.h"
 
+#include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
-#include <clang/AST/ExprCXX.h>
-#include <clang/AST/TypeLoc.h>
+#include <clang/Basic/SourceManager.h>
+
+#include "core/code/cuda/text.h"
 
 namespace kiln::cuda {
+namespace {
 
-using llvm::dyn_cast;
+// The one node that it stands for, or null.
+const clang::Expr* insideOf(const clang::Expr* node) {
+  if (const auto* brackets = dyn_cast<clang::ParenExpr>(node)) return brackets->getSubExpr();
+  if (const auto* full = dyn_cast<clang::FullExpr>(node)) return full->getSubExpr();
+  if (const auto* bound = dyn_cast<clang::CXXBindTemporaryExpr>(node)) return bound->getSubExpr();
+  if (const auto* argument = dyn_cast<clang::CXXDefaultArgExpr>(node)) return argument->getExpr();
+  if (const auto* member = dyn_cast<clang::CXXDefaultInitExpr>(node)) return member->getExpr();
+  if (const auto* parameter = dyn_cast<clang::SubstNonTypeTemplateParmExpr>(node)) return parameter->getReplacement();
+  if (const auto* rewritten = dyn_cast<clang::CXXRewrittenBinaryOperator>(node)) return rewritten->getSemanticForm();
+  if (const auto* list = dyn_cast<clang::InitListExpr>(node); list != nullptr && list->isTransparent()) return list->getInit(0);
+  const auto* cast = dyn_cast<clang::CastExpr>(node);
+  if (cast == nullptr) return nullptr;
+  const bool castsConstAway = isa<clang::ExplicitCastExpr>(cast) && cast->getType()->isPointerType();
+  const bool doesNothing = (cast->getCastKind() == clang::CK_NoOp && !castsConstAway) || cast->getCastKind() == clang::CK_ConstructorConversion ||
+                           cast->getCastKind() == clang::CK_UserDefinedConversion;
+  return doesNothing ? cast->getSubExpr() : nullptr;
+}
+
+bool takesAddressOf(const clang::VarDecl& variable, const clang::Stmt* node) {
+  const auto* unary = dyn_cast<clang::UnaryOperator>(node);
+  if (unary != nullptr && unary->getOpcode() == clang::UO_AddrOf && variableOf(unary->getSubExpr()) == &variable) return true;
+  return llvm::any_of(partsOf(node), [&](const clang::Stmt* part) { return takesAddressOf(variable, part); });
+}
+
+// Whether `function` could change an object of this type by some other way than the reference to it.
+bool mayChange(const clang::FunctionDecl& function, clang::QualType type) {
+  const auto leadsToIt = [&](clang::QualType other) {
+    if (other.isNull() || other.isConstQualified()) return false;
+    return other->isRecordType() || other.getCanonicalType() == type.getUnqualifiedType().getCanonicalType();
+  };
+  const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
+  const bool changesItsObject = method != nullptr && method->isInstance() && !method->isConst() && !isa<clang::CXXConstructorDecl>(method);
+  return changesItsObject || llvm::any_of(function.parameters(), [&](const clang::ParmVarDecl* parameter) {
+           return leadsToIt(parameter->getType()->getPointeeType());
+         });
+}
+
+bool isCheapToCopy(clang::QualType type, const clang::ASTContext& context) {
+  constexpr int kMostBytes = 64;
+  const clang::RecordDecl* record = type->getAsRecordDecl();
+  if (type->isArrayType() || type->isIncompleteType() || type.isVolatileQualified() || (record != nullptr && record->isInvalidDecl())) return false;
+  return context.getTypeSizeInChars(type).getQuantity() <= kMostBytes;
+}
+
+bool leaksAPointer(const clang::FunctionDecl& function) { return function.getReturnType()->isPointerType() || returnsPlace(function); }
+
+}  // namespace
+
+std::size_t offsetOf(clang::SourceLocation place, const clang::ASTContext& context) {
+  const clang::SourceManager& sources = context.getSourceManager();
+  place = sources.getExpansionLoc(place);
+  return place.isValid() && sources.isWrittenInMainFile(place) ? sources.getFileOffset(place) : kNowhere;
+}
 
 std::optional<std::string> patternOf(const clang::Decl& declaration) {
-  const auto* annotation = declaration.getAttr<clang::AnnotateAttr>();
-  return annotation != nullptr ? std::optional(annotation->getAnnotation().str()) : std::nullopt;
+  // The user's own definition of one of CUDA's functions comes first.
+  const auto* function = dyn_cast<clang::FunctionDecl>(&declaration);
+  if (function != nullptr && function->getBody() != nullptr) return std::nullopt;
+  std::optional<std::string> pattern;
+  // A specialisation also inherits its template's refusal.
+  for (const clang::AnnotateAttr* annotation : declaration.specific_attrs<clang::AnnotateAttr>()) {
+    if (!pattern || pattern->starts_with('!')) pattern = annotation->getAnnotation().str();
+  }
+  return pattern;
 }
 
 bool isKernel(const clang::FunctionDecl& function) { return function.hasAttr<clang::CUDAGlobalAttr>(); }
 
 bool isTexture(clang::QualType type) {
-  const clang::TagDecl* tag = type->getAsTagDecl();
-  return tag != nullptr && (type->isCUDADeviceBuiltinTextureType() || tag->getName() == "cudaTextureObject_t");
+  const clang::TagDecl* tag = type.getNonReferenceType()->getAsTagDecl();
+  return tag != nullptr && patternOf(*tag) == "texture";
 }
 
 int lanesOf(clang::QualType type) {
@@ -26,38 +88,144 @@ int lanesOf(clang::QualType type) {
   return static_cast<int>(std::distance(record->field_begin(), record->field_end()));
 }
 
+bool isEmptyClass(clang::QualType type) {
+  const clang::CXXRecordDecl* record = type.getNonReferenceType()->getAsCXXRecordDecl();
+  return record != nullptr && record->hasDefinition() && record->isEmpty() && !isTexture(type);
+}
+
+clang::QualType assignable(clang::QualType type, const clang::ASTContext& context) {
+  if (const clang::ConstantArrayType* array = context.getAsConstantArrayType(type))
+    return context.getConstantArrayType(assignable(array->getElementType(), context), array->getSize(), nullptr, array->getSizeModifier(), 0);
+  type = type.getCanonicalType();
+  type.removeLocalConst();
+  return type;
+}
+
+std::size_t depthOf(clang::QualType type) {
+  const clang::Type* element = type->getBaseElementTypeUnsafe();
+  return element->isPointerType() || element->isReferenceType() ? 1 + depthOf(element->getPointeeType()) : 0;
+}
+
 const clang::Expr* initialiserOf(const clang::VarDecl& variable) {
-  const auto* made = llvm::dyn_cast_or_null<clang::CXXConstructExpr>(variable.getInit());
-  const bool implied = made != nullptr && made->getNumArgs() == 0 && made->getParenOrBraceRange().isInvalid() &&
-                       made->getConstructor()->isTrivial();
-  return implied ? nullptr : variable.getInit();
+  const auto* made = llvm::dyn_cast_or_null<clang::CXXConstructExpr>(variable.getAnyInitializer());
+  const bool doesNothing = made != nullptr && made->getNumArgs() == 0 && !made->requiresZeroInitialization() && made->getConstructor()->isTrivial();
+  return doesNothing || isa<clang::ParmVarDecl>(variable) ? nullptr : variable.getAnyInitializer();
+}
+
+const clang::APValue* constantValueOf(const clang::VarDecl& variable) {
+  const clang::VarDecl* initialised = nullptr;
+  const clang::Expr* value = variable.getAnyInitializer(initialised);
+  if (value == nullptr || variable.isInvalidDecl() || value->isValueDependent() || value->containsErrors()) return nullptr;
+  return initialised->evaluateValue();
+}
+
+const clang::Expr* bare(const clang::Expr* expression) {
+  while (const clang::Expr* inside = insideOf(expression)) expression = inside;
+  return expression;
 }
 
 const clang::VarDecl* variableOf(const clang::Expr* expression) {
-  const auto* name = dyn_cast<clang::DeclRefExpr>(expression->IgnoreUnlessSpelledInSource()->IgnoreParenImpCasts());
-  const auto* variable = name != nullptr ? dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
+  expression = bare(expression);
+  const auto* cast = dyn_cast<clang::ImplicitCastExpr>(expression);
+  if (cast != nullptr && cast->getCastKind() == clang::CK_LValueToRValue) return variableOf(cast->getSubExpr());
+  // A texture is a class, so handing one on makes a copy.
+  const auto* copy = dyn_cast<clang::CXXConstructExpr>(expression);
+  if (copy != nullptr && copy->getNumArgs() == 1 && isTexture(copy->getType())) return variableOf(copy->getArg(0));
+  const clang::ValueDecl* named = nullptr;
+  if (const auto* name = dyn_cast<clang::DeclRefExpr>(expression)) named = name->getDecl();
+  if (const auto* member = dyn_cast<clang::MemberExpr>(expression)) named = member->getMemberDecl();
+  const auto* variable = llvm::dyn_cast_or_null<clang::VarDecl>(named);
   return variable != nullptr && variable->getDefinition() != nullptr ? variable->getDefinition() : variable;
 }
 
-const clang::FunctionDecl* definitionOf(const clang::CallExpr& call) {
-  const clang::FunctionDecl* callee = call.getDirectCallee();
-  const clang::FunctionDecl* definition = callee != nullptr ? callee->getDefinition() : nullptr;
-  const bool plain = definition != nullptr && !llvm::isa<clang::CXXMethodDecl>(definition) &&
-                     definition->getBody() != nullptr && !definition->isTemplateInstantiation();
-  return plain ? definition : nullptr;
+const clang::VarDecl* rootOf(const clang::Expr* place) {
+  place = bare(place);
+  if (const auto* member = dyn_cast<clang::MemberExpr>(place); member != nullptr && isa<clang::FieldDecl>(member->getMemberDecl()))
+    return member->isArrow() ? nullptr : rootOf(member->getBase());
+  if (const auto* item = dyn_cast<clang::ArraySubscriptExpr>(place)) {
+    const clang::Expr* array = item->getBase()->IgnoreParenImpCasts();
+    return array->getType()->isArrayType() ? rootOf(array) : nullptr;
+  }
+  return place->isGLValue() ? variableOf(place) : nullptr;
 }
 
-std::vector<const clang::Expr*> arraySizesOf(const clang::Decl& declaration) {
-  const clang::TypeSourceInfo* written = nullptr;
-  if (const auto* declarator = dyn_cast<clang::DeclaratorDecl>(&declaration)) written = declarator->getTypeSourceInfo();
-  if (const auto* alias = dyn_cast<clang::TypedefNameDecl>(&declaration)) written = alias->getTypeSourceInfo();
-  if (written == nullptr) return {};
-  std::vector<const clang::Expr*> sizes;
-  for (clang::TypeLoc type = written->getTypeLoc(); type; type = type.getNextTypeLoc()) {
-    const auto array = type.getAs<clang::ArrayTypeLoc>();
-    if (array && array.getSizeExpr() != nullptr) sizes.push_back(array.getSizeExpr());
+std::vector<const clang::Stmt*> partsOf(const clang::Stmt* node) {
+  std::vector<const clang::Stmt*> parts;
+  const auto* branch = dyn_cast<clang::IfStmt>(node);
+  const auto* expression = dyn_cast<clang::Expr>(node);
+  if (expression != nullptr && insideOf(expression) != nullptr) return {insideOf(expression)};
+  if (isa<clang::UnaryExprOrTypeTraitExpr, clang::CXXNoexceptExpr>(node)) return {};
+  if (const auto* lambda = dyn_cast<clang::LambdaExpr>(node)) {
+    parts.assign(lambda->capture_init_begin(), lambda->capture_init_end());
+  } else if (branch != nullptr && branch->isConstexpr() && !branch->getCond()->isValueDependent()) {
+    const auto* decided = dyn_cast<clang::ConstantExpr>(branch->getCond());
+    const bool isDecided = decided != nullptr && decided->hasAPValueResult();
+    const bool holds = isDecided && decided->getAPValueResult().getInt() != 0;
+    parts = {branch->getInit(), !isDecided || holds ? branch->getThen() : nullptr, !holds ? branch->getElse() : nullptr};
+  } else {
+    parts.assign(node->child_begin(), node->child_end());
   }
-  return sizes;
+  if (const auto* list = dyn_cast<clang::InitListExpr>(node)) parts.push_back(list->getArrayFiller());
+  llvm::erase(parts, nullptr);
+  return parts;
 }
+
+std::optional<std::pair<const clang::Expr*, const clang::Expr*>> sidesOfAssignment(const clang::Stmt* node) {
+  if (const auto* binary = dyn_cast<clang::BinaryOperator>(node); binary != nullptr && binary->isAssignmentOp())
+    return std::pair(binary->getLHS(), binary->getRHS());
+  const auto* call = dyn_cast<clang::CXXOperatorCallExpr>(node);
+  if (call == nullptr || call->getOperator() != clang::OO_Equal || call->getDirectCallee() == nullptr || !call->getDirectCallee()->isTrivial()) return std::nullopt;
+  return std::pair(call->getArg(0), call->getArg(1));
+}
+
+std::optional<Call> callOf(const clang::Stmt* node) {
+  Call found;
+  if (const auto* made = dyn_cast<clang::CXXConstructExpr>(node); made != nullptr && !made->getConstructor()->isTrivial()) {
+    found = {.callee = made->getConstructor(), .arguments = {made->arg_begin(), made->arg_end()}};
+  } else if (const auto* call = dyn_cast<clang::CallExpr>(node); call != nullptr && !sidesOfAssignment(node)) {
+    found = {.callee = call->getDirectCallee(), .arguments = {call->arg_begin(), call->arg_end()}};
+    if (found.callee == nullptr) found.pointer = call->getCallee();
+    if (const auto* member = dyn_cast<clang::CXXMemberCallExpr>(call)) found.object = member->getImplicitObjectArgument();
+    if (isa<clang::CXXOperatorCallExpr>(call) && llvm::isa_and_nonnull<clang::CXXMethodDecl>(found.callee)) {
+      found.object = found.arguments[0];
+      found.arguments.erase(found.arguments.begin());
+    }
+  } else {
+    return std::nullopt;
+  }
+  if (found.callee != nullptr && found.callee->getDefinition() != nullptr) found.callee = found.callee->getDefinition();
+  return found;
+}
+
+bool isCopied(const clang::VarDecl& reference) {
+  if (!reference.getType()->isReferenceType()) return false;
+  const clang::QualType type = reference.getType()->getPointeeType();
+  const auto* function = dyn_cast<clang::FunctionDecl>(reference.getDeclContext());
+  if (isEmptyClass(type) || isTexture(type)) return true;
+  if (!isa<clang::ParmVarDecl>(reference)) {
+    if (reference.getInit() == nullptr || type->isArrayType()) return false;
+    const std::optional<Call> call = callOf(bare(reference.getInit()));
+    return isa<clang::MaterializeTemporaryExpr>(bare(reference.getInit())) || (call && call->callee != nullptr && !returnsPlace(*call->callee));
+  }
+  if (function == nullptr || !type.isConstQualified() || !isCheapToCopy(type, reference.getASTContext())) return false;
+  if (function->getBody() == nullptr) return true;
+  return !mayChange(*function, type) && !leaksAPointer(*function) && !takesAddressOf(reference, function->getBody());
+}
+
+bool copiesItsObject(const clang::FunctionDecl& function) {
+  const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
+  if (method == nullptr || !method->isInstance() || isa<clang::CXXConstructorDecl>(method)) return false;
+  const clang::QualType type = method->getFunctionObjectParameterType();
+  if (isEmptyClass(type)) return true;
+  return method->isConst() && !method->getParent()->hasMutableFields() && isCheapToCopy(type, function.getASTContext()) &&
+         !mayChange(function, type) && !leaksAPointer(function);
+}
+
+bool returnsPlace(const clang::FunctionDecl& function) {
+  const clang::QualType result = function.getReturnType();
+  return result->isReferenceType() && !(result->getPointeeType().isConstQualified() && isCheapToCopy(result->getPointeeType(), function.getASTContext()));
+}
+
+bool isLent(const clang::VarDecl& variable) { return variable.getType()->isReferenceType() && !isCopied(variable); }
 
 }  // namespace kiln::cuda

@@ -1,7 +1,6 @@
 #include "core/code/cuda/words.h"
 
 #include <algorithm>
-#include <map>
 
 namespace kiln::cuda {
 namespace {
@@ -44,19 +43,15 @@ struct Family {
 };
 
 constexpr Family kUnsupported[] = {
-    {" __shfl __ballot __any __all __activemask __syncwarp __match_ __reduce_ warpSize ", "the warp intrinsic"},
-    {" __syncthreads_ __threadfence __nanosleep __pipeline ", "the synchronisation intrinsic"},
-    {" cooperative_groups cg$ thread_block this_thread_block this_grid ", "the cooperative groups name"},
-    {" thrust cub$ cuda$ nvcuda wmma curand cublas cufft cuComplex cuFloatComplex cuDoubleComplex make_cu cv$ glm$ ",
-     "the library name"},
-    {" __half half$ half2 __nv_ __float2half __floats2half __hadd2 __hmul __hfma ", "the half-precision name"},
-    {" surf1D surf2D surf3D surface$ cudaSurface ", "the surface name"},
-    {" tex1D tex3D tex2DL tex2Dg tex2DG texCube ", "the texture read"},
-    {" malloc$ free$ memcpy$ memset$ clock$ clock64 ", "the run-time function"},
+    {" __nanosleep __pipeline ", "the synchronisation intrinsic"},
+    {" coalesced_ binary_partition labeled_partition memcpy_async this_cluster this_multi_grid ", "the cooperative groups name"},
+    {" thrust cub$ cuda$ nvcuda wmma curand cublas cufft cv$ glm$ at$ torch$ Eigen$ ", "the library name"},
+    {" __nv_ nv_bfloat __bfloat __float2bfloat ", "the reduced-precision name"},
+    {" surf1D surf2DL surfCube ", "the surface function"},
+    {" tex1DL tex1DG tex2DLo tex2Dg tex2DG tex3DL tex3DG texCube ", "the texture read"},
+    {" malloc$ free$ ", "the run-time function"},
     {" __ atomic ", "the intrinsic"},
 };
-
-bool listed(List list, const std::string& word) { return list.find(" " + word + " ") != List::npos; }
 
 // A prefix that ends in '$' is a whole word.
 bool hasPrefix(List prefixes, const std::string& word) {
@@ -72,6 +67,8 @@ std::pair<std::string, std::string> splitLanes(const std::string& word) {
 }
 
 }  // namespace
+
+bool listed(std::string_view list, const std::string& word) { return !word.empty() && list.find(" " + word + " ") != List::npos; }
 
 bool isWordCharacter(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 
@@ -109,45 +106,6 @@ bool isReserved(const std::string& word) {
   const bool isFunction =
       listed(kBuiltIns, word) || hasPrefix(kBuiltInPrefixes, word) || isAtomic || isHalfMath || isConversion;
   return isKeyword(word) || listed(kScalars, scalar) || isFunction;
-}
-
-std::optional<std::string> openClWord(const std::string& word) {
-  static const std::map<std::string, std::string> kWords{{"int8_t", "char"},
-                                                         {"uint8_t", "uchar"},
-                                                         {"int16_t", "short"},
-                                                         {"uint16_t", "ushort"},
-                                                         {"int32_t", "int"},
-                                                         {"uint32_t", "uint"},
-                                                         {"int64_t", "long"},
-                                                         {"uint64_t", "ulong"},
-                                                         {"size_t", "ulong"},
-                                                         {"ptrdiff_t", "long"},
-                                                         {"uintptr_t", "ulong"},
-                                                         {"intptr_t", "long"},
-                                                         {"dim3", "uint3"},
-                                                         {"nullptr", "0"},
-                                                         {"__null", "0"},
-                                                         {"class", "struct"},
-                                                         {"constexpr", "const"},
-                                                         {"inline", ""},
-                                                         {"__inline", ""},
-                                                         {"__inline__", ""},
-                                                         {"register", ""},
-                                                         {"mutable", ""},
-                                                         {"__restrict__", "restrict"},
-                                                         {"__restrict", "restrict"},
-                                                         {"and", "&&"},
-                                                         {"or", "||"},
-                                                         {"not", "!"},
-                                                         {"xor", "^"},
-                                                         {"bitand", "&"},
-                                                         {"bitor", "|"},
-                                                         {"compl", "~"},
-                                                         {"not_eq", "!="}};
-  if (const auto found = kWords.find(word); found != kWords.end()) return found->second;
-  const auto [scalar, lanes] = splitLanes(word);
-  if (listed(" longlong ulonglong ", scalar) && !lanes.empty()) return scalar.substr(0, scalar.size() - 4) + lanes;
-  return std::nullopt;
 }
 
 std::optional<std::string> describeUnsupported(const std::string& word) {

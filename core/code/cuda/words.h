@@ -9,6 +9,9 @@
 
 namespace kiln::cuda {
 
+// `list` has a space on either side of each word.
+bool listed(std::string_view list, const std::string& word);
+
 bool isWordCharacter(char c);
 
 // `text` with each identifier put through `change`.
@@ -20,10 +23,7 @@ bool isKeyword(const std::string& word);
 // That, or a built-in function, which only a variable inside a function may hide.
 bool isReserved(const std::string& word);
 
-// OpenCL's word for one of C++ or CUDA; empty if it is to be left out.
-std::optional<std::string> openClWord(const std::string& word);
-
-// "the warp intrinsic '__shfl_sync'", for a name of CUDA's that has no counterpart.
+// "the library name 'thrust'", for a name of CUDA's that has no counterpart.
 std::optional<std::string> describeUnsupported(const std::string& word);
 
 std::string refusalOf(const std::string& what, const std::string& advice = "");

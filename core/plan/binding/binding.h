@@ -22,6 +22,7 @@ struct Unit {
   Program program;
   Analysis analysis;
   std::vector<DriverKernel> driverKernels;  // empty before it is built
+  bool isTranslated = false;
 };
 
 struct InputInfo {

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "core/base/model/cuda_names.h"
 #include "core/base/model/limits.h"
 #include "core/base/model/text.h"
 #include "core/code/source/conditions.h"
@@ -179,9 +180,11 @@ private:
 const Kernel* findKernel(const Unit& unit, const std::string& name, Language language) {
   const std::vector<Kernel>& kernels = unit.analysis.kernels;
   auto found = std::ranges::find(kernels, name, &Kernel::name);
-  // A CUDA kernel may have a name that OpenCL reserves, such as `kernel`.
-  if (found == kernels.end() && language == Language::Cuda)
-    found = std::ranges::find(kernels, name + "_", &Kernel::name);
+  // A CUDA kernel may have template arguments, or a name that OpenCL reserves, such as `kernel`.
+  for (const std::string& translated : {translatedNameOf(name), translatedNameOf(name) + "_"}) {
+    if (found == kernels.end() && language == Language::Cuda)
+      found = std::ranges::find(kernels, translated, &Kernel::name);
+  }
   return found == kernels.end() ? nullptr : &*found;
 }
 

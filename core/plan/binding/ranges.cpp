@@ -211,7 +211,10 @@ std::size_t largestGroup(const PassState& pass, const DeviceInfo& device) {
   const std::vector<DriverKernel>& built = pass.unit->driverKernels;
   const auto kernel = std::ranges::find(built, pass.kernel->name, &DriverKernel::name);
   const bool driverHasSaid = kernel != built.end() && kernel->maxWorkGroup > 0;
-  return driverHasSaid ? kernel->maxWorkGroup : device.maxWorkGroup;
+  const std::size_t most = driverHasSaid ? kernel->maxWorkGroup : device.maxWorkGroup;
+  // The translation has room for the lanes of CUDA's largest block.
+  constexpr std::size_t kLargestBlock = 1024;
+  return pass.kernel->usesWarps ? std::min(most, kLargestBlock) : most;
 }
 
 bool needsLocalSize(const PassState& pass) {
@@ -219,7 +222,7 @@ bool needsLocalSize(const PassState& pass) {
   const bool isSaid = !pass.said.local.empty() || !kernel.requiredLocal.empty();
   const bool hasLocalMemory =
       !kernel.localArray.empty() || std::ranges::count(pass.slots, ArgumentKind::Local, &Slot::kind) > 0;
-  return isSaid || hasLocalMemory || pass.localAskedFor || pass.said.roundUp || !pass.derived.local.empty();
+  return isSaid || hasLocalMemory || kernel.usesWarps || pass.localAskedFor || pass.said.roundUp || !pass.derived.local.empty();
 }
 
 std::optional<std::size_t> sideOfSquare(std::size_t count) {

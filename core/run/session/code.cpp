@@ -35,6 +35,15 @@ void explainPastedText(Analysis& analysis, const Program& program) {
   if (first != nullptr && first->code == DiagnosticCode::ShaderCode) analysis.missingDefines.clear();
 }
 
+std::vector<std::string> kernelsNamedBy(const Preset& preset) {
+  std::vector<std::string> names;
+  if (!preset.kernel.empty()) names.push_back(preset.kernel);
+  forEachPass(preset.passes, [&](const Pass& pass) {
+    if (pass.enabled && !pass.kernel.empty()) names.push_back(pass.kernel);
+  });
+  return names;
+}
+
 }  // namespace
 
 Code readCode(const Preset& preset, const OpenTexts& open, const DeviceInfo& device, Analyzer& analyzer,
@@ -46,10 +55,11 @@ Code readCode(const Preset& preset, const OpenTexts& open, const DeviceInfo& dev
     code.files.merge(assembly.files);
     code.missing.merge(assembly.missing);
     auto [program, analysis] =
-        translateAndAnalyze(std::move(assembly.program), source.language, device, analyzer, deadline);
+        translateAndAnalyze(std::move(assembly.program), source.language, kernelsNamedBy(preset), device, analyzer, deadline);
     explainPastedText(analysis, program);
     appendNew(code.diagnostics, analysis.diagnostics);
     code.units.push_back({source.path, std::move(program), std::move(analysis)});
+    code.units.back().isTranslated = source.language != Language::OpenCL;
   }
   return code;
 }
@@ -80,7 +90,8 @@ void buildCode(Code& code, const DeviceInfo& device, Worker& worker, Analyzer& a
   builds.reserve(code.units.size());
   for (Unit& unit : code.units) {
     builds.push_back(worker.build(unit.program, deadline));
-    if (knownDriverMacros(unit.program, device).empty()) continue;
+    // No signature in a translation depends on the driver.
+    if (unit.isTranslated || knownDriverMacros(unit.program, device).empty()) continue;
     unit.analysis = analyzer.analyze(unit.program, device, deadline);
     explainPastedText(unit.analysis, unit.program);
   }

@@ -11,7 +11,8 @@ struct AnalyzedProgram {
   Analysis analysis;  // its diagnostics and its arguments' names are those of the user's text
 };
 
-AnalyzedProgram translateAndAnalyze(Program source, Language language, const DeviceInfo& device, Analyzer& analyzer,
-                                    const Deadline& deadline);
+// `kernels` are those that the preset names.
+AnalyzedProgram translateAndAnalyze(Program source, Language language, const std::vector<std::string>& kernels,
+                                    const DeviceInfo& device, Analyzer& analyzer, const Deadline& deadline);
 
 }  // namespace kiln
