@@ -42,8 +42,17 @@
   __BOTH("mix(#, #, #)") float##n lerp(float##n, float##n, float);     \
   __BOTH("smoothstep(#, #, #)") float##n smoothstep(float##n, float##n, float##n);
 __WIDTH(2)
-__WIDTH(3)
 __WIDTH(4)
+
+__BOTH("mix(#, #, #)") float lerp(float, float, float);
+__BOTH("smoothstep(#, #, #)") float smoothstep(float, float, float);
+__BOTH("kiln_frac(#)") float fracf(float);
+__BOTH("clamp(#, #, #)") float clamp(float, float, float);
+__BOTH("clamp(#, #, #)") int clamp(int, int, int);
+__BOTH("clamp(#, #, #)") uint clamp(uint, uint, uint);
+
+#ifndef __KILN_PACKED_TRIPLES
+__WIDTH(3)
 
 #define __RESIZE(T)                                    \
   __BOTH("(#).xy") T##2 make_##T##2(T##3);             \
@@ -51,14 +60,11 @@ __WIDTH(4)
   __BOTH("(" #T "3)(#, 0)") T##3 make_##T##3(T##2);    \
   __BOTH("(" #T "3)(#, #)") T##3 make_##T##3(T##2, T); \
   __BOTH("(" #T "4)(#, 0)") T##4 make_##T##4(T##3);    \
-  __BOTH("(" #T "4)(#, #)") T##4 make_##T##4(T##3, T); \
-  __BOTH("clamp(#, #, #)") T clamp(T, T, T);
+  __BOTH("(" #T "4)(#, #)") T##4 make_##T##4(T##3, T);
 __RESIZE(float)
 __RESIZE(int)
 __RESIZE(uint)
 
-__BOTH("mix(#, #, #)") float lerp(float, float, float);
-__BOTH("smoothstep(#, #, #)") float smoothstep(float, float, float);
-__BOTH("kiln_frac(#)") float fracf(float);
 __BOTH("cross(#, #)") float3 cross(float3, float3);
 __BOTH("kiln_reflect(#, #)") float3 reflect(float3, float3);
+#endif

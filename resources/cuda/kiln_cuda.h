@@ -47,12 +47,22 @@ typedef unsigned long uintmax_t, uint_fast32_t, uint_fast64_t;
 typedef unsigned char u_char, u_int8_t, uint_fast8_t;
 typedef unsigned int u_int, u_int32_t;
 
+// OpenCL's 3-vectors take the room of four. For code that could tell, the translator asks for plain structs instead.
+#ifdef __KILN_PACKED_TRIPLES
+#define __TRIPLE(name, lane, opencl)                     \
+  struct __AS("kiln_" #name "3") name##3 { lane x, y, z; }; \
+  __host__ __device__ inline name##3 make_##name##3(lane x, lane y, lane z) { return {x, y, z}; }
+#else
+#define __TRIPLE(name, lane, opencl)               \
+  struct __AS("vector") name##3 { lane x, y, z; }; \
+  __host__ __DEVICE("(" #opencl "3)(#, #, #)") name##3 make_##name##3(lane, lane, lane);
+#endif
+
 #define __VECTORS(name, lane, opencl)                                                    \
   struct __AS("vector") __align__(2 * sizeof(lane)) name##2 { lane x, y; };              \
-  struct __AS("vector") name##3 { lane x, y, z; };                                       \
+  __TRIPLE(name, lane, opencl)                                                           \
   struct __AS("vector") __align__(4 * sizeof(lane)) name##4 { lane x, y, z, w; };        \
   __host__ __DEVICE("(" #opencl "2)(#, #)") name##2 make_##name##2(lane, lane);          \
-  __host__ __DEVICE("(" #opencl "3)(#, #, #)") name##3 make_##name##3(lane, lane, lane); \
   __host__ __DEVICE("(" #opencl "4)(#, #, #, #)") name##4 make_##name##4(lane, lane, lane, lane);
 
 __VECTORS(char, signed char, char)
@@ -102,6 +112,7 @@ __DEVICE("mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)") void __threadf
 __DEVICE("kiln_fence()") void __threadfence();
 __DEVICE("kiln_fence()") void __threadfence_system();
 __DEVICE("printf") int printf(const char*, ...);
+__DEVICE("(void)printf(\"A thread came to __trap(), and goes on.\\n\")") void __trap();
 __DEVICE("!the device's clock") long clock();
 __DEVICE("!the device's clock") long long clock64();
 typedef long clock_t;

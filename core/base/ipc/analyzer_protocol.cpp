@@ -18,7 +18,7 @@ KILN_MESSAGE(IndexModel, terms, accesses, localArrays, lost, searchLimits)
 KILN_MESSAGE(Kernel, name, where, arguments, bodyKnown, dimensions, requiredLocal, localArray, localBytes, blueHigh,
              serial, indices, hostGrid, hostBlock, usesWarps)
 KILN_MESSAGE(Analysis, diagnostics, kernels, macros, missingDefines, macroValues)
-KILN_MESSAGE(HostLaunch, grid, block, sharedBytes, values, bytes)
+KILN_MESSAGE(HostLaunch, grid, block, sharedBytes, values, bytes, capacities)
 KILN_MESSAGE(TranslatedKernel, assumedBlock, host, dimensions, usesWarps, hasLanes)
 KILN_MESSAGE(WantedKernels, names, only)
 KILN_MESSAGE(Translation, program, diagnostics, spellings, kernels, macroValues, missingDefines)

@@ -16,6 +16,7 @@ struct HostLaunch {
   std::size_t sharedBytes = 0;
   std::map<std::string, double> values;      // by argument
   std::map<std::string, std::size_t> bytes;  // that are allocated for each argument
+  std::map<std::string, std::size_t> capacities;  // the elements of each __constant__ array
 };
 
 struct TranslatedKernel {

@@ -5,6 +5,7 @@
 #include "core/base/model/text.h"
 #include "core/code/cuda/function_writer.h"
 #include "core/code/cuda/indices.h"
+#include "core/code/cuda/words.h"
 
 namespace kiln::cuda {
 namespace {
@@ -50,7 +51,7 @@ Fragment FunctionWriter::pointerCast(const clang::CastExpr& cast) {
   const auto* single = dyn_cast<clang::UnaryOperator>(bare(operand));
   const bool isOneVector = lanesOf(from) == 3 && to->isScalarType() && (isOfPlace || (single != nullptr && variableOf(single->getSubExpr()) != nullptr));
   if (!context_.hasSameUnqualifiedType(from, to) && (holdsTriples(from) || holdsTriples(to)) && !isOneVector)
-    siteOf(&cast).refuse("a cast to or from a pointer to 3-vectors, which take the room of four in OpenCL,");
+    siteOf(&cast).refuse(kCastOfTriples);
   if (!isOfPlace) return castTo(cast.getType(), operand);
   return address(operand).after("(" + output_.declare(context_.getPointerType(to), "", variants_.ofPlace(operand, variant_), siteOf(&cast)) + ")").target();
 }

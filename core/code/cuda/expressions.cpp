@@ -67,7 +67,11 @@ Fragment FunctionWriter::self() {
 }
 
 Fragment FunctionWriter::variable(const clang::VarDecl& variable) {
-  if (const std::optional<std::string> index = patternOf(variable)) return Fragment::simple(fmt::format("(uint3)({0}(0), {0}(1), {0}(2))", *index));
+  if (const std::optional<std::string> index = patternOf(variable)) {
+    const std::string lanes = fmt::format("{0}(0), {0}(1), {0}(2)", *index);
+    const std::string type = output_.typeName(variable.getType(), site());
+    return {"(" + type + ")" + (lanesOf(variable.getType()) > 0 ? "(" + lanes + ")" : "{" + lanes + "}"), Level::Prefix};
+  }
   if (const clang::FieldDecl* capture = Variants::captureOf(&variable, variant_)) {
     const Fragment held = self().member(Output::memberName(*capture));
     return capture->getType()->isReferenceType() ? held.target() : held;

@@ -16,6 +16,13 @@ namespace {
 
 constexpr llvm::StringLiteral kAnswerPrefix = "__kiln_answer_";
 
+constexpr const char* kStandIns = R"(
+constexpr double __kiln_ceil(double x) { return (long long)x + ((long long)x < x); }
+constexpr double __kiln_ceilf(double x) { return __kiln_ceil(x); }
+template <class A, class B> constexpr auto __kiln_min(A a, B b) { return b < a ? b : a; }
+template <class A, class B> constexpr auto __kiln_max(A a, B b) { return a < b ? b : a; }
+)";
+
 bool isTypeParameter(Tokens parameter, const Text& text) { return listed(" typename class ", text[parameter.first]); }
 
 // Empty unless all are whole and positive.
@@ -28,7 +35,7 @@ std::vector<std::size_t> asSizes(const std::vector<double>& numbers) {
 }  // namespace
 
 HostCode::HostCode(const Text& text, const std::vector<FunctionOutline>& functions, const std::vector<std::string>& wanted)
-    : text_(text), names_(text, functions) {
+    : text_(text), names_(text, functions), questions_(kStandIns) {
   for (const FunctionOutline& function : functions) {
     if (function.isKernel && !launches_.contains(function.name)) readKernel(function, wanted);
   }
@@ -43,7 +50,8 @@ HostCode::HostCode(const Text& text, const std::vector<FunctionOutline>& functio
 
 HostCode::Question HostCode::ask(const std::string& declaration, const FunctionOutline* near) {
   std::string question = fmt::format(fmt::runtime(declaration), kAnswerPrefix.str() + std::to_string(answers_.size()));
-  for (const std::string& name : llvm::reverse(near != nullptr ? near->namespaces : std::vector<std::string>()))
+  const std::vector<std::string> namespaces = near != nullptr ? near->namespaces : std::vector<std::string>();
+  for (const std::string& name : llvm::reverse(namespaces))
     question = fmt::format("namespace {} {{ {} }}", name, question);
   questions_ += question + "\n";
   answers_.push_back(nullptr);
@@ -108,8 +116,11 @@ void HostCode::readLaunch(const FunctionOutline& kernel, std::size_t name, std::
     const auto [x, y, z] = names_.sidesOf(size);
     launch.sizes.push_back(askNumbers(joined({x, y, z}, ", "), name));
   }
-  if (sizes.size() > 2) launch.sizes.push_back(askNumbers(names_.resolved(sizes[2]), name));
-  for (const Tokens argument : arguments) launch.arguments.push_back(askNumbers(names_.resolved(argument), name));
+  launch.sizes.push_back(askNumbers(sizes.size() > 2 ? names_.resolved(sizes[2]) : "", name));
+  for (const Tokens argument : arguments) {
+    launch.arguments.push_back(askNumbers(names_.resolved(argument), name));
+    launch.bytes.push_back(askNumbers(names_.bytesAllocatedFor(argument), name));
+  }
 }
 
 void HostCode::readAnswers(const clang::ASTContext& context) { readAnswersIn(*context.getTranslationUnitDecl()); }
@@ -159,11 +170,12 @@ HostLaunch HostCode::launchOf(const FunctionOutline& outline, const clang::Funct
     // Another instance may well need another block.
     if (instance != nullptr && instance->getCanonicalDecl() != kernel.getCanonicalDecl()) continue;
     found = {.grid = asSizes(numbersOf(launch.sizes[0])), .block = asSizes(numbersOf(launch.sizes[1]))};
-    if (launch.sizes.size() > 2 && asSizes(numbersOf(launch.sizes[2])).size() == 1) found.sharedBytes = asSizes(numbersOf(launch.sizes[2]))[0];
+    for (const std::size_t bytes : asSizes(numbersOf(launch.sizes[2]))) found.sharedBytes = bytes;
     for (unsigned i = 0; i < std::min<std::size_t>(kernel.getNumParams(), launch.arguments.size()); ++i) {
       const clang::ParmVarDecl& parameter = *kernel.getParamDecl(i);
       const std::vector<double> value = numbersOf(launch.arguments[i]);
       if (value.size() == 1 && !parameter.getType()->isPointerType()) found.values[parameter.getNameAsString()] = value[0];
+      for (const std::size_t bytes : asSizes(numbersOf(launch.bytes[i]))) found.bytes[parameter.getNameAsString()] = bytes;
     }
     if (!found.block.empty()) break;
   }

@@ -34,8 +34,9 @@ private:
   using Question = std::size_t;
   struct Launch {
     std::optional<Question> instance;
-    std::vector<Question> sizes;  // the grid, the block, and maybe the shared bytes
+    std::vector<Question> sizes;  // the grid, the block, and the shared bytes
     std::vector<Question> arguments;
+    std::vector<Question> bytes;  // that are allocated for each
   };
 
   Question ask(const std::string& declaration, const FunctionOutline* near);

@@ -98,19 +98,29 @@ std::optional<HostNames::Declaration> HostNames::declarationOf(std::size_t use) 
   return std::nullopt;
 }
 
-// Its first value, or else the only one that it is assigned. Nothing if it changes in any other way.
+// Whether the statement that starts at `first` has been run whenever `last` is come to.
+bool HostNames::alwaysPrecedes(std::size_t first, std::size_t last) const {
+  if (!listed(" ; { } ", text_[first - 1])) return false;
+  for (std::size_t i = first; i < last; ++i) {
+    if (text_[i] == "}") return false;
+    if (text_[i] == "{" && text_.closing(i) < last) i = text_.closing(i);
+  }
+  return true;
+}
+
+// The last value that it is sure to have been given, or the only one. Nothing if it may have changed since.
 std::optional<Tokens> HostNames::valueOf(const Declaration& declaration, const std::string& member) const {
-  Tokens value = member.empty() ? declaration.value : Tokens();
+  std::optional<Tokens> value = member.empty() ? declaration.value : Tokens();
   if (isDeclaredWith(declaration, "const") || isDeclaredWith(declaration, "constexpr")) return value;
   for (std::size_t i = declaration.life.first; i < declaration.life.end; ++i) {
     if (text_[i] != text_[declaration.name] || listed(" . -> ", text_[i - 1]) || declarationAt(i)) continue;
     if (!member.empty() && (text_[i + 1] != "." || text_[i + 2] != member)) continue;
     const std::size_t next = member.empty() ? i + 1 : i + 3;
     const bool isLent = text_[i - 1] == "&" && listed(" ( , ) ", text_[i - 2]);
-    if (changesWhatPrecedes(text_[next]) || listed(" ++ -- >> ", text_[i - 1]) || isLent) return std::nullopt;
+    if (changesWhatPrecedes(text_[next]) || listed(" ++ -- >> ", text_[i - 1]) || isLent) value.reset();
     if (text_[next] != "=") continue;
-    if (!value.empty()) return std::nullopt;
-    value = valueFrom(next + 1);
+    const bool isSure = (value && value->empty()) || alwaysPrecedes(i, declaration.life.end);
+    value = isSure ? std::optional(valueFrom(next + 1)) : std::nullopt;
   }
   return value;
 }
@@ -155,6 +165,14 @@ std::string HostNames::resolvedName(std::size_t use, int depth) const {
   return "(long long)(" + text + ")";
 }
 
+// A few functions of the library have stand-ins that Clang can work out.
+std::string HostNames::asConstantCode(std::size_t token) const {
+  const auto hasStandIn = [&](std::size_t name) { return listed(" ceil ceilf min max ", text_[name]) && text_[name + 1] == "("; };
+  const bool isTheirNamespace = (text_[token] == "std" && hasStandIn(token + 2)) || (text_[token] == "::" && hasStandIn(token + 1));
+  if (isTheirNamespace) return "";
+  return hasStandIn(token) ? "__kiln_" + text_[token] : text_[token];
+}
+
 std::string HostNames::resolved(Tokens tokens, int depth) const {
   std::string text;
   for (std::size_t i = tokens.first; i < tokens.end; ++i) {
@@ -164,7 +182,7 @@ std::string HostNames::resolved(Tokens tokens, int depth) const {
       text += "(long long)(" + sidesOf({i, i + 1}, depth + 1).at(text_[i + 2][0] - 'x') + ")";
       i += 2;
     } else {
-      text += isOwnName ? resolvedName(i, depth) : text_[i];
+      text += isOwnName ? resolvedName(i, depth) : asConstantCode(i);
     }
     if (i + 1 < tokens.end) text += " ";
   }
@@ -208,6 +226,21 @@ std::string HostNames::elementsOf(Tokens pointer) const {
   std::string elements = resolved(array->value);
   std::erase_if(elements, [](char letter) { return letter == '{' || letter == '}'; });
   return elements;
+}
+
+std::string HostNames::bytesAllocatedFor(Tokens pointer, int depth) const {
+  const bool isOneName = pointer.end == pointer.first + 1 && depth < kDeepestHostName;
+  const std::optional<Declaration> declaration = isOneName ? declarationOf(pointer.first) : std::nullopt;
+  if (!declaration) return "";
+  for (std::size_t i = declaration->life.end; i-- > declaration->life.first;) {
+    if (!listed(" cudaMalloc cudaMallocManaged cudaMallocAsync hipMalloc ", text_[i]) || text_[i + 1] != "(") continue;
+    const std::vector<Tokens> arguments = text_.itemsOf(text_.inside(i + 1));
+    if (arguments.size() < 2) continue;
+    for (std::size_t word = arguments[0].first; word < arguments[0].end; ++word) {
+      if (text_[word] == text_[pointer.first]) return resolved(arguments[1]);
+    }
+  }
+  return bytesAllocatedFor(declaration->value, depth + 1);
 }
 
 std::string HostNames::baseTypeOf(Tokens variable) const {

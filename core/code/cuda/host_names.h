@@ -19,6 +19,8 @@ public:
   std::array<std::string, 3> sidesOf(Tokens size, int depth = 0) const;
   // The numbers between the braces of the array that `pointer` names; empty if it is no such array.
   std::string elementsOf(Tokens pointer) const;
+  // The size in the cudaMalloc that set `pointer`; empty if there is none.
+  std::string bytesAllocatedFor(Tokens pointer, int depth = 0) const;
   // The type that `variable` was declared with, less its stars.
   std::string baseTypeOf(Tokens variable) const;
 
@@ -39,6 +41,8 @@ private:
   std::optional<std::string> templateArgumentFor(std::size_t use, int depth) const;
   Tokens valueFrom(std::size_t first) const;
   std::optional<Tokens> valueOf(const Declaration& declaration, const std::string& member = "") const;
+  bool alwaysPrecedes(std::size_t first, std::size_t last) const;
+  std::string asConstantCode(std::size_t token) const;
   bool isDeclaredWith(const Declaration& declaration, const std::string& word) const;
   std::string resolvedName(std::size_t use, int depth) const;
 

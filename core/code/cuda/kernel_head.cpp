@@ -73,7 +73,7 @@ std::string FunctionWriter::impliedAnnotation(const clang::VarDecl& variable, Tr
   const std::string values = numbers.empty() ? "" : " /*@ values=" + joined(numbers, ",") + " */";
   if (home == Home::Device) return fmt::format(" /*@ count={} */{}", elementsOf(type, context_), values);
   // The host may fill only the start of it.
-  kernel.host.bytes[name] = static_cast<std::size_t>(context_.getTypeSizeInChars(type).getQuantity());
+  kernel.host.capacities[name] = elementsOf(type, context_);
   return values;
 }
 
@@ -88,7 +88,12 @@ void FunctionWriter::addTexture(const clang::VarDecl& texture, const std::string
   parameters.push_back({source, imageDeclaration(texture) + format + rest});
   if (!use.hasSampler) return;
   std::string keys = workshop_.host.samplerKeys();
-  if (keys.find("normalized") == std::string::npos && use.seemsNormalised) keys += " normalized=true";
+  if ((keys + said).find("normalized") == std::string::npos && use.seemsNormalised) {
+    keys += " normalized=true";
+    const std::string note = fmt::format("'{0}' is read at fractions of its size, since the coordinates are divided by the picture's sides. "
+        "If they are meant as texels, set {0}_sampler.normalized=false.", texture.getNameAsString());
+    item_.remarks.push_back({offsetOf(texture.getLocation(), context_), {Severity::Note, {}, note}});
+  }
   const auto asComment = [](const std::string& words) { return words.empty() ? "" : " /*@ " + std::string(trimmed(words)) + " */"; };
   samplers.push_back({source, "sampler_t " + samplerOf(texture) + asComment(keys) + asComment(said)});
 }

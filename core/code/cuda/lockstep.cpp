@@ -120,7 +120,7 @@ void FunctionWriter::maskedJump(const clang::Stmt* node, const clang::Stmt* targ
   }
   line(clearing);
   if (lastJumps_.contains(node)) return;
-  if (exit_.empty()) exit_ = freshLocal("onward");
+  if (exit_.empty()) exit_ = freshLocal("kiln_onward");
   line("goto " + exit_ + ";");
 }
 

@@ -178,7 +178,10 @@ void parse(Text& text, const std::string& questions, const std::string& headerFo
            const SemaStep& visit) {
   ClangSetup setup = setupForCuda(headerFolder);
   includeWhatIsUsed(text, setup);
+  if (text.packsTriples) setup.arguments.emplace_back("-D__KILN_PACKED_TRIPLES");
   ReadAction action([&](clang::Sema& sema) {
+    // Clang closed the file's scope at its end, but an instance may still have to declare a built-in function there.
+    sema.TUScope = sema.getCurScope();
     instantiate(sema);
     text.macroValues = macroValuesOf(sema.getPreprocessor());
     visit(sema);

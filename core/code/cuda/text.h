@@ -47,6 +47,7 @@ struct Text {
   std::map<std::size_t, std::string> missingHeaders;  // of those in quotes, by offset
   std::vector<Finding> findings;                      // Clang's, for host code too
   std::map<std::string, double> macroValues;
+  bool packsTriples = false;  // its 3-vectors are to be structs, as large as CUDA's
 
   explicit Text(std::string text);
 

@@ -6,6 +6,7 @@
 #include "core/code/analysis/analyze.h"
 #include "core/code/cuda/kernels.h"
 #include "core/code/cuda/reader.h"
+#include "core/code/cuda/words.h"
 
 namespace kiln {
 namespace cuda {
@@ -62,26 +63,38 @@ Diagnostics diagnosticsOf(const std::vector<Finding>& findings, const Text& text
   return diagnostics;
 }
 
-}  // namespace
-}  // namespace cuda
-
-Translation translateCuda(const Program& cuda, const WantedKernels& wanted, const std::string& headerFolder) {
-  cuda::Text text(cuda.text);
-  cuda::preprocess(text, headerFolder);
-  cuda::Kernels kernels(text, wanted);
-  cuda::TranslatedText translated;
-  cuda::parse(
+Translation translationOf(Text text, const Program& cuda, const WantedKernels& wanted, const std::string& headerFolder) {
+  Kernels kernels(text, wanted);
+  TranslatedText translated;
+  parse(
       text, kernels.questions(), headerFolder, [&](clang::Sema& sema) { kernels.instantiate(sema); },
       [&](clang::Sema& sema) { translated = kernels.translate(sema, readFile(headerFolder + "/support.cl")); });
-  cuda::mentionMissingHeaders(text, translated.findings);
-  Translation translation{.program = cuda::programOf(translated.lines, cuda),
-                          .diagnostics = cuda::diagnosticsOf(translated.findings, text, cuda),
+  mentionMissingHeaders(text, translated.findings);
+  Translation translation{.program = programOf(translated.lines, cuda),
+                          .diagnostics = diagnosticsOf(translated.findings, text, cuda),
                           .spellings = translated.spellings,
                           .kernels = translated.kernels,
                           .macroValues = text.macroValues};
   translation.missingDefines = askForDefines(translation.diagnostics);
   if (hasErrors(translation.diagnostics)) translation.program = untranslated(cuda);
   return translation;
+}
+
+bool castsTriples(const Translation& translation) {
+  return llvm::any_of(translation.diagnostics, [](const Diagnostic& said) { return said.message.ends_with(refusalOf(kCastOfTriples)); });
+}
+
+}  // namespace
+}  // namespace cuda
+
+Translation translateCuda(const Program& cuda, const WantedKernels& wanted, const std::string& headerFolder) {
+  cuda::Text text(cuda.text);
+  cuda::preprocess(text, headerFolder);
+  Translation plain = cuda::translationOf(text, cuda, wanted, headerFolder);
+  if (!cuda::castsTriples(plain)) return plain;
+  text.packsTriples = true;
+  Translation packed = cuda::translationOf(text, cuda, wanted, headerFolder);
+  return hasErrors(packed.diagnostics) || packed.kernels.size() < plain.kernels.size() ? plain : packed;
 }
 
 }  // namespace kiln

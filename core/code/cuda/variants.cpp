@@ -3,6 +3,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 
+#include "core/code/cuda/fractions.h"
 #include "core/code/cuda/words.h"
 
 namespace kiln::cuda {
@@ -37,24 +38,6 @@ const clang::FunctionDecl* functionNamedBy(const clang::Expr* value, const Varia
   const auto* parameter = dyn_cast<clang::ParmVarDecl>(name->getDecl());
   const bool isOwn = parameter != nullptr && parameter->getDeclContext() == &in.function();
   return isOwn ? in.key.functions.at(parameter->getFunctionScopeIndex()) : nullptr;
-}
-
-// Whether it is divided by something that is no constant, as in (x + 0.5f) / width.
-bool seemsAFraction(const clang::Stmt* node, const clang::ASTContext& context, int depth = 0) {
-  constexpr int kDeepest = 4;
-  const auto* binary = dyn_cast<clang::BinaryOperator>(node);
-  if (binary != nullptr && binary->getOpcode() == clang::BO_Div && binary->getType()->isFloatingType()) {
-    const clang::VarDecl* divisor = variableOf(binary->getRHS()->IgnoreParenCasts());
-    return divisor != nullptr && isa<clang::ParmVarDecl>(divisor) && divisor->getType()->isIntegerType();
-  }
-  if (binary != nullptr && binary->getOpcode() == clang::BO_Mul && !binary->getRHS()->isEvaluatable(context) && !binary->getLHS()->isEvaluatable(context)) {
-    const auto isWhole = [](const clang::Expr* factor) { return factor->IgnoreParenCasts()->getType()->isIntegerType(); };
-    if (isWhole(binary->getLHS()) || isWhole(binary->getRHS())) return false;
-  }
-  const auto* name = dyn_cast<clang::DeclRefExpr>(node);
-  const clang::VarDecl* variable = name != nullptr ? variableOf(name) : nullptr;
-  if (variable != nullptr && initialiserOf(*variable) != nullptr) return depth < kDeepest && seemsAFraction(initialiserOf(*variable), context, depth + 1);
-  return !isa<clang::CallExpr>(node) && llvm::any_of(partsOf(node), [&](const clang::Stmt* part) { return seemsAFraction(part, context, depth); });
 }
 
 void addUse(TextureUse& known, const TextureUse& found) {
@@ -177,7 +160,7 @@ void Variants::notePattern(const Call& call, const std::string& pattern, Variant
     const TextureUse use{.image = pattern.substr(0, pattern.find(':')),
                          .texel = writes ? call.arguments[0]->getType() : call.callee->getReturnType(),
                          .hasSampler = pattern.find("SAMPLER") != std::string::npos,
-                         .seemsNormalised = llvm::all_of(llvm::drop_begin(call.arguments), [&](const clang::Expr* place) { return seemsAFraction(place, context_); })};
+                         .seemsNormalised = llvm::all_of(llvm::drop_begin(call.arguments), [&](const clang::Expr* place) { return seemsAFraction(place, in.function()); })};
     addUse(in.textures[texture], use);
   }
 }

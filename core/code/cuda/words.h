@@ -26,6 +26,8 @@ bool isReserved(const std::string& word);
 // "the library name 'thrust'", for a name of CUDA's that has no counterpart.
 std::optional<std::string> describeUnsupported(const std::string& word);
 
+constexpr const char* kCastOfTriples = "a cast to or from a pointer to 3-vectors, beside helper_math.h's use of them,";
+
 std::string refusalOf(const std::string& what, const std::string& advice = "");
 
 }  // namespace kiln::cuda

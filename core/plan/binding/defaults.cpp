@@ -116,8 +116,15 @@ std::optional<Implied> impliedValue(Binder& binder, PassState& pass, Slot& slot)
 double defaultValue(Binder& binder, PassState& pass, Slot& slot) {
   const Settings& said = slot.settings;
   if (!said.choices.empty()) return areNumbers(said.choices) ? *parseNumber(said.choices[0]) : 0;
-  if (slot.isOffset || said.control == Control::Toggle) return 0;
+  if (slot.isOffset) return 0;
+  if (said.control == Control::Toggle) return slot.argument->hostValue.value_or(0);
   const std::optional<Implied> implied = impliedValue(binder, pass, slot);
+  if (!implied && slot.argument->hostValue) {
+    slot.reason = "the host code passes it";
+    slot.origin = Origin::Derived;
+    slot.isTheHosts = true;
+    return *slot.argument->hostValue;
+  }
   if (!implied) return slot.number->control.value;
   slot.reason = implied->reason;
   slot.origin = Origin::Derived;

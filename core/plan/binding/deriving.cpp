@@ -127,7 +127,8 @@ Derivation derivationOf(Binder& binder, PassState& pass, const Posed& posed) {
                        goesByGroups(pass, posed, *solution) || pass.rangeIsUnknown;
   if (changes) deriveLaunch(binder, pass, posed, *solution, derivation.derived);
   for (std::size_t i = 0; i < posed.parameters.size(); ++i) {
-    if (posed.parameters[i].slot != nullptr && solution->isPinned[i])
+    const bool isTheHosts = solution->best.choice.numbers[i] == posed.puzzle.parameters[i].hostValue;
+    if (posed.parameters[i].slot != nullptr && (solution->isPinned[i] || isTheHosts))
       derivation.fitted.insert(posed.parameters[i].slot->name);
   }
   derivation.doubts = doubtsAbout(binder, pass, posed, *solution);

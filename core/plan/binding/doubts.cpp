@@ -120,6 +120,7 @@ bool isLooseSize(const Posed& posed, const solving::Solution& solution, std::siz
   if (slot == nullptr || !posed.puzzle.parameters[parameter].isOpen || !solution.shapes[parameter]) return false;
   const double value = solution.best.choice.numbers[parameter];
   const double first = posed.puzzle.first.numbers[parameter];
+  if (value == posed.puzzle.parameters[parameter].hostValue) return false;
   const bool isSide = slot->role == Role::Width || slot->role == Role::Height;
   if (isSide && value > first && solving::sidesOf(posed.puzzle).count(value) == 0) return true;
   const auto isErratic = [](const solving::Footprint& footprint) {
@@ -272,6 +273,10 @@ bool isUnproven(const Posed& posed, const solving::Solution& solution) {
 Diagnostics doubtsAbout(const Binder& binder, const PassState& pass, const Posed& posed,
                         const solving::Solution& solution) {
   Diagnostics doubts;
+  if (solution.isTheHostsLaunch) {
+    if (const auto doubt = doubtAboutNumbers(pass, posed, solution)) doubts.push_back(*doubt);
+    return doubts;
+  }
   for (const auto& doubt : {doubtAboutFit(pass, posed, solution), doubtAboutNumbers(pass, posed, solution),
                             doubtAboutRange(binder, pass, solution)}) {
     if (doubt) doubts.push_back(*doubt);

@@ -9,6 +9,7 @@
 #include "core/plan/binding/expressions.h"
 #include "core/plan/binding/fingerprint.h"
 #include "core/plan/binding/fitting.h"
+#include "core/plan/binding/host_launch.h"
 #include "core/plan/binding/numbers.h"
 #include "core/plan/binding/ranges.h"
 #include "core/plan/binding/values.h"
@@ -44,7 +45,10 @@ SamplerArgument samplerOf(const Slot& slot) {
 
 LocalArgument localMemoryOf(Binder& binder, PassState& pass, Slot& slot) {
   const std::optional<SettingText>& count = slot.settings.count ? slot.settings.count : slot.settings.size;
-  if (const auto derived = pass.derived.localCounts.find(slot.name); derived != pass.derived.localCounts.end()) {
+  const auto derived = pass.derived.localCounts.find(slot.name);
+  const bool isDerived = derived != pass.derived.localCounts.end();
+  if (!count && pass.unit->isTranslated) return {dynamicSharedBytes(binder, pass, slot, isDerived ? derived->second : 0)};
+  if (isDerived) {
     slot.reason += fmt::format("; its indices reach {} elements", derived->second);
     return {derived->second * slot.element.size};
   }

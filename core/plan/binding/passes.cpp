@@ -11,7 +11,7 @@
 #include "core/base/model/limits.h"
 #include "core/base/model/text.h"
 #include "core/code/source/conditions.h"
-#include "core/plan/binding/ranges.h"
+#include "core/plan/binding/host_launch.h"
 #include "core/plan/binding/roles.h"
 
 namespace kiln::binding {
@@ -226,26 +226,6 @@ void takeBlockSizes(Binder& binder, PassState& pass) {
          fmt::format("The local size is set to {}, which is not what {} says. Clear it, or change the define.",
                      joined(pass.said.local, "×"), joined(blocks, "×"))});
   }
-}
-
-// What a kernel computes through shared memory depends on its block, so it gets the one that its host code gives it.
-void takeHostBlock(Binder& binder, PassState& pass) {
-  const Kernel& kernel = *pass.kernel;
-  const bool sharesMemory =
-      kernel.localBytes > 0 || std::ranges::count(kernel.arguments, ArgumentKind::Local, &Argument::kind) > 0;
-  if (kernel.hostBlock.empty() || !sharesMemory || !pass.said.local.empty()) return;
-  const Range block(kernel.hostBlock.begin(), kernel.hostBlock.begin() + kernel.dimensions);
-  const std::size_t threads = kernel.hostBlock[0] * kernel.hostBlock[1] * kernel.hostBlock[2];
-  const std::size_t most = largestGroup(pass, binder.device);
-  if (threads > most) {
-    binder.problems.add(
-        {Severity::Warning, kernel.where,
-         fmt::format("The host code launches '{}' in blocks of {} threads, but this device allows it {}. It runs in "
-                     "smaller blocks, which may change its result.",
-                     kernel.name, threads, most)});
-    return;
-  }
-  for (const std::size_t side : block) pass.said.local.push_back(std::to_string(side));
 }
 
 void addPass(Binder& binder, const Pass& said, const Source& source, bool enabled) {

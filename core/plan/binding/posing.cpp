@@ -5,6 +5,7 @@
 
 #include "core/base/model/data_path.h"
 #include "core/base/model/text.h"
+#include "core/plan/binding/host_launch.h"
 #include "core/plan/binding/ranges.h"
 #include "core/plan/binding/sizes.h"
 #include "core/plan/binding/values.h"
@@ -51,6 +52,7 @@ public:
       if (puzzle_.model.terms[term].op == IndexOp::Argument) addParameter(term);
     }
     addRanges();
+    addHostLaunch(binder_, pass_, posed_);
     return std::move(posed_);
   }
 
@@ -212,7 +214,7 @@ private:
     parameter.isOpen = !isSaid && number.live.empty() && !isFloat(slot.element.scalar) && !slot.isOffset &&
                        !isKnownSide && !isSettledByName(slot) && !posed_.isSizedByTheUser && !isNamedInASize(slot.name);
     parameter.cost = costOfChanging(slot);
-    parameter.isDefault = slot.origin == Origin::Defaulted;
+    parameter.isDefault = slot.origin == Origin::Defaulted || slot.isTheHosts;
     parameter.hasRole = slot.role != Role::Control;
     parameter.isWindow = !parameter.hasRole && slot.number->tableMeasure && slot.number->tableMeasure->general;
     if (slot.role == Role::Channels && parameter.isOpen) parameter.expected = channelsOfFirstFile();

@@ -126,9 +126,13 @@ Range pickLocal(Binder& binder, PassState& pass) {
   // A global size that is said in terms of the local one will fit whatever is picked.
   const bool globalFollows = std::ranges::any_of(pass.said.global, namesLocalSize);
   const Range items = globalFollows ? Range(pass.said.global.size(), limits::kWorkItems) : itemsOf(binder, pass);
+  if (items.size() > 3) return {1};  // the range itself is refused
   const Range& tile = pass.guesses->tile;
   const std::size_t most = largestGroup(pass, binder.device);
-  const Range wanted = groupWanted(tile, items);
+  Range wanted = groupWanted(tile, items);
+  // A warp then runs along a row, as nearly all code that uses them expects.
+  if (pass.kernel->usesWarps && tile.empty() && items.size() > 1) std::ranges::copy(Range{32, 8}, wanted.begin());
+  if (const Range& hosts = pass.kernel->hostBlock; !hosts.empty()) wanted.assign(hosts.begin(), hosts.begin() + std::ssize(items));
   const Range allowed = halvedToHold(wanted, most);
   Range local = allowed;
   if (!pass.said.roundUp) {

@@ -9,6 +9,7 @@
 #include "core/base/model/data_path.h"
 #include "core/base/model/text.h"
 #include "core/plan/binding/file_shapes.h"
+#include "core/plan/binding/host_launch.h"
 
 namespace kiln::binding {
 namespace {
@@ -154,6 +155,7 @@ void gatherSettings(Binder& binder, ResourceState& state) {
   binder.problems.attempt(first, [&] { addSharedKeys(binder, state); });
   state.table = std::ranges::all_of(state.uses, [](const Use& use) { return use.slot->table; });
   if (settings.file) lookUpFile(binder, state);
+  takeHostCount(state);
 }
 
 void warnIfNeverWritten(Binder& binder, const ResourceState& state) {

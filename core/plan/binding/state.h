@@ -40,6 +40,7 @@ struct Slot : ArgumentBinding {
   const NumberGuess* number = nullptr;
   const RoleGuess* reading = nullptr;  // of its name, which says whose size it is
   bool isOffset = false;
+  bool isTheHosts = false;  // it starts as what CUDA host code passes
   Lazy<std::vector<Number>> numbers;
 
   const Usage& usage() const { return argument->usage; }

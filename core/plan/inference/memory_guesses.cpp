@@ -1,17 +1,38 @@
 #include "core/plan/inference/memory_guesses.h"
 
+#include <algorithm>
+
 #include "core/base/model/text.h"
 #include "core/plan/inference/names.h"
 
 namespace kiln::inference {
 namespace {
 
+// As in "sum[i] = 0; for (…) sum[i] += …", where what it held before makes no difference.
+bool isWrittenBeforeRead(const Argument& argument, const Kernel& kernel) {
+  const IndexModel& model = kernel.indices;
+  const auto memory = static_cast<int>(&argument - kernel.arguments.data());
+  std::vector<const IndexedAccess*> stores;
+  for (const IndexedAccess& access : model.accesses) {
+    if (access.memory != memory) continue;
+    const auto comesFirst = [&](const IndexedAccess* store) {
+      const auto holdsHere = [&](TermId condition) { return std::ranges::count(access.conditions, condition) > 0; };
+      return store->offset == access.offset && store->bytes >= access.bytes && std::ranges::all_of(store->conditions, holdsHere);
+    };
+    if (access.reads && std::ranges::none_of(stores, comesFirst)) return false;
+    if (!access.reads) stores.push_back(&access);
+  }
+  return !stores.empty() && std::ranges::count(model.lost, memory) == 0;
+}
+
 // Qualifiers first, then the body, and the name last.
-std::optional<Direction> directionOf(const Argument& argument, const Words& words) {
+std::optional<Direction> directionOf(const Argument& argument, const Kernel& kernel, const Words& words) {
   const Usage& usage = argument.usage;
   if (argument.writeOnly) return Direction{.writes = true, .reason = "it is write_only"};
   if (argument.readOnly && !usage.written)
     return Direction{.reads = true, .reason = argument.kind == ArgumentKind::Image ? "it is read_only" : "it is const"};
+  if (usage.read && usage.written && isWrittenBeforeRead(argument, kernel))
+    return Direction{.writes = true, .reason = "the kernel writes it before it reads it"};
   if (usage.read && usage.written) return Direction{true, true, "the kernel reads and writes it"};
   if (usage.read) return Direction{.reads = true, .reason = "the kernel only reads it"};
   if (usage.written) return Direction{.writes = true, .reason = "the kernel only writes it"};
@@ -87,7 +108,7 @@ std::optional<Scalar> imageAccessOf(const Usage& usage) {
 
 MemoryGuess guessMemory(const Argument& argument, const Kernel& kernel) {
   const Words words = wordsOf(argument.name);
-  MemoryGuess guess{.direction = directionOf(argument, words), .namedAsOutput = suggestsOutput(words)};
+  MemoryGuess guess{.direction = directionOf(argument, kernel, words), .namedAsOutput = suggestsOutput(words)};
   guess.namedAsSize = NumberGuess{rolesNamed(words)}.plainRole() == Role::Size;
   guess.element = elementTouched(argument);
   if (argument.kind == ArgumentKind::Image) {

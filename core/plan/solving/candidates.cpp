@@ -129,6 +129,7 @@ std::vector<Sides> candidatesForLocal(const Puzzle& puzzle) {
   sides.erase(1);
   std::vector<Sides> groups;
   for (const double side : sides) groups.push_back({side, puzzle.dimensions == 1 ? 1 : side, 1});
+  if (puzzle.hostLocal) groups.push_back(*puzzle.hostLocal);
   if (puzzle.dimensions == 1) return groups;
   for (const double side : sides) {
     groups.insert(groups.end(),

@@ -15,6 +15,9 @@ double misfitOfSized(const Footprint& footprint, const Arrangement& arrangement,
   if (!footprint.isReached) return 0;
   const Flaws flaws = flawsOf(footprint, arrangement, dimensions);
   double misfit = flaws.isAskew ? 2 : 0;
+  // Where an argument says how much each group takes of a matrix, that is most likely a row.
+  const double groupBytes = footprint.widest.usesArguments ? footprint.widest.groupBytes : 0;
+  if (dimensions == 1 && arrangement.hasRows() && std::fmod(groupBytes, arrangement.rowBytes) != 0) misfit += 0.25;
   if (flaws.overruns) {
     misfit += footprint.certainLowest < 0 ? 3 : 0;
     if (footprint.certainEnd > arrangement.bytes) misfit += 4 + doublings(footprint.certainEnd / arrangement.bytes) / 2;
@@ -149,7 +152,8 @@ double misfitOfRows(const Puzzle& puzzle, Probe& probe, const Choice& choice) {
 double departureOf(const Puzzle& puzzle, const Choice& choice) {
   double departure = 0;
   for (std::size_t i = 0; i < choice.numbers.size(); ++i) {
-    if (choice.numbers[i] != puzzle.first.numbers[i]) departure += puzzle.parameters[i].cost;
+    const Parameter& parameter = puzzle.parameters[i];
+    if (choice.numbers[i] != puzzle.first.numbers[i] && choice.numbers[i] != parameter.hostValue) departure += parameter.cost;
   }
   for (std::size_t i = 0; i < choice.arrangements.size(); ++i) {
     if (!puzzle.buffers[i].arrangements.empty())
@@ -159,6 +163,7 @@ double departureOf(const Puzzle& puzzle, const Choice& choice) {
     if (choice.global[dimension] != puzzle.first.global[dimension])
       departure += dimension < puzzle.dimensionsOfImage ? puzzle.costOfLeavingImage : 0.1;
   }
+  if (puzzle.hostLocal && puzzle.localIsOpen) return departure + (choice.local != *puzzle.hostLocal ? 1 : 0);
   return departure + (choice.local != puzzle.first.local ? 0.3 : 0);
 }
 
@@ -204,7 +209,7 @@ void assessNumber(const Puzzle& puzzle, const Probe& probe, std::size_t index, A
 
   // Almost any buffer fits a matrix of one column.
   const bool isSide = parameter.mayBeASide && probe.scalesOrBounds(parameter.term);
-  const bool hasAReason = !parameter.isDefault && number == puzzle.first.numbers[index];
+  const bool hasAReason = (!parameter.isDefault && number == puzzle.first.numbers[index]) || number == parameter.hostValue;
   if (!isSide || hasAReason) return;
   if (number <= 1) {
     assessment.oddness += number == 1 ? 0.7 : 0.8;
@@ -251,6 +256,21 @@ bool merelyOverruns(const Puzzle& puzzle, const Assessment& assessment) {
     ofOverruns += misfitOfBuffer(puzzle, buffer, laid, footprint);
   }
   return overruns && assessment.misfit - ofOverruns < 0.3 && assessment.oddness < 0.9;
+}
+
+bool suitsGivenBuffers(const Puzzle& puzzle, const Assessment& assessment) {
+  for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
+    const Buffer& buffer = puzzle.buffers[i];
+    if (buffer.sizing != Sizing::Given) continue;
+    const Arrangement& laid = buffer.arrangements[assessment.choice.arrangements[i]];
+    const Footprint& footprint = assessment.footprints[i];
+    const Flaws flaws = flawsOf(footprint, laid, puzzle.dimensions);
+    if (flaws.overruns || flaws.isAskew) return false;
+    if (buffer.hostBytes == laid.bytes) continue;
+    const bool isUnseen = !footprint.isKnown() || !footprint.widest.isCertain;
+    if (flaws.shareUsed < 0.9 || (buffer.hostBytes > 0 && isUnseen)) return false;
+  }
+  return misfitOfIdleness(puzzle, assessment.footprints) == 0;
 }
 
 bool isPlainlyWrong(const Puzzle& puzzle, const Assessment& assessment) {

@@ -32,6 +32,9 @@ bool merelyOverruns(const Puzzle& puzzle, const Assessment& assessment);
 // Whether it can hardly be what the kernel's author meant, as opposed to leaving a part of a buffer alone.
 bool isPlainlyWrong(const Puzzle& puzzle, const Assessment& assessment);
 
+// Whether the user's data is as large as the host code's, or else is all used and never left.
+bool suitsGivenBuffers(const Puzzle& puzzle, const Assessment& assessment);
+
 // Past this, an index is a fault and not a size.
 constexpr double kAbsurdBytes = 1 << 30;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace kiln::solving {
 namespace {
@@ -271,6 +272,60 @@ bool Probe::startsAPair(const Site& site, std::size_t variable) {
          all[variable + 1].mover == Mover::GroupId && all[variable + 1].index == all[variable].index;
 }
 
+// Whether the counter's loop starts at this id, as in `for (i = id; i < n; i += items)`.
+bool Probe::stridesOver(const Variable& counter, const Variable& id) const {
+  if (counter.mover != Mover::Counter || (id.mover != Mover::Id && id.mover != Mover::LocalId)) return false;
+  const IndexOp op = id.mover == Mover::Id ? IndexOp::GlobalId : IndexOp::LocalId;
+  return std::ranges::any_of(counter.loopTerms, [&](TermId term) { return terms_[term].op == op && terms_[term].index == id.index; });
+}
+
+// Only the first few work-items may have a last round. So the id gives way, as in `pushGroup`.
+double Probe::pushRounds(Site& site, Variable& id, Variable& counter, double sign) {
+  constexpr double kNone = -1e300;
+  push(site, id, -sign, kNone);
+  push(site, counter, sign, kNone);
+  return push(site, id, sign, kNone);
+}
+
+// The work-items and the rounds of such a loop make one axis, if each round starts where the last one ended.
+void Probe::joinRounds(Site& site, Reach& reach) {
+  for (Variable& counter : site.variables) {
+    const auto id = std::ranges::find_if(site.variables, [&](const Variable& one) { return stridesOver(counter, one); });
+    if (id == site.variables.end() || counter.isLost) continue;
+    const auto own = std::ranges::find_if(reach.axes, [&](const Axis& axis) { return axis.mover == id->mover && axis.index == id->index; });
+    if (own == reach.axes.end() || own->stride == 0) continue;
+    const std::pair centre(id->value, counter.value);
+    const double round = offsetAt(site, counter, centre.second + 1) - offsetAt(site, counter, centre.second);
+    if (round != own->stride * (lastOf(*id) + 1)) continue;
+    double span = 0;
+    for (const double sign : {1, -1}) {
+      span += pushRounds(site, *id, counter, sign);
+      set(*id, centre.first);
+      set(counter, centre.second);
+    }
+    own->extent = span / own->stride + 1;
+    std::erase_if(reach.axes, [&](const Axis& axis) { return axis.mover == Mover::Counter && axis.index == counter.index; });
+  }
+}
+
+// From the first item of the first group to the last of the last, with any rounds that were joined to the items.
+double Probe::spanOfGroups(Site& site, std::size_t localId, const Reach& reach) {
+  std::vector<double> centre;
+  std::ranges::transform(site.variables, std::back_inserter(centre), &Variable::value);
+  double span = 0;
+  for (const double sign : {1, -1}) {
+    double furthest = pushGroup(site, localId, sign);
+    for (Variable& counter : site.variables) {
+      const auto isItsAxis = [&](const Axis& axis) { return axis.mover == Mover::Counter && axis.index == counter.index; };
+      if (stridesOver(counter, site.variables[localId]) && !counter.isLost && std::ranges::none_of(reach.axes, isItsAxis))
+        furthest = pushRounds(site, site.variables[localId], counter, sign);
+    }
+    span += furthest;
+    for (std::size_t i = 0; i < centre.size(); ++i) set(site.variables[i], centre[i]);
+  }
+  return span;
+}
+
 // A group's items and the groups make one axis, if the groups leave no room between them.
 void Probe::joinGroups(Site& site, Reach& reach) {
   for (std::size_t i = 0; i < site.variables.size(); ++i) {
@@ -287,16 +342,9 @@ void Probe::joinGroups(Site& site, Reach& reach) {
     const double groupStride = group != reach.axes.end() ? group->stride : groupBytes;
     const bool readsAHalo = !site.access->writes && groupStride > 0 && groupStride < groupBytes;
     if (groupStride != groupBytes && !readsAHalo) continue;
-    const std::pair centre(site.variables[i].value, site.variables[i + 1].value);
-    double span = 0;
-    for (const double sign : {1, -1}) {
-      span += pushGroup(site, i, sign);
-      set(site.variables[i], centre.first);
-      set(site.variables[i + 1], centre.second);
-    }
-    local->extent = span / local->stride + 1;
+    local->extent = spanOfGroups(site, i, reach) / local->stride + 1;
     local->mover = Mover::Id;
-    if (group != reach.axes.end()) group->stride = 0;
+    if (group != reach.axes.end()) reach.groupBytes = std::exchange(group->stride, 0);
   }
   std::erase_if(reach.axes, [](const Axis& axis) { return axis.stride == 0; });
   std::ranges::stable_sort(reach.axes, {}, &Axis::stride);
@@ -311,6 +359,11 @@ double Probe::extreme(Site& site, double sign) {
   const double atCentre = best;
   for (std::size_t i = 0; i < site.variables.size(); ++i) {
     if (startsAPair(site, i)) best = pushGroup(site, i, sign);
+  }
+  for (Variable& counter : site.variables) {
+    for (Variable& id : site.variables) {
+      if (stridesOver(counter, id) && !counter.isLost) best = pushRounds(site, id, counter, sign);
+    }
   }
   // The second round is for a variable that had to wait for another, as in a triangle.
   for (int round = 0; round < (site.conditions.empty() ? 1 : 2); ++round) {
@@ -332,6 +385,7 @@ std::vector<Reach> Probe::reaches() {
     reach.isRegular = !reach.usesFractions;
     reach.isRepeated = isRepeated(site);
     for (Variable& variable : site.variables) measure(site, variable, reach);
+    joinRounds(site, reach);
     joinGroups(site, reach);
     evaluate(site.terms);
     reach.centre = values_[site.access->offset];

@@ -32,6 +32,7 @@ struct Reach {
   double lowest = 0;
   double end = 0;
   double centre = 0;       // one offset that it touches
+  double groupBytes = 0;   // from one group to the next, where the two kinds of id make one axis
   std::vector<Axis> axes;  // by stride, without those that leave the index as it is
 };
 
@@ -122,6 +123,10 @@ private:
   double extreme(Site& site, double sign);
   double pushGroup(Site& site, std::size_t localId, double sign);
   static bool startsAPair(const Site& site, std::size_t variable);
+  double pushRounds(Site& site, Variable& id, Variable& counter, double sign);
+  bool stridesOver(const Variable& counter, const Variable& id) const;
+  void joinRounds(Site& site, Reach& reach);
+  double spanOfGroups(Site& site, std::size_t localId, const Reach& reach);
   void joinGroups(Site& site, Reach& reach);
   double push(Site& site, Variable& variable, double sign, double best);
   std::optional<double> limitOf(const Bound& bound);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "core/base/model/index_model.h"
 
@@ -35,6 +36,7 @@ struct Buffer {
   double elementBytes = 1;
   std::vector<Arrangement> arrangements;  // the first is the one that names and types suggest
   std::vector<double> axes;               // of an array file, the outermost first
+  double hostBytes = 0;                   // that CUDA host code allocates for it, if known
   bool operator==(const Buffer&) const = default;
 };
 
@@ -48,6 +50,7 @@ struct Parameter {
   bool hasRole = false;     // its name makes it a width, a count or the like
   bool isWindow = false;    // its name makes it the side of a filter, which is small
   double expected = 0;      // if not 0, any other value is suspect: a channel count should be the file's
+  std::optional<double> hostValue;  // what CUDA host code passes
   bool operator==(const Parameter&) const = default;
 };
 
@@ -71,6 +74,8 @@ struct Puzzle {
   double costOfLeavingImage = 10;
   bool localIsOpen = false;
   double largestGroup = 1;
+  std::optional<Sides> hostGlobal;  // as CUDA host code launches it
+  std::optional<Sides> hostLocal;
   bool operator==(const Puzzle&) const = default;
 
   bool hasGivenBuffer() const {

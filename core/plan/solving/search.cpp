@@ -23,7 +23,9 @@ public:
   }
 
   void run(Solution& solution) {
-    const Choice best = bestChoice();
+    const std::optional<Choice> hosts = launchOfTheHost();
+    solution.isTheHostsLaunch = hosts.has_value();
+    const Choice best = hosts ? *hosts : bestChoice();
     solution.best = assess(puzzle_, probe_, best).value();
     for (int dimension = 0; dimension < puzzle_.dimensions; ++dimension)
       solution.rangeFollowsGuards &= probe_.guardLimit(dimension).has_value();
@@ -36,6 +38,32 @@ private:
   static constexpr double kPerfect = 0.3;  // a misfit below this is next to none
   static constexpr double kRefused = 1e9;
   static constexpr std::size_t kMostWork = 60'000'000;  // terms evaluated; a few tenths of a second
+
+  Choice withHostValues(Choice choice) const {
+    for (std::size_t i = 0; i < choice.numbers.size(); ++i)
+      choice.numbers[i] = puzzle_.parameters[i].hostValue.value_or(choice.numbers[i]);
+    return choice;
+  }
+
+  std::optional<Choice> launchOfTheHost() {
+    if (!puzzle_.hostGlobal) return std::nullopt;
+    Choice choice = withHostValues(plainestArrangements(puzzle_.first));
+    choice.global = *puzzle_.hostGlobal;
+    choice.local = *puzzle_.hostLocal;
+    const std::optional<Assessment> hosts = assess(puzzle_, probe_, choice);
+    if (!hosts) return std::nullopt;
+    // With no data of the user's, Kiln's own picture is the better thing to see, as long as the kernel suits it.
+    const bool isWanted = puzzle_.hasGivenBuffer() || assess(puzzle_, probe_, puzzle_.first).value().misfit > 1;
+    return isWanted && suitsGivenBuffers(puzzle_, *hosts) ? std::optional(choice) : std::nullopt;
+  }
+
+  Choice plainestArrangements(Choice choice) const {
+    for (std::size_t i = 0; i < puzzle_.buffers.size(); ++i) {
+      const std::vector<Arrangement>& ways = puzzle_.buffers[i].arrangements;
+      choice.arrangements[i] = std::ranges::min_element(ways, {}, &Arrangement::cost) - ways.begin();
+    }
+    return choice;
+  }
 
   Choice bestChoice() {
     // A smaller range would hide the kernel's fault. Only an input with a border of its own can excuse it.
@@ -124,12 +152,9 @@ private:
   }
 
   std::vector<Choice> starts() {
-    Choice plainest = followingGuards(puzzle_.first);
-    for (std::size_t i = 0; i < puzzle_.buffers.size(); ++i) {
-      const std::vector<Arrangement>& ways = puzzle_.buffers[i].arrangements;
-      plainest.arrangements[i] = std::ranges::min_element(ways, {}, &Arrangement::cost) - ways.begin();
-    }
+    const Choice plainest = plainestArrangements(followingGuards(puzzle_.first));
     std::vector<Choice> all{plainest, puzzle_.first};
+    if (withHostValues(plainest) != plainest) all.push_back(withHostValues(plainest));
     addStartsInOrderOfAxes(plainest, all);
     for (const double side : sidesOf(puzzle_)) {
       Choice square = plainest;
@@ -221,7 +246,7 @@ private:
     }
   }
 
-  std::vector<Choice> rearranged(const Choice& from, std::size_t buffer, std::size_t arrangement) const {
+  std::vector<Choice> rearranged(const Choice& from, std::size_t buffer, std::size_t arrangement) {
     const std::vector<Arrangement>& ways = puzzle_.buffers[buffer].arrangements;
     Choice alone = from;
     alone.arrangements[buffer] = arrangement;
@@ -236,7 +261,9 @@ private:
     for (const std::size_t i : open_) {
       if (puzzle_.parameters[i].expected != 0) withChannels.numbers[i] = puzzle_.parameters[i].expected;
     }
-    return {alone, alike, withChannels, exchanged(alike, count, count * growth, false)};
+    const double width = before.rowBytes / before.pixelBytes;
+    return {alone, alike, withChannels, exchanged(alike, count, count * growth, false),
+            followingGuards(exchanged(alike, width, width * growth, false))};
   }
 
   // Whatever is `one` becomes `other`, and the reverse too if `bothWays`.

@@ -14,6 +14,7 @@ struct Solution {
   std::vector<bool> decidesASize;  // for each parameter: another value would need another size of output
   std::vector<bool> shapes;        // for each parameter: it has a part in where the kernel reads or writes
   bool rangeFollowsGuards = true;  // the kernel bounds each of its ids itself
+  bool isTheHostsLaunch = false;   // the launch in its CUDA file suits the data as it stands
   // As good a fit with another arrangement of an input, if there is one.
   std::optional<Assessment> rival;
 

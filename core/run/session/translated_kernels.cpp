@@ -40,12 +40,16 @@ void restoreSpellings(const Translation& translation, Kernel& kernel) {
   }
 }
 
-// OpenCL 1.2 has no variables of type half, so the translation keeps their bits in structs.
-void restoreHalves(Argument& argument) {
-  const std::size_t name = argument.type.find("kiln_half");
-  if (name == std::string::npos) return;
-  argument.type.replace(name, std::string_view("kiln").size(), "_");
-  argument.element = Element::vector(Scalar::Half, static_cast<int>(argument.element.size / sizeOf(Scalar::Half)));
+// The translation makes structs of halves, which OpenCL 1.2 has no variables of, and at times of 3-vectors.
+void restoreVector(Argument& argument) {
+  constexpr std::string_view kPrefix = "kiln_";
+  const std::size_t start = argument.type.find(kPrefix);
+  if (start == std::string::npos) return;
+  const std::string rest = argument.type.substr(start + kPrefix.size());
+  const std::optional<Element> vector = elementNamed(rest.substr(0, rest.find_first_of("* ")));
+  if (!vector) return;
+  argument.type.erase(start, kPrefix.size());
+  argument.element = Element::tight(vector->scalar, vector->lanes);
 }
 
 void takeHostLaunch(const HostLaunch& launch, Kernel& kernel) {
@@ -55,6 +59,8 @@ void takeHostLaunch(const HostLaunch& launch, Kernel& kernel) {
     if (argument.kind == ArgumentKind::Local) argument.hostBytes = launch.sharedBytes;
     if (const auto bytes = launch.bytes.find(argument.name); bytes != launch.bytes.end())
       argument.hostBytes = bytes->second;
+    if (const auto capacity = launch.capacities.find(argument.name); capacity != launch.capacities.end())
+      argument.hostBytes = capacity->second * argument.element.size;
     const auto value = launch.values.find(argument.name);
     const Element& element = argument.element;
     const bool isOneNumber = argument.kind == ArgumentKind::Value && !element.isStruct() && element.lanes == 1;
@@ -85,7 +91,7 @@ Analysis inTermsOfSource(Analysis analysis, const Translation& translation) {
                               translation.diagnostics.end());
   for (Kernel& kernel : analysis.kernels) {
     restoreSpellings(translation, kernel);
-    std::ranges::for_each(kernel.arguments, restoreHalves);
+    std::ranges::for_each(kernel.arguments, restoreVector);
     if (const auto facts = translation.kernels.find(kernel.name); facts != translation.kernels.end())
       takeFacts(facts->second, kernel);
   }
