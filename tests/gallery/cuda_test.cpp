@@ -3,6 +3,7 @@
 #include <cmath>
 #include <complex>
 #include <numbers>
+#include <numeric>
 
 #include "tests/gallery/trial.h"
 
@@ -135,6 +136,82 @@ TEST_P(Gallery, CudaLosesNoLightWhereRaysMeet) {
   }
   const auto expected = [&](int x, int y, int lane) { return light[y * 37 + x] * std::array{0.12, 0.32, 0.45}[lane]; };
   EXPECT_TRUE(agrees(read(), expected, 1e-3, 3));
+}
+
+TEST_P(Gallery, CudaMetersEachTileAndBlendsTheirCurves) {
+  render(shipped("cuda/exposure", {150, 101}));
+  const Grid photo = read("photo");
+  const Grid tiles = computed({3, 2, 3}, [&](int column, int row, int lane) {
+    std::vector<double> lumas;
+    for (int y = 64 * row; y < std::min(64 * row + 64, 101); ++y) {
+      for (int x = 64 * column; x < std::min(64 * column + 64, 150); ++x) lumas.push_back(photo.luma(x, y));
+    }
+    const double mean = std::reduce(lumas.begin(), lumas.end()) / static_cast<double>(lumas.size());
+    return std::array{std::ranges::min(lumas), mean, std::ranges::max(lumas)}[lane];
+  });
+  EXPECT_TRUE(agrees(read("tiles"), tiles, 1e-5, 3));
+
+  const auto expected = [&](int x, int y, int lane) {
+    if (x <= 67) return x == 67 ? 1 : photo(x, y, lane);
+    const double before = photo.luma(x, y);
+    // The curve divides a luma's odds, between the tile's ends, by those of the tile's mean.
+    const auto curve = [&](int i, int j) {
+      const auto odds = [&](double luma) {
+        return std::max(luma - tiles(i, j, 0) + 0.04, 0.0) / std::max(tiles(i, j, 2) + 0.04 - luma, 1e-12);
+      };
+      return 1 - 1 / (1 + odds(before) / odds(tiles(i, j, 1)));
+    };
+    const int left = (x + 32) / 64 - 1;
+    const int top = (y + 32) / 64 - 1;
+    const auto row = [&](int j) { return std::lerp(curve(left, j), curve(left + 1, j), (x - 31.5) / 64 - left); };
+    const double after = std::lerp(row(top), row(top + 1), (y - 31.5) / 64 - top);
+    return photo(x, y, lane) * (1 + 0.8 * (after - before) / (before + 0.02));
+  };
+  EXPECT_TRUE(agrees(read(), expected, 1e-4, 3));
+}
+
+// The red of the sky that a point on the floor sees past the marbles, by a sum over an even spiral of directions.
+double redSkyAbove(double x, double z) {
+  // Each one's x, z and radius.
+  constexpr double kMarbles[][3] = {
+      {0, 0, 1}, {-2.1, 1.2, 0.9}, {2.1, 0.9, 0.8}, {-1.3, -1.2, 0.35}, {1.35, -1.4, 0.3}};
+  constexpr int kDirections = 400;
+  double sum = 0;
+  for (int i = 0; i < kDirections; ++i) {
+    const std::complex<double> flat = std::polar(std::sqrt((i + 0.5) / kDirections), 2.399963 * i);
+    const double up = std::sqrt(1 - std::norm(flat));
+    const auto hides = [&](const double* marble) {
+      const std::complex<double> to(marble[0] - x, marble[1] - z);
+      return (to * std::conj(flat)).real() + marble[2] * up > std::abs(to);  // which is the length of a tangent
+    };
+    if (std::ranges::any_of(kMarbles, hides)) continue;
+    sum +=
+        0.8 - 0.76 * std::pow(up, 0.25) + 11 * std::max(0.64 * up - 0.6 * flat.real() - 0.48 * flat.imag() - 0.7, 0.0);
+  }
+  return sum / kDirections;
+}
+
+TEST_P(Gallery, CudaPathsAddUpToTheSkyThatTheFloorSees) {
+  start(shipped("cuda/marbles", {32, 18}, {{"bounces", "1"}}));
+  run(300);
+  const Grid sum = read("sum");
+  EXPECT_EQ(sum(31, 17, 3), 300);
+  // Patches of 8×3 pixels, along the floor in front of the marbles.
+  for (int left = 0; left < 32; left += 8) {
+    double traced = 0;
+    double expected = 0;
+    for (int i = 0; i < 8 * 3; ++i) traced += sum(left + i % 8, 15 + i / 8, 0) / 300 / (8 * 3);
+    for (int v = 0; v < 18; ++v) {
+      for (int u = 0; u < 48; ++u) {
+        const double reach = 1.7 / ((15 + (v + 0.5) / 6) / 18 - 0.25);
+        const double x = reach * (left + (u + 0.5) / 6 - 16) / 18;
+        const double z = reach * 1.9 - 7;
+        expected += (std::fmod(std::floor(x) + std::floor(z), 2) == 0 ? 0.7 : 0.25) * redSkyAbove(x, z) / (18 * 48);
+      }
+    }
+    EXPECT_NEAR(traced, expected, 0.05 * expected) << left;
+  }
+  EXPECT_NEAR(read()(3, 16, 0), std::sqrt(sum(3, 16, 0) / 300), 1e-5);
 }
 
 }  // namespace
