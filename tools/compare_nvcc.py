@@ -1,179 +1,248 @@
-"""Runs each CUDA kernel of the project twice, built by nvcc and translated by Kiln, and compares the results.
+"""Runs each CUDA kernel of the project twice, built by nvcc and translated by Kiln, and compares results and times.
 
-Run it as `python3 tools/compare_nvcc.py [--device D]...` after a build. It needs NumPy, nvcc and an NVIDIA GPU.
+Run it as `python3 tools/compare_nvcc.py [--device D]... [KERNEL]...` after a build. It needs NumPy, nvcc and an NVIDIA
+GPU. Results are compared at a small, odd size, and times are taken at a large one.
 """
 import argparse
-import ctypes
+import json
+import os
 import re
+import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
+import threading
+import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
+from cuda_driver import Built, Gpu, Outcome
+from nvcc_cases import CHECKED_SIZE, Case, Image, Size, cases_at
+
 ROOT = Path(__file__).resolve().parent.parent
-WIDTH, HEIGHT = 150, 101  # no whole number of blocks either way
-f32, i32 = np.float32, np.int32
+BUDGET = 0.02  # seconds of sampling for each kernel
+PATIENCE = 40  # seconds for one run of kiln-cli
+SHORTEST = 0.01  # milliseconds; below this, the cost of launching is much of nvcc's time
+T = TypeVar("T")
+
+
+def output_of(*command: object) -> str:
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, errors="replace")
+    if done.returncode != 0:
+        said = (done.stderr or done.stdout).replace(f"{ROOT}/", "").strip().splitlines()
+        errors = [line for line in said if "error" in line] or said
+        raise RuntimeError("\n    ".join(errors[:4]) or f"{command[0]} exited with {done.returncode}")
+    return done.stdout
+
+
+def build_with_nvcc(path: str, architecture: str, scratch: Path) -> dict[str, Built]:
+    """The file's kernels, by their names in C++."""
+    target = scratch / (Path(path).name + ".cubin")
+    output_of(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc", "-cubin", f"-arch={architecture}", "-std=c++17",
+              "--expt-relaxed-constexpr", "-w", "-o", target, ROOT / path)
+    cubin = target.read_bytes()
+    symbols = sorted({symbol.decode() for symbol in re.findall(rb"\.text\.(\w+)", cubin)})
+    names = output_of("c++filt", "--no-params", *symbols).splitlines()
+    return {name: Built(cubin, symbol) for name, symbol in zip(names, symbols)}
+
+
+class Kiln:
+    def __init__(self, program: Path, scratch: Path) -> None:
+        self.program, self.scratch = program, scratch
+        self.files: dict[int, Path] = {}
+        self.saving = threading.Lock()
+
+    def file_of(self, array: np.ndarray, is_row: bool) -> Path:
+        """Many cases share a large input, which is saved once."""
+        with self.saving:
+            if id(array) not in self.files:
+                self.files[id(array)] = self.scratch / f"input{len(self.files)}.npy"
+                np.save(self.files[id(array)], array[np.newaxis] if is_row else array)
+            return self.files[id(array)]
+
+    def flags_for(self, name: str, value: np.ndarray | np.generic | Image, spare_blanks: bool) -> list[str]:
+        array = value.texels if isinstance(value, Image) else value
+        if array.ndim == 0 and array.dtype.names:
+            return [f"--set={name}.{key}={array[key]}" for key in array.dtype.names]
+        if array.ndim == 0:
+            return [f"--set={name}={array}"]
+        if not spare_blanks or array.any():
+            return ["-i", f"{name}={self.file_of(array, is_row=isinstance(value, Image) and array.ndim == 2)}"]
+        if array.ndim == 1:
+            return [f"--set={name}.count={len(array)}"]
+        sides = array.shape[:max(array.ndim - 1, 2)]
+        return [f"--set={name}.size={','.join(map(str, reversed(sides)))}"]
+
+    def command(self, verb: str, case: Case, device: str) -> list[object]:
+        words = [self.program, verb, ROOT / case.path, "-k", case.kernel, "--device", device, "--timeout", PATIENCE,
+                 "--global", ",".join(map(str, case.threads)), "--local", ",".join(map(str, case.block))]
+        for name, value in (case.arguments | case.constants).items():
+            words += self.flags_for(name, value, spare_blanks=verb == "bench")
+        return words
+
+    def result(self, case: Case, device: str) -> np.ndarray:
+        target = Path(tempfile.mkdtemp(dir=self.scratch)) / "result.npy"
+        output_of(*self.command("render", case, device), "--show", case.output, "-o", target)
+        return np.load(target)
+
+    def milliseconds(self, case: Case, device: str) -> float:
+        row = json.loads(output_of(*self.command("bench", case, device), "--json", "--budget", BUDGET))["results"][0]
+        if row["status"] != "ok":
+            raise RuntimeError(row["reason"])
+        return row["median_ms"]
 
 
 @dataclass
-class Case:
-    """One launch. `arguments` are in the kernel's order, and `output` names the one that is compared."""
-    path: str
-    arguments: dict[str, np.ndarray | np.generic]
-    output: str
-    tolerance: float  # of the largest difference, relative to the value where that is over 1
-    threads: tuple[int, ...] = (WIDTH, HEIGHT)
-    block: tuple[int, ...] = (16, 16)
-    shared_bytes: int = 0
-    constants: dict[str, np.ndarray] = field(default_factory=dict)
-    texture: str = ""
-    edges: float = 0  # the share of values that may lie on the other side of a comparison after rounding
+class Trial:
+    """What is known of one kernel. A step that failed leaves its part empty."""
+    case: Case
+    built: Built | None = None
+    theirs: Outcome | None = None
+    ours: dict[str, np.ndarray | None] = field(default_factory=dict)  # by device
+    our_milliseconds: float | None = None
+    failures: list[str] = field(default_factory=list)
+
+    def attempt(self, step: str, work: Callable[..., T], *arguments: object) -> T | None:
+        try:
+            return work(*arguments)
+        except Exception as error:  # whatever it is, the other kernels go on
+            self.failures.append(f"{step}: {error if isinstance(error, RuntimeError) else repr(error)}")
+            return None
+
+    def ratio(self) -> float | None:
+        return self.our_milliseconds / self.theirs.milliseconds if self.our_milliseconds and self.theirs else None
 
 
-def all_cases() -> list[Case]:
-    random = np.random.default_rng(1)
-    size = {"width": i32(WIDTH), "height": i32(HEIGHT)}
-
-    def noise(*shape: int) -> np.ndarray:
-        return random.random(shape, f32)
-
-    def octets(*lanes: int) -> np.ndarray:
-        return random.integers(0, 256, (HEIGHT, WIDTH, *lanes), np.uint8)
-
-    def blank(lanes: int, dtype: type = f32) -> np.ndarray:
-        return np.zeros((HEIGHT, WIDTH, lanes), dtype)
-
-    fields = np.dtype([("contrast", f32), ("saturation", f32), ("vignette", f32), ("warm", np.uint8)], align=True)
-    look = np.array((1.2, 0.4, 1.5, 1), fields)[()]
-    gallery, fixtures = "kernels/cuda/", "tests/code/cuda/fixtures/"
-    return [
-        Case(gallery + "grade", {"src": octets(3), "dst": blank(3, np.uint8), **size, "look": look}, "dst", 1),
-        Case(gallery + "convolve", {"src": noise(HEIGHT, WIDTH, 4), "dst": blank(4), **size}, "dst", 1e-5,
-             constants={"mask": noise(25)}),
-        Case(gallery + "swirl", {"photo": noise(HEIGHT, WIDTH, 4), "out": blank(4), **size, "twist": f32(2.5),
-                                 "reach": f32(0.3)}, "out", 2 / 256, texture="photo"),  # its weights have 8 bits
-        Case(gallery + "julia", {"out": blank(4), **size, "time": f32(1), "iterations": i32(24)}, "out", 1e-3,
-             edges=0.002),
-        Case(gallery + "histogram", {"image": octets(), "counts": np.zeros(256, np.uint32), "n": i32(WIDTH * HEIGHT)},
-             "counts", 0, (2048,), (128,)),
-        Case(gallery + "mosaic", {"src": noise(HEIGHT, WIDTH, 3), "dst": blank(3), **size}, "dst", 1e-5,
-             shared_bytes=256 * 4),
-        Case(gallery + "spheres", {"out": blank(3), **size, "time": f32(1)}, "out", 1e-3, edges=0.002),
-        Case(gallery + "matmul", {"A": noise(75, 75), "B": noise(75, 75), "C": np.zeros((75, 75), f32), "n": i32(75)},
-             "C", 1e-5, (75, 75)),
-        Case(gallery + "median", {"src": octets(4), "srcPitch": np.uint64(4 * WIDTH), "dst": blank(4, np.uint8), **size},
-             "dst", 0),
-        Case(gallery + "caustics", {"pool": blank(4), **size, "time": f32(1), "depth": f32(0.05)}, "pool", 1e-3),
-        Case(fixtures + "language", {"in": noise(37), "out": np.zeros(37 * 72, f32), "n": i32(37)}, "out", 1e-4,
-             (37,), (16,)),
-        Case(fixtures + "together", {"out": np.zeros(37 * 8, i32), "n": i32(37)}, "out", 0, (37,), (16,), 16 * 4),
-    ]
-
-
-class Gpu:
-    """The few calls of CUDA's driver API that one launch takes."""
-
-    def __init__(self) -> None:
-        self.library = ctypes.CDLL("libcuda.so.1")
-        self.call("cuInit", 0)
-        self.call("cuCtxSetCurrent", self.handle("cuDevicePrimaryCtxRetain", 0))
-
-    def call(self, name: str, *arguments: object) -> None:
-        if status := getattr(self.library, name)(*arguments):
-            sys.exit(f"{name} failed with CUDA error {status}")
-
-    def handle(self, name: str, *arguments: object) -> ctypes.c_uint64:
-        made = ctypes.c_uint64()
-        self.call(name, ctypes.byref(made), *arguments)
-        return made
-
-    def upload(self, array: np.ndarray, address: ctypes.c_uint64 | None = None) -> ctypes.c_uint64:
-        address = address or self.handle("cuMemAlloc_v2", ctypes.c_size_t(array.nbytes))
-        self.call("cuMemcpyHtoD_v2", address, array.tobytes(), ctypes.c_size_t(array.nbytes))
-        return address
-
-    def texture(self, pixels: np.ndarray) -> ctypes.c_uint64:
-        """Of float4 pixels, with linear filtering and clamped edges."""
-        pitched, floats, clamp, linear = 3, 0x20, 1, 1
-        resource = np.zeros(18, np.uint64)
-        resource[:6] = pitched, self.upload(pixels).value, floats | 4 << 32, *pixels.shape[1::-1], pixels.strides[0]
-        sampling = np.array([clamp, clamp, clamp, linear] + [0] * 22, i32)
-        return self.handle("cuTexObjectCreate", resource.tobytes(), sampling.tobytes(), None)
-
-    def run(self, case: Case, cubin: bytes) -> np.ndarray:
-        module = self.handle("cuModuleLoadData", cubin)
-        symbol = re.search(rb"\.text\.(\w*%s\w*)" % Path(case.path).name.encode(), cubin)[1]
-        for name, values in case.constants.items():
-            self.upload(values, self.handle("cuModuleGetGlobal_v2", None, module, name.encode()))
-        values = {name: self.texture(value) if name == case.texture else self.upload(value) if value.ndim
-                  else ctypes.create_string_buffer(value.tobytes()) for name, value in case.arguments.items()}
-        pointers = (ctypes.c_void_p * len(values))(*map(ctypes.addressof, values.values()))
-        grid = [-(-threads // side) for threads, side in zip(case.threads, case.block)]
-        self.call("cuLaunchKernel", self.handle("cuModuleGetFunction", module, symbol), *(*grid, 1, 1)[:3],
-                  *(*case.block, 1, 1)[:3], case.shared_bytes, None, pointers, None)
-        result = np.empty_like(case.arguments[case.output])
-        self.call("cuMemcpyDtoH_v2", ctypes.c_void_p(result.ctypes.data), values[case.output],
-                  ctypes.c_size_t(result.nbytes))
-        return result
-
-
-def compile_with_nvcc(case: Case, scratch: Path) -> bytes:
-    cubin = scratch / (Path(case.path).name + ".cubin")
-    subprocess.run(["nvcc", "-cubin", "-arch=native", "-std=c++17", "-w", "-o", cubin, ROOT / f"{case.path}.cu"],
-                   check=True)
-    return cubin.read_bytes()
-
-
-def run_with_kiln(case: Case, device: str, scratch: Path) -> np.ndarray:
-    folder = Path(tempfile.mkdtemp(dir=scratch))
-    flags = ["--device", device, "--show", case.output, "--global", ",".join(map(str, case.threads)),
-             "--local", ",".join(map(str, case.block))]
-    for name, value in (case.arguments | case.constants).items():
-        if value.ndim:
-            np.save(folder / name, value)
-            flags += ["-i", f"{name}={folder / name}.npy"]
-        elif value.dtype.names:
-            flags += [f"--set={name}.{key}={value[key]}" for key in value.dtype.names]
-        else:
-            flags += ["--set", f"{name}={value}"]
-    subprocess.run([ROOT / "build/bin/kiln-cli", "render", ROOT / f"{case.path}.cu", "-o", folder / "result.npy",
-                    *flags], check=True)
-    return np.load(folder / "result.npy")
-
-
-def agrees(case: Case, device: str, theirs: np.ndarray, ours: np.ndarray) -> bool:
-    differences = np.abs(ours.reshape(theirs.shape).astype(float) - theirs)
-    if theirs.dtype == f32:
+def largest_difference(case: Case, theirs: np.ndarray, ours: np.ndarray) -> float:
+    """Raises an error if the two do not agree."""
+    theirs = (theirs.view(np.float32) if theirs.dtype == np.complex64 else theirs).ravel()
+    ours = ours.ravel()
+    if (ours.dtype, ours.size) != (theirs.dtype, theirs.size):
+        raise RuntimeError(f"Kiln gives {ours.size} of {ours.dtype}, and nvcc {theirs.size} of {theirs.dtype}")
+    if not theirs.any():
+        raise RuntimeError("the result is blank")
+    differences = np.abs(ours.astype(float) - theirs)
+    if theirs.dtype.kind == "f":
         differences /= np.maximum(np.abs(theirs), 1)
     beyond = np.flatnonzero(~(differences <= case.tolerance))
-    good = theirs.any() and len(beyond) <= case.edges * theirs.size
-    print(f"{Path(case.path).name:10} {device:8} largest difference {differences.max():<8.2g} "
-          f"{len(beyond)} of {theirs.size} beyond {case.tolerance:<7.2g} {'ok' if good else f'DIFFERS at {beyond[:8]}'}")
-    return good
+    if len(beyond) > case.edges * theirs.size:
+        firsts = ", ".join(f"[{i}] is {ours[i]} for {theirs[i]}" for i in beyond[:3])
+        raise RuntimeError(f"{len(beyond)} of {theirs.size} values differ by more than {case.tolerance:.2g}: {firsts}")
+    return differences.max()
+
+
+def build_and_render(trials: list[Trial], kiln: Kiln, devices: list[str], architecture: str) -> None:
+    def render(trial: Trial, device: str) -> None:
+        trial.ours[device] = trial.attempt(f"Kiln on {device}", kiln.result, trial.case, device)
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        paths = {trial.case.path for trial in trials}
+        builds = {path: pool.submit(build_with_nvcc, path, architecture, kiln.scratch) for path in paths}
+        for trial in trials:
+            for device in devices:
+                pool.submit(render, trial, device)
+    for trial in trials:
+        trial.built = trial.attempt("nvcc", lambda case: builds[case.path].result()[case.kernel], trial.case)
+
+
+def run_on_gpu(trials: list[Trial], size: Size) -> None:
+    gpu = Gpu(size)
+    for trial in trials:
+        if trial.built:
+            trial.theirs = trial.attempt("nvcc's kernel", gpu.run, trial.case.kernel, trial.built)
+    gpu.close()
+
+
+def time_with_kiln(trials: list[Trial], kiln: Kiln, device: str, size: Size, at_once: int) -> None:
+    cases = cases_at(size)
+
+    def measure(trial: Trial) -> None:
+        trial.our_milliseconds = trial.attempt("kiln-cli bench", kiln.milliseconds, cases[trial.case.kernel], device)
+
+    with ThreadPoolExecutor(at_once) as pool:
+        list(pool.map(measure, [trial for trial in trials if trial.ours[device] is not None]))
+
+
+def print_row(trial: Trial) -> None:
+    def cell(number: float | None, form: str) -> str:
+        return f"{'-' if number is None else format(number, form):>11}"
+
+    differences = []
+    for device, ours in trial.ours.items():
+        if ours is not None and trial.theirs:
+            differences.append(trial.attempt(f"DIFFERS on {device}", largest_difference, trial.case,
+                                             trial.theirs.result, ours))
+        elif ours is not None and not ours.any():
+            trial.failures.append(f"Kiln on {device}: the result is blank")
+    largest = max(differences) if differences and None not in differences else None
+    theirs = trial.theirs.milliseconds if trial.theirs else None
+    print(f"{trial.case.kernel:42}{cell(largest, '.2g')}{cell(theirs, '.4f')}{cell(trial.our_milliseconds, '.4f')}"
+          f"{cell(trial.ratio(), '.2f')}  {'FAILED' if trial.failures else 'ok'}"
+          f"{' (too short to time well)' if theirs and theirs < SHORTEST else ''}")
+    for failure in trial.failures:
+        print(f"    {failure}")
+
+
+def print_report(trials: list[Trial], compared: bool) -> None:
+    print(f"{'kernel':42}{'difference':>11}{'nvcc, ms':>11}{'Kiln, ms':>11}{'ratio':>11}")
+    for trial in trials:
+        print_row(trial)
+    good = [trial for trial in trials if not trial.failures]
+    print(f"\n{len(good)} of {len(trials)} kernels {'agree with nvcc' if compared else 'build and run'}.")
+    # A wrong kernel's time says nothing.
+    if ratios := sorted((trial.ratio(), trial.case.kernel) for trial in good if trial.ratio()):
+        (least, fastest), (most, slowest) = ratios[0], ratios[-1]
+        print(f"Kiln's time over nvcc's, for {len(ratios)} kernels: median "
+              f"{statistics.median(ratio for ratio, _ in ratios):.2f}, from {least:.2f} ({fastest}) "
+              f"to {most:.2f} ({slowest}).")
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kernels", nargs="*", help="only the kernels whose name or file holds one of these")
+    parser.add_argument("--device", action="append",
+                        help="where Kiln runs the kernels; by default nvidia. Only the first is timed")
+    parser.add_argument("--kiln", type=Path, default=ROOT / "build/bin/kiln-cli", metavar="PATH", help="of kiln-cli")
+    parser.add_argument("--without-gpu", action="store_true",
+                        help="only build with nvcc and run with Kiln, by default on PoCL")
+    parser.add_argument("--side", type=int, help="time with this many threads squared: 2048, or 256 without a GPU")
+    parser.add_argument("--at-once", type=int, default=min(6, max(1, (os.cpu_count() or 1) // 2)), metavar="N",
+                        help="how many of Kiln's timings may overlap. Each spends most of its time starting, and "
+                             "leaves the GPU idle; 1 is the quietest")
+    return parser.parse_args()
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--device", action="append", help="where Kiln runs the kernels; by default nvidia")
-    devices = parser.parse_args().device or ["nvidia"]
-    cases = all_cases()
-    gpu = Gpu()
-    results = []
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
-        cubins = [pool.submit(compile_with_nvcc, case, Path(folder)) for case in cases]
-        runs = [[pool.submit(run_with_kiln, case, device, Path(folder)) for device in devices] for case in cases]
-        for case, cubin, ours in zip(cases, cubins, runs):
-            if failure := next(filter(None, (job.exception() for job in [cubin, *ours])), None):
-                print(f"{case.path}: {failure}")
-                results.append(False)
-                continue
-            theirs = gpu.run(case, cubin.result())
-            results += [agrees(case, device, theirs, run.result()) for device, run in zip(devices, ours)]
-    return int(not all(results))
+    options = parse_options()
+    devices = options.device or ["portable" if options.without_gpu else "nvidia"]
+    size = (options.side or (256 if options.without_gpu else 2048),) * 2
+    trials = [Trial(case) for case in cases_at(CHECKED_SIZE).values()
+              if any(word in f"{case.path} {case.kernel}" for word in options.kernels or [""])]
+    if not trials:
+        sys.exit(f"No kernel's name or file holds {' or '.join(options.kernels)}.")
+    start = time.monotonic()
+
+    def tell(done: str) -> None:
+        print(f"{time.monotonic() - start:3.0f} s: {done}", file=sys.stderr, flush=True)
+
+    # One step after another, so that nothing else has the GPU while nvcc's kernels are timed.
+    with tempfile.TemporaryDirectory() as folder:
+        kiln = Kiln(options.kiln.resolve(), Path(folder))
+        build_and_render(trials, kiln, devices, "sm_90" if options.without_gpu else "native")
+        tell("built with nvcc, and run with Kiln")
+        if not options.without_gpu:
+            run_on_gpu(trials, size)
+            tell("run and timed nvcc's kernels")
+        time_with_kiln(trials, kiln, devices[0], size, options.at_once)
+        tell("timed Kiln's kernels")
+    print_report(trials, compared=not options.without_gpu)
+    return int(any(trial.failures for trial in trials))
 
 
 if __name__ == "__main__":
