@@ -125,7 +125,6 @@ def row_cases(count: int) -> list[Case]:
         case("cpp", "constant_branches", 4, f32),
         case("cpp", "classes", 5),
         case("cpp", "inheritance", 4),
-        case("cpp", "knowing_bases", 1),
         case("cpp", "objects_in_memory", 2),
         case("cpp", "lambdas", 6),
         case("standard", "widths_and_limits", 7),

@@ -7,6 +7,7 @@
 #include "core/base/model/data_path.h"
 #include "core/code/preset/preset_file.h"
 #include "core/run/session/decoder.h"
+#include "core/tools/debug/trial_run.h"
 
 namespace kiln::cli {
 namespace {
@@ -72,6 +73,15 @@ Trial prepareSide(Benchmark& benchmark, const JobFlags& side, const Candidate& c
                   const std::string& preferredKernel, const Method& method) {
   const PlanOptions options{.preferredKernel = preferredKernel, .inputs = inputFilesOf(side)};
   Trial trial = benchmark.prepare(candidate, method, options);
+  if (trial.result.ran()) {
+    Engine& engine = benchmark.engineOf(candidate.device);
+    Planned planned = engine.bind(trial.preset, trial.code);
+    const Diagnostics notes = tryLengths(engine, planned, side.frameInputs(0), side.deadline());
+    print(notes);
+    Candidate lengthened = candidate;
+    lengthened.preset.reached = planned.preset.reached;
+    if (!notes.empty()) trial = benchmark.prepare(lengthened, method, options);
+  }
   trial.result.file = side.file;
   return trial;
 }

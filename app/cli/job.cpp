@@ -200,7 +200,10 @@ Engine openEngine(const JobFlags& flags, const Deadline& deadline) {
 }
 
 Plan preparePlan(const JobFlags& flags, Preset& preset, Engine& engine, const Deadline& deadline) {
-  return plannedOrReported(flags, preset, engine, deadline).planOrThrow();
+  Planned planned = plannedOrReported(flags, preset, engine, deadline);
+  print(tryLengths(engine, planned, flags.frameInputs(0), deadline));
+  preset.reached = planned.preset.reached;
+  return planned.planOrThrow();
 }
 
 Planned prepareTriedPlan(const JobFlags& flags, Preset& preset, Engine& engine, const Deadline& deadline) {
@@ -208,6 +211,7 @@ Planned prepareTriedPlan(const JobFlags& flags, Preset& preset, Engine& engine, 
   const Diagnostics found = tryGuesses(engine, planned, flags.frameInputs(0), deadline);
   print(found);
   if (hasErrors(found)) throw Reported{Exit::Usage};
+  preset.reached = planned.preset.reached;
   return planned;
 }
 

@@ -95,6 +95,7 @@ void MainWindow::addFeatures() {
   toolBar().addAction(check->action());
   auto* remarks = new RemarkMaker(session, this);
   connect(remarks, &RemarkMaker::remarked, log, &LogPanel::setRemark);
+  connect(remarks, &RemarkMaker::outputsAreTooShort, &live, &LiveWork::makeRoom);
   connect(log, &LogPanel::originWanted, check, [check, remarks] {
     if (remarks->notFinite()) check->traceOrigin(*remarks->notFinite());
   });

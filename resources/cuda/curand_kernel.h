@@ -109,6 +109,11 @@ __device__ inline void skipahead(unsigned long long count, curandStatePhilox4_32
   philox_fill(state);
 }
 
+__device__ inline void skipahead_sequence(unsigned long long count, curandStatePhilox4_32_10* state) {
+  state->stream += count;
+  philox_fill(state);
+}
+
 __device__ inline void curand_init(unsigned long long seed, unsigned long long stream, unsigned long long offset,
                                    curandStatePhilox4_32_10* state) {
   *state = {seed, stream, offset};

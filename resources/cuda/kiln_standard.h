@@ -80,6 +80,19 @@ struct numeric_limits {
 __REAL_LIMITS(float, __FLT)
 __REAL_LIMITS(double, __DBL)
 
+// <initializer_list>
+
+template <class T>
+struct initializer_list {
+  constexpr const T* begin() const { return first_; }
+  constexpr const T* end() const { return first_ + count_; }
+  constexpr size_t size() const { return count_; }
+
+private:
+  const T* first_;
+  size_t count_;
+};
+
 // <algorithm> and <utility>. The empty packs let a template of the user's with the same name come first.
 
 template <class T, class... None>
@@ -90,6 +103,41 @@ constexpr T min(T a, T b, None...) {
 template <class T, class... None>
 constexpr T max(T a, T b, None...) {
   return a < b ? b : a;
+}
+
+template <class T, class... None>
+constexpr T* min_element(T* first, T* end, None...) {
+  T* least = first;
+  for (; first != end; ++first) least = *first < *least ? first : least;
+  return least;
+}
+
+template <class T, class... None>
+constexpr T* max_element(T* first, T* end, None...) {
+  T* most = first;
+  for (; first != end; ++first) most = *most < *first ? first : most;
+  return most;
+}
+
+template <class T>
+constexpr T min(initializer_list<T> values) {
+  return *std::min_element(values.begin(), values.end());
+}
+
+template <class T>
+constexpr T max(initializer_list<T> values) {
+  return *std::max_element(values.begin(), values.end());
+}
+
+template <class T, class Value, class... None>
+constexpr void fill(T* first, T* end, const Value& value, None...) {
+  for (; first != end; ++first) *first = value;
+}
+
+template <class From, class To, class... None>
+constexpr To* copy(From* first, From* end, To* to, None...) {
+  for (; first != end; ++first) *to++ = *first;
+  return to;
 }
 
 template <class T, class... None>

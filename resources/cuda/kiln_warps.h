@@ -41,27 +41,30 @@ __LONG_SHUFFLES(double, double)
 
 // Matches and reductions
 
-#define __MATCH(T) __DEVICE("kiln_match(WARP, #, as_uint(#))") uint __match_any_sync(uint mask, T);
-__MATCH(int)
-__MATCH(uint)
-__MATCH(float)
-
-#define __REDUCTION(T, name, combined)                                 \
-  __device__ inline T __reduce_##name##_sync(uint mask, T value) {     \
-    const uint members = __ballot_sync(mask, true);                    \
-    T total = __shfl_sync(mask, value, __ffs(members) - 1);            \
-    for (int lane = 1; lane < warpSize; ++lane) {                      \
-      const T other = __shfl_sync(mask, value, lane);                  \
-      if ((members & (members - 1)) >> lane & 1) total = combined;     \
-    }                                                                  \
-    return total;                                                      \
+#define __MATCH(T, pattern)                                              \
+  __DEVICE(pattern) uint __match_any_sync(uint mask, T);                 \
+  __device__ inline uint __match_all_sync(uint mask, T value, int* all) { \
+    *all = __match_any_sync(mask, value) == __ballot_sync(mask, true);   \
+    return *all ? mask : 0;                                              \
   }
-__REDUCTION(int, add, total + other)
-__REDUCTION(int, min, min(total, other))
-__REDUCTION(int, max, max(total, other))
-__REDUCTION(uint, add, total + other)
-__REDUCTION(uint, min, min(total, other))
-__REDUCTION(uint, max, max(total, other))
-__REDUCTION(uint, and, total& other)
-__REDUCTION(uint, or, total | other)
-__REDUCTION(uint, xor, total ^ other)
+#define __SHORT_MATCH(T) __MATCH(T, "kiln_match(WARP, #, as_uint(#))")
+#define __LONG_MATCH(T) __MATCH(T, "kiln_match_long(WARP, #, as_ulong(#))")
+__SHORT_MATCH(int)
+__SHORT_MATCH(uint)
+__SHORT_MATCH(float)
+__LONG_MATCH(long)
+__LONG_MATCH(ulong)
+__LONG_MATCH(long long)
+__LONG_MATCH(unsigned long long)
+__LONG_MATCH(double)
+
+#define __REDUCTION(T, name, sign) __DEVICE("(" #T ")kiln_reduce(WARP, #, #, '" sign "')") T __reduce_##name##_sync(uint mask, T);
+__REDUCTION(int, add, "+")
+__REDUCTION(int, min, "<")
+__REDUCTION(int, max, ">")
+__REDUCTION(uint, add, "+")
+__REDUCTION(uint, min, "m")
+__REDUCTION(uint, max, "M")
+__REDUCTION(uint, and, "&")
+__REDUCTION(uint, or, "|")
+__REDUCTION(uint, xor, "^")

@@ -153,6 +153,36 @@ uint kiln_match(local uint* lanes, bool active, uint mask, uint value) {
   return kiln_lanes_holding(lanes, value, value) & members;
 }
 
+uint kiln_match_long(local uint* lanes, bool active, uint mask, ulong value) {
+  uint low = kiln_match(lanes, active, mask, value);
+  return kiln_match(lanes, active, mask, value >> 32) & low;
+}
+
+// < and > take the least and the greatest of signed numbers, and m and M of unsigned ones.
+uint kiln_combine(uint a, uint b, char sign) {
+  switch (sign) {
+    case '<': return min((int)a, (int)b);
+    case '>': return max((int)a, (int)b);
+    case 'm': return min(a, b);
+    case 'M': return max(a, b);
+    case '&': return a & b;
+    case '|': return a | b;
+    case '^': return a ^ b;
+    default: return a + b;
+  }
+}
+
+uint kiln_reduce(local uint* lanes, bool active, uint mask, uint value, char sign) {
+  uint others = kiln_ballot(lanes, active, mask, true) & ~(1u << kiln_rank() % 32);
+  lanes[kiln_rank()] = value;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (uint lane = 0; lane < 32; ++lane) {
+    if (others >> lane & 1) value = kiln_combine(value, lanes[kiln_rank() / 32 * 32 + lane], sign);
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return value;
+}
+
 // How many threads of the block vote yes. The last of the 1025 lanes holds the count.
 int kiln_count(local uint* lanes, bool active, bool vote) {
   if (kiln_rank() == 0) lanes[1024] = 0;

@@ -18,6 +18,7 @@ RemarkMaker::RemarkMaker(LiveSession& session, QObject* parent) : QObject(parent
   rest_.setInterval(kRestMs);
   connect(&rest_, &QTimer::timeout, this, &RemarkMaker::lookAtValues);
   connect(&session.player(), &Player::frameReady, this, &RemarkMaker::followFrame);
+  connect(&session.player(), &Player::failed, this, &RemarkMaker::followFault);
 }
 
 const Plan& RemarkMaker::plan() const { return source_->plan; }
@@ -61,7 +62,7 @@ void RemarkMaker::lookAtValues() {
 }
 
 void RemarkMaker::compareWithInputs(const Array& values, std::vector<std::string> inputs) {
-  if (inputs.empty()) return tryTheGuesses(values);
+  if (inputs.empty()) return tryTheGuesses([this, values] { lookForUnwritten(values); });
   const std::string inputName = inputs.back();
   inputs.pop_back();
   const auto compare = [=, this, subject = subject_](const Array& input) {
@@ -76,24 +77,30 @@ void RemarkMaker::compareWithInputs(const Array& values, std::vector<std::string
   session_.player().fetch(inputName, this, compare, ignoreFailure);
 }
 
-// An animation is left alone, since the trial would slow it.
-void RemarkMaker::tryTheGuesses(const Array& values) {
+// An output that was too short may have crashed the kernel.
+void RemarkMaker::followFault(const Error& error) {
+  if (error.fault() == Fault::Crash) tryTheGuesses([] {});
+}
+
+// An animation is left alone, since the trial would slow it. `next` is called if the trial finds nothing.
+void RemarkMaker::tryTheGuesses(const std::function<void()>& next) {
   const std::shared_ptr<const Prepared>& prepared = session_.prepared();
-  const bool isWorthTrying = prepared && prepared->good() && !plan().animated && !plan().stateful;
-  if (!isWorthTrying) return lookForUnwritten(values);
-  const bool needsNoTrial = !prepared->request.preset.passes.empty() || !prepared->binding.passes.at(0).isUnproven;
-  if (needsNoTrial) return lookForUnwritten(values);
+  if (!prepared || !prepared->good() || prepared->binding.plan->animated || prepared->binding.plan->stateful) return next();
   Planned planned{prepared->binding, prepared->request.preset};
+  if (!needsTrial(planned)) return next();
   tasks_.post(
-      [planned, device = source_->device, files = session_.inputs(), frame = session_.player().frame().inputs,
+      [planned, device = prepared->request.device, files = session_.inputs(), frame = session_.player().frame().inputs,
        limit = session_.pool().timeLimit()](const std::stop_token& stop) mutable {
         Engine engine(device, nullptr, files);
-        return tryGuesses(engine, planned, frame, {stop, 5 * limit});
+        const Diagnostics found = tryGuesses(engine, planned, frame, {stop, 5 * limit});
+        return std::pair(found, planned.preset.reached);
       },
-      [=, this](const Diagnostics& found) {
+      [this, next, known = planned.preset.reached](const std::pair<Diagnostics, Reached>& trial) {
+        const auto& [found, reached] = trial;
+        if (reached.elements != known.elements) return Q_EMIT outputsAreTooShort(reached);
         const auto doubt =
             std::ranges::find_if(found, [](const Diagnostic& one) { return one.severity != Severity::Note; });
-        if (doubt == found.end()) return lookForUnwritten(values);
+        if (doubt == found.end()) return next();
         Q_EMIT remarked(Diagnostic{Severity::Warning, doubt->where, doubt->message, doubt->code});
       },
       ignoreFailure);

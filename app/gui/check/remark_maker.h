@@ -24,13 +24,15 @@ public:
 Q_SIGNALS:
   // Takes the place of the last one.
   void remarked(const std::optional<kiln::Diagnostic>& remark);
+  void outputsAreTooShort(const kiln::Reached& reached);
 
 private:
   void remark(const std::optional<Diagnostic>& found);
   void followFrame(const Frame& frame);
   void lookAtValues();
   void compareWithInputs(const Array& values, std::vector<std::string> inputs);
-  void tryTheGuesses(const Array& values);
+  void tryTheGuesses(const std::function<void()>& next);
+  void followFault(const Error& error);
   void lookForUnwritten(const Array& values);
   const Plan& plan() const;
 

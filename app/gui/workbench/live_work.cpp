@@ -53,7 +53,9 @@ LiveWork::LiveWork(const Document& document, LiveSession& session, const Devices
 bool LiveWork::hasDevice() const { return devices_.current() != nullptr; }
 
 Request LiveWork::requestAsWritten() const {
-  return {.preset = document_.preset(),
+  Preset preset = document_.preset();
+  preset.reached = reached_;
+  return {.preset = std::move(preset),
           .open = openTextsOf(document_.work()),
           .device = hasDevice() ? *devices_.current() : DeviceInfo(),
           .revision = revision_,
@@ -121,7 +123,14 @@ void LiveWork::setPreviewScale(double scale) {
   submit();
 }
 
+void LiveWork::makeRoom(const Reached& reached) {
+  reached_ = reached;
+  run();
+  Q_EMIT changed();
+}
+
 void LiveWork::followOpening() {
+  reached_ = {};
   session_.clear();
   editsWaitForRun_ = false;
   stored_ = autosave_.storeNow();
@@ -140,6 +149,7 @@ void LiveWork::followText() {
 void LiveWork::followPreset(const Preset& before) {
   const Preset& preset = document_.preset();
   if (differsOnlyInView(before, preset)) return session_.player().setShown(preset.show, preset.view);
+  if (preset.kernel != before.kernel) reached_ = {};
   ++revision_;
   resume();
   submit();

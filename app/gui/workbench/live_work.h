@@ -37,6 +37,8 @@ public:
   void halt();
   // For when a header or an input has changed on disk.
   void readFilesAgain();
+  // Runs again, with outputs as long as a trial has shown that they must be.
+  void makeRoom(const Reached& reached);
 
   bool automatic() const { return automatic_; }
   void setAutomatic(bool automatic);
@@ -70,6 +72,7 @@ private:
   int revision_ = 0;
   double previewScale_ = 1;
   std::shared_future<void> stored_;
+  Reached reached_;
 };
 
 }  // namespace kiln::gui

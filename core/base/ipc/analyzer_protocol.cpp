@@ -21,7 +21,7 @@ KILN_MESSAGE(Analysis, diagnostics, kernels, macros, missingDefines, macroValues
 KILN_MESSAGE(HostLaunch, grid, block, sharedBytes, values, bytes, capacities)
 KILN_MESSAGE(TranslatedKernel, assumedBlock, host, dimensions, usesWarps, hasLanes)
 KILN_MESSAGE(WantedKernels, names, only)
-KILN_MESSAGE(Translation, program, diagnostics, spellings, kernels, macroValues, missingDefines)
+KILN_MESSAGE(Translation, program, unmasked, diagnostics, spellings, kernels, macroValues, missingDefines)
 
 KILN_MESSAGE(TextRange, begin, end)
 KILN_MESSAGE(TextEdit, range, text)

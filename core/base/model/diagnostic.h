@@ -28,6 +28,7 @@ enum class DiagnosticCode {
   UndefinedMacro,  // in an #if
   StrayCharacter,  // one that is invisible, or only looks like ASCII
   ShaderCode,      // GLSL
+  DriverTrap,      // sound code that this driver gets wrong
   // From binding.
   NeedsFile,
   NeedsSetting,   // something other than a file, which Kiln cannot guess

@@ -78,6 +78,13 @@ struct Tuning {
   bool operator==(const Tuning&) const = default;
 };
 
+// How many elements of each output a trial run wrote, where that is more than Kiln had guessed. The user did not say
+// it, so it is never saved, and makes no difference between presets.
+struct Reached {
+  std::map<std::string, std::size_t> elements;
+  bool operator==(const Reached& /*other*/) const { return true; }
+};
+
 struct Preset {
   std::string title;
   std::string description;
@@ -106,6 +113,7 @@ struct Preset {
   std::map<std::string, Assignments> snapshots;  // paths as in `--set`: "[PASS:]NAME"
   std::map<std::string, Pass> kernels;           // the values and ranges of the file's other kernels, while one runs
   std::map<std::string, Tuning> devices;         // by device name
+  Reached reached;
   bool operator==(const Preset&) const = default;
 };
 

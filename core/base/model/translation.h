@@ -25,7 +25,7 @@ struct TranslatedKernel {
   HostLaunch host;
   int dimensions = 1;  // of the indices that the user's own code reads
   bool usesWarps = false;
-  bool hasLanes = false;  // its last local array is the translation's own, with `kLaneSlots` elements
+  bool hasLanes = false;  // in `unmasked`, its last local array is the translation's own, with `kLaneSlots` elements
 };
 
 // One for each thread of the largest block, and one for a count.
@@ -39,6 +39,8 @@ struct WantedKernels {
 
 struct Translation {
   Program program;  // its lines lead back to the CUDA files
+  // The same without the masks that lead all threads to each barrier. It must not run, but its indices are plain to see.
+  Program unmasked;
   Diagnostics diagnostics;
   std::map<std::string, std::string> spellings;     // what the user called each name that OpenCL reserves
   std::map<std::string, TranslatedKernel> kernels;  // by their names in `program`

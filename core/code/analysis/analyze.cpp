@@ -76,6 +76,10 @@ Kernel kernelOf(const clang::FunctionDecl& function, const Program& program) {
     kernel.requiredLocal = sidesOf(*required, context);
   addAnnotations(function, program, kernel);
   followBody(function, kernel);
+  for (const clang::ParmVarDecl* parameter : function.parameters()) {
+    Argument& argument = kernel.arguments[parameter->getFunctionScopeIndex()];
+    if (argument.kind == ArgumentKind::Value) argument.usage.read = parameter->isUsed();
+  }
   const bool treeIsWhole = !context.getDiagnostics().hasUncompilableErrorOccurred();
   if (treeIsWhole) kernel.indices = IndexWalk(function, kernel).run();
   return kernel;

@@ -23,12 +23,6 @@ void collectChanged(const clang::Stmt* node, std::vector<const clang::ValueDecl*
   for (const clang::Stmt* child : node->children()) collectChanged(child, changed);
 }
 
-// In translated CUDA, a thread that has returned or left a loop goes on to the barriers, and does nothing else.
-bool standsForAJump(const clang::Stmt& statement) {
-  const auto* jump = llvm::dyn_cast<clang::GotoStmt>(&statement);
-  return jump != nullptr && jump->getLabel()->getName().starts_with("kiln_onward");
-}
-
 }  // namespace
 
 IndexWalk::IndexWalk(const clang::FunctionDecl& function, const Kernel& kernel)
@@ -70,7 +64,7 @@ void IndexWalk::walk(const clang::Stmt* statement) {
     walkSwitch(*choice);
   } else if (const auto* exit = llvm::dyn_cast<clang::ReturnStmt>(statement)) {
     walkReturn(*exit);
-  } else if (llvm::isa<clang::BreakStmt, clang::ContinueStmt>(statement) || standsForAJump(*statement)) {
+  } else if (llvm::isa<clang::BreakStmt, clang::ContinueStmt>(statement)) {
     path_.ended = true;
   } else if (llvm::isa<clang::GotoStmt, clang::AsmStmt>(statement)) {
     stepsLeft_ = 0;

@@ -113,6 +113,17 @@ std::string FunctionWriter::initialValue(const clang::Expr* value, bool isLent) 
   return index.empty() ? code(value).asArgument() : index;
 }
 
+// It points to an array, which is filled on the way.
+Fragment FunctionWriter::initializerList(const clang::CXXStdInitializerListExpr& list) {
+  const auto* items = dyn_cast<clang::InitListExpr>(bare(llvm::cast<clang::MaterializeTemporaryExpr>(bare(list.getSubExpr()))->getSubExpr()));
+  if (items == nullptr || depthOf(items->getType()) > 0) return refused(&list, "a list in braces like this");
+  const std::string name = freshLocal("items");
+  temporaries_.push_back(output_.declareStored(assignable(items->getType(), context_), name, {}, siteOf(&list)));
+  std::string text;
+  for (unsigned i = 0; i < items->getNumInits(); ++i) text += fmt::format("{}[{}] = {}, ", name, i, code(items->getInit(i)).asArgument());
+  return {fmt::format("({}({}){{{}, {}}})", text, output_.typeName(list.getType(), site()), name, items->getNumInits())};
+}
+
 Fragment FunctionWriter::aggregate(const clang::Expr* list, bool inBraces) {
   const clang::QualType type = list->getType();
   const auto* listed = dyn_cast<clang::InitListExpr>(list);

@@ -206,6 +206,8 @@ Fragment FunctionWriter::codeOfRareNode(const clang::Expr* node) {
   if (const auto* literal = dyn_cast<clang::CompoundLiteralExpr>(node)) return code(literal->getInitializer());
   if (const auto* shared = dyn_cast<clang::OpaqueValueExpr>(node); shared != nullptr && shared->getSourceExpr() != nullptr) return code(shared->getSourceExpr());
   if (isa<clang::InitListExpr, clang::LambdaExpr, clang::CXXParenListInitExpr>(node)) return aggregate(node, false);
+  if (const auto* list = dyn_cast<clang::CXXStdInitializerListExpr>(node)) return initializerList(*list);
+  if (isa<clang::CXXInheritedCtorInitExpr>(node)) return refused(node, "a constructor that is inherited with 'using'");
   if (isa<clang::ArrayInitIndexExpr>(node)) return {copyIndex_};
   if (isa<clang::CXXNullPtrLiteralExpr, clang::GNUNullExpr>(node)) return {"0"};
   if (isa<clang::CXXScalarValueInitExpr, clang::ImplicitValueInitExpr>(node))

@@ -18,10 +18,13 @@ struct Entry {
   auto operator<=>(const Entry&) const = default;
 };
 
+enum class Masking { AsNeeded, None };
+
 // What the functions of one program share.
 struct Workshop {
   Output& output;
   const HostCode& host;
+  Masking masking;
   std::map<Entry, Item*> functions;
   std::map<std::string, std::string> spellings;  // as in Translation
 };
@@ -146,6 +149,7 @@ private:
   Fragment exactly(const clang::Expr* value);
   Fragment constructed(const clang::CXXConstructExpr& made);
   Fragment aggregate(const clang::Expr* list, bool inBraces);
+  Fragment initializerList(const clang::CXXStdInitializerListExpr& list);
   std::string initialValue(const clang::Expr* value, bool isLent);
 
   // calls.cpp

@@ -140,12 +140,12 @@ void Kernels::settleWhoseErrorsCount(TranslatedText& result) {
   }
 }
 
-TranslatedText Kernels::translate(clang::Sema& sema, const std::string& library) {
+TranslatedText Kernels::translate(clang::Sema& sema, const std::string& library, Masking masking) {
   const clang::ASTContext& context = sema.getASTContext();
   const Blame blame(context, text_);
   Variants variants(context, blame);
   Output output(context, text_, blame, variants, library);
-  Workshop workshop{output, host_};
+  Workshop workshop{output, host_, masking};
   for (const Chosen& kernel : chosen_) output.reserveName(kernel.name);
   // A struct's pointers must be known before any kernel declares it.
   for (const Chosen& kernel : chosen_) {

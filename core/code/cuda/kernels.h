@@ -24,7 +24,7 @@ public:
 
   const std::string& questions() const { return host_.questions(); }
   void instantiate(clang::Sema& sema);
-  TranslatedText translate(clang::Sema& sema, const std::string& library);
+  TranslatedText translate(clang::Sema& sema, const std::string& library, Masking masking);
 
 private:
   struct Chosen {

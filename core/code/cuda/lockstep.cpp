@@ -120,7 +120,7 @@ void FunctionWriter::maskedJump(const clang::Stmt* node, const clang::Stmt* targ
   }
   line(clearing);
   if (lastJumps_.contains(node)) return;
-  if (exit_.empty()) exit_ = freshLocal("kiln_onward");
+  if (exit_.empty()) exit_ = freshLocal("onward");
   line("goto " + exit_ + ";");
 }
 
@@ -265,7 +265,7 @@ void FunctionWriter::effectTogether(const clang::Stmt* node) {
 void FunctionWriter::writeBody() {
   const clang::Stmt* body = function_.getBody();
   commentsEnd_ = offsetOf(body->getBeginLoc(), context_);
-  if (!variant_.synchronizes) return statementsOf(body);
+  if (!variant_.synchronizes || workshop_.masking == Masking::None) return statementsOf(body);
   const std::vector<const clang::Stmt*> all = statementsIn(body);
   const auto rest = std::find_if(all.rbegin(), all.rend(), [&](const clang::Stmt* node) { return meets(node); }).base();
   // A return at the very end leaves nobody behind.

@@ -66,11 +66,22 @@ Diagnostics diagnosticsOf(const std::vector<Finding>& findings, const Text& text
 Translation translationOf(Text text, const Program& cuda, const WantedKernels& wanted, const std::string& headerFolder) {
   Kernels kernels(text, wanted);
   TranslatedText translated;
+  TranslatedText unmasked;
+  const auto translate = [&](clang::Sema& sema) {
+    const std::string library = readFile(headerFolder + "/support.cl");
+    unmasked = Kernels(kernels).translate(sema, library, Masking::None);
+    translated = kernels.translate(sema, library, Masking::AsNeeded);
+  };
   parse(
       text, kernels.questions(), headerFolder, [&](clang::Sema& sema) { kernels.instantiate(sema); },
-      [&](clang::Sema& sema) { translated = kernels.translate(sema, readFile(headerFolder + "/support.cl")); });
+      translate);
+  for (auto& [name, facts] : translated.kernels) {
+    facts.usesWarps |= facts.hasLanes;
+    facts.hasLanes = unmasked.kernels[name].hasLanes;
+  }
   mentionMissingHeaders(text, translated.findings);
   Translation translation{.program = programOf(translated.lines, cuda),
+                          .unmasked = programOf(unmasked.lines, cuda),
                           .diagnostics = diagnosticsOf(translated.findings, text, cuda),
                           .spellings = translated.spellings,
                           .kernels = translated.kernels,

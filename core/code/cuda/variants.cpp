@@ -108,6 +108,8 @@ void Variants::flowThroughBody(Variant& variant) {
 }
 
 void Variants::learnOfMembers(const clang::Stmt* node, Variant& in) {
+  if (const auto* braces = dyn_cast<clang::CXXStdInitializerListExpr>(node))
+    return learn(fields_[*braces->getType()->getAsRecordDecl()->field_begin()], {Space::Private});
   const auto* list = dyn_cast<clang::InitListExpr>(node);
   const auto* lambda = dyn_cast<clang::LambdaExpr>(node);
   if (lambda == nullptr && (list == nullptr || list->isTransparent())) return;
@@ -157,8 +159,10 @@ void Variants::notePattern(const Call& call, const std::string& pattern, Variant
     if (texture == nullptr) continue;
     // Such a pattern starts with the image's type, up to a colon.
     const bool writes = pattern.starts_with("write_only");
+    const clang::QualType first = call.arguments[0]->getType();
+    const clang::QualType read = first->isPointerType() ? first->getPointeeType() : call.callee->getReturnType();
     const TextureUse use{.image = pattern.substr(0, pattern.find(':')),
-                         .texel = writes ? call.arguments[0]->getType() : call.callee->getReturnType(),
+                         .texel = writes ? first : read,
                          .hasSampler = pattern.find("SAMPLER") != std::string::npos,
                          .seemsNormalised = llvm::all_of(llvm::drop_begin(call.arguments), [&](const clang::Expr* place) { return seemsAFraction(place, in.function()); })};
     addUse(in.textures[texture], use);

@@ -115,6 +115,15 @@ bool goesByGroups(const PassState& pass, const Posed& posed, const Solution& sol
   return posed.groupsMatter && !needsLocalSize(pass) && std::ranges::any_of(solution.best.footprints, dependsOnThem);
 }
 
+// A result for each group plainly depends on their size.
+bool writesByGroups(const Solution& solution) {
+  for (std::size_t i = 0; i < solution.puzzle.buffers.size(); ++i) {
+    const solving::Footprint& footprint = solution.best.footprints[i];
+    if (footprint.isWritten && footprint.widest.usesGroupId && !footprint.followsItems()) return true;
+  }
+  return false;
+}
+
 Derivation derivationOf(Binder& binder, PassState& pass, const Posed& posed) {
   const std::shared_ptr<const Solution> solution = solving::solve(posed.puzzle);
   Derivation derivation;
@@ -133,6 +142,8 @@ Derivation derivationOf(Binder& binder, PassState& pass, const Posed& posed) {
   }
   derivation.doubts = doubtsAbout(binder, pass, posed, *solution);
   derivation.isUnproven = isUnproven(posed, *solution);
+  const auto isTheUsers = [](const Slot& slot) { return slot.memory->hasOwnFile(); };
+  derivation.localIsLoose = solution->localIsLoose && pass.findMemory(isTheUsers) != nullptr && !writesByGroups(*solution);
   derivation.readings = readingsOf(posed, *solution);
   const auto isAboutSizes = [](const Diagnostic& said) {
     return said.code == DiagnosticCode::SizesDisagree && said.severity != Severity::Note;

@@ -9,6 +9,7 @@ struct Derivation {
   Derived derived;  // empty if the pass may stay as it is bound
   Diagnostics doubts;
   bool isUnproven = true;
+  bool localIsLoose = false;
   std::vector<Reading> readings;
   std::set<std::string> fitted;               // the numbers that the indices leave no choice in
   std::map<std::string, std::size_t> wanted;  // how many elements an input that has no contents would need

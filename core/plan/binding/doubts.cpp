@@ -49,8 +49,10 @@ std::string flawOf(const Slot& slot, const solving::Solution& solution, std::siz
   if (flaws.overruns) return fmt::format("goes outside '{}'", slot.name);
   if (flaws.isAskew) return fmt::format("takes the rows of '{}' to be of another length than they are", slot.name);
   // A launch that Kiln went looking for must fit better than one that the names suggested.
-  const double leastShare = solution.differsFromFirst() ? 0.98 : 0.7;
-  if (flaws.shareUsed < leastShare && (footprint.followsItems() || footprint.usesArguments))
+  const double bytes = solution.puzzle.buffers[buffer].arrangements[solution.best.choice.arrangements[buffer]].bytes;
+  const bool spansItAll = footprint.lowest == 0 && footprint.end == bytes;
+  const double leastShare = solution.differsFromFirst() && !spansItAll ? 0.98 : 0.7;
+  if (flaws.shareUsed < leastShare && (footprint.followsItems() || footprint.usesArguments || (footprint.widest.usesIds && footprint.widest.axes.empty())))
     return fmt::format("uses only about {:.0f}% of '{}'", 100 * flaws.shareUsed, slot.name);
   return {};
 }
@@ -189,6 +191,22 @@ std::optional<Diagnostic> doubtAboutRange(const Binder& binder, const PassState&
                     DiagnosticCode::DoubtfulGuess};
 }
 
+// A kernel that samples its input anywhere, as a warp does, most likely has a work-item for each of its pixels.
+bool rangeFollowsAnInput(const Posed& posed, const solving::Solution& solution) {
+  const solving::Choice& choice = solution.best.choice;
+  const double items = choice.global[0] * choice.global[1] * choice.global[2];
+  const double inWholeGroups = (choice.global[0] - choice.local[0] + 1) * (choice.global[1] - choice.local[1] + 1) * (choice.global[2] - choice.local[2] + 1);
+  for (std::size_t i = 0; i < posed.buffers.size(); ++i) {
+    const Slot* slot = posed.buffers[i];
+    if (slot != nullptr && slot->kind == ArgumentKind::Image && slot->reads) return true;
+    if (slot == nullptr || slot->table || posed.puzzle.buffers[i].arrangements.empty() || !slot->memory->settings.hasContents()) continue;
+    const solving::Arrangement& laid = posed.puzzle.buffers[i].arrangements[choice.arrangements[i]];
+    const double pixels = laid.bytes / laid.pixelBytes;
+    if (pixels >= inWholeGroups && pixels <= items) return true;
+  }
+  return false;
+}
+
 // Tables say nothing of the range, although an output takes its length from one.
 bool followsOnlyTables(const PassState& pass, const solving::Solution& solution) {
   const solving::Puzzle& puzzle = solution.puzzle;
@@ -205,7 +223,7 @@ bool followsOnlyTables(const PassState& pass, const solving::Solution& solution)
 }
 
 // The search can see few flaws in an index that jumps about, so what it found there is no more than a suggestion.
-std::optional<Diagnostic> doubtAboutEvidence(const PassState& pass, const Posed& posed,
+std::optional<Diagnostic> doubtAboutEvidence(const Binder& binder, const PassState& pass, const Posed& posed,
                                              const solving::Solution& solution) {
   const solving::Puzzle& puzzle = solution.puzzle;
   bool isErratic = false;
@@ -223,13 +241,38 @@ std::optional<Diagnostic> doubtAboutEvidence(const PassState& pass, const Posed&
   const bool groupsAreUnseen =
       puzzle.localIsOpen && hasInputOfTheUsers(pass) &&
       (!puzzle.model.lost.empty() || std::ranges::any_of(solution.best.footprints, hidesItsGroups));
-  const bool isUnfounded = searchedBlindly || groupsAreUnseen || followsOnlyTables(pass, solution);
+  const bool nothingBoundsIt = solution.rangeIsLoose && hasInputOfTheUsers(pass) && !binder.preset.size && !rangeFollowsAnInput(posed, solution);
+  // Its work-items share memory, but nothing in its indices says which of them do.
+  const bool groupsAreUnknown = pass.kernel->localBytes > 0 && !posed.groupsMatter && !pass.kernel->usesWarps && pass.said.local.empty() && pass.kernel->requiredLocal.empty();
+  const bool isUnfounded = searchedBlindly || groupsAreUnseen || groupsAreUnknown || nothingBoundsIt || followsOnlyTables(pass, solution);
   if (!puzzle.globalIsOpen || !isUnfounded) return std::nullopt;
   return Diagnostic{Severity::Warning, pass.kernel->where,
                     fmt::format("'{}' runs with {}, which its indices cannot confirm. Check the result, or set the "
                                 "global and the local size.",
                                 pass.name(), guessesMade(posed, solution)),
                     DiagnosticCode::DoubtfulGuess};
+}
+
+// Any float or radius gives a result that is right for it. A whole number of no known kind is seldom free like that.
+std::optional<Diagnostic> doubtAboutDefaults(const Binder& binder, const PassState& pass, const Posed& posed, const solving::Solution& solution) {
+  if (pass.findMemory([](const Slot& slot) { return slot.memory->hasOwnFile(); }) == nullptr) return std::nullopt;
+  const auto isPinned = [&](const Slot& slot) {
+    const auto lane = std::ranges::find(posed.parameters, &slot, &Posed::Lane::slot);
+    return lane != posed.parameters.end() && solution.isPinned[lane - posed.parameters.begin()];
+  };
+  const auto isSideOfTheResult = [&](const Slot& slot) {
+    const auto isTheOtherSide = [&](const Slot& other) { return &other != &slot && other.role == slot.role && other.values == slot.values; };
+    const bool namesAnOutput = slot.reading != nullptr && slot.reading->ownerSide == OwnerSide::Output && !slot.settings.value;
+    return slot.role == Role::Width && namesAnOutput && !binder.preset.size && !pass.lead()->settings.size && !solution.differsFromFirst() && std::ranges::any_of(pass.slots, isTheOtherSide);
+  };
+  for (const Slot& slot : pass.slots) {
+    if (slot.kind != ArgumentKind::Value || !slot.usage().read) continue;
+    if (isSideOfTheResult(slot))
+      return doubtAt(slot, fmt::format("Nothing says how large the result of '{}' is to be, so {} is that of the input. Set the size.", pass.name(), slot.name));
+    if (isUnknownWholeNumber(slot) && slot.role == Role::Control && !slot.argument->element.isStruct() && !isPinned(slot))
+      return doubtAt(slot, fmt::format("Nothing tells what '{}' should be for this input, so it is {}. Set it.", slot.name, formatNumber(slot.values[0])));
+  }
+  return std::nullopt;
 }
 
 // The input that the rival arranges otherwise.
@@ -281,7 +324,8 @@ Diagnostics doubtsAbout(const Binder& binder, const PassState& pass, const Posed
                             doubtAboutRange(binder, pass, solution)}) {
     if (doubt) doubts.push_back(*doubt);
   }
-  if (const auto doubt = doubtAboutEvidence(pass, posed, solution); doubt && doubts.empty()) doubts.push_back(*doubt);
+  if (const auto doubt = doubtAboutEvidence(binder, pass, posed, solution); doubt && doubts.empty()) doubts.push_back(*doubt);
+  if (const auto doubt = doubtAboutDefaults(binder, pass, posed, solution); doubt && doubts.empty()) doubts.push_back(*doubt);
   if (const std::optional<std::size_t> input = disputedInput(posed, solution)) {
     const Slot& slot = *posed.buffers[*input];
     doubts.push_back(doubtAt(slot, fmt::format("'{0}' gets the picture in gray, but the kernel would take its channels "

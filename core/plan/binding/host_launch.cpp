@@ -73,13 +73,22 @@ std::size_t dynamicSharedBytes(Binder& binder, PassState& pass, Slot& slot, std:
 void addHostLaunch(const Binder& binder, const PassState& pass, Posed& posed) {
   const Kernel& kernel = *pass.kernel;
   solving::Puzzle& puzzle = posed.puzzle;
-  for (std::size_t i = 0; i < posed.parameters.size(); ++i) {
-    const Slot* slot = posed.parameters[i].slot;
-    if (slot != nullptr && puzzle.parameters[i].isOpen) puzzle.parameters[i].hostValue = slot->argument->hostValue;
-  }
+  bool dataDiffers = false;
   for (std::size_t i = 0; i < posed.buffers.size(); ++i) {
     const Slot* slot = posed.buffers[i];
-    if (slot != nullptr && !slot->argument->constantSpace) puzzle.buffers[i].hostBytes = static_cast<double>(slot->argument->hostBytes);
+    solving::Buffer& buffer = puzzle.buffers[i];
+    if (slot == nullptr || slot->argument->constantSpace || buffer.arrangements.empty()) continue;
+    buffer.hostBytes = static_cast<double>(slot->argument->hostBytes);
+    const bool isAsLarge = std::ranges::count(buffer.arrangements, buffer.hostBytes, &solving::Arrangement::bytes) > 0;
+    // Where the solver cannot see its indices, only its size can show that the host's launch suits it.
+    const bool isUnseen = buffer.sizing == solving::Sizing::Ignored ||
+                          std::ranges::count(puzzle.model.accesses, static_cast<int>(i), &IndexedAccess::memory) == 0;
+    dataDiffers |= slot->memory->hasOwnFile() && !isAsLarge && isUnseen && slot->usage().read;
+  }
+  for (std::size_t i = 0; i < posed.parameters.size(); ++i) {
+    const Slot* slot = posed.parameters[i].slot;
+    if (slot != nullptr && puzzle.parameters[i].isOpen && (!dataDiffers || slot->isTheHosts))
+      puzzle.parameters[i].hostValue = slot->argument->hostValue;
   }
   if (kernel.hostBlock.empty()) return;
   solving::Sides local{1, 1, 1};
@@ -91,7 +100,7 @@ void addHostLaunch(const Binder& binder, const PassState& pass, Posed& posed) {
   const bool mayBeTaken = puzzle.localIsOpen ? local[0] * local[1] * local[2] <= puzzle.largestGroup : local == puzzle.first.local || !posed.groupsMatter;
   if (!mayBeTaken) return;
   puzzle.hostLocal = local;
-  if (!kernel.hostGrid.empty() && puzzle.globalIsOpen && !binder.preset.size) puzzle.hostGlobal = global;
+  if (!kernel.hostGrid.empty() && puzzle.globalIsOpen && !binder.preset.size && !dataDiffers) puzzle.hostGlobal = global;
 }
 
 }  // namespace kiln::binding

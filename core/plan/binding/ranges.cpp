@@ -72,6 +72,37 @@ std::optional<Extent> gridFromValues(Binder& binder, PassState& pass) {
   return Extent{sides[0], sides[1]};
 }
 
+// A bit for each dimension whose id has a part in the term.
+std::vector<unsigned> idsInTerms(const IndexModel& model) {
+  std::vector<unsigned> ids;
+  for (const IndexTerm& term : model.terms) {
+    const bool isId = term.op == IndexOp::GlobalId || term.op == IndexOp::GroupId || term.op == IndexOp::LocalId;
+    unsigned bits = isId ? 1U << term.index : 0;
+    for (const TermId operand : {term.a, term.b, term.c}) bits |= operand != kNoTerm ? ids[operand] : 0;
+    ids.push_back(bits);
+  }
+  return ids;
+}
+
+// A kernel over all pairs reads a list by each of its ids, and none by both.
+std::optional<Extent> gridOfPairs(Binder& binder, const PassState& pass) {
+  const IndexModel& model = pass.kernel->indices;
+  const std::vector<unsigned> ids = idsInTerms(model);
+  std::array<std::size_t, 2> sides{};
+  for (const IndexedAccess& access : model.accesses) {
+    const Slot* list = access.memory < std::ssize(pass.kernel->arguments) ? pass.findArgument(access.memory) : nullptr;
+    const unsigned moving = ids.at(access.offset);
+    if (list == nullptr || list->memory == nullptr || list->writes || moving == 0) continue;
+    const Settings& said = list->memory->settings;
+    const bool isPlainList = list->memory->form == Form::List && (said.values || list->memory->hasOwnFile());
+    if (moving > 2 || !access.loops.empty() || !isPlainList) return std::nullopt;
+    std::size_t& side = sides.at(moving - 1);
+    const std::size_t count = extentOf(binder, *list->memory).count();
+    side = side == 0 ? count : std::min(side, count);
+  }
+  return sides[0] > 0 && sides[1] > 0 ? std::optional(Extent{sides[0], sides[1]}) : std::nullopt;
+}
+
 Range saidRange(Binder& binder, PassState& pass, const RangeText& sides, const std::string& what) {
   Range range;
   for (const std::string& side : sides) range.push_back(sizeIn(binder, pass, {side, pass.said.origin.where}, what));
@@ -246,6 +277,7 @@ Extent gridOf(Binder& binder, PassState& pass) {
     const Range& items = itemsOf(binder, pass);
     return {items[0], items[1]};
   }
+  if (const auto grid = gridOfPairs(binder, pass)) return *grid;
   const Slot* output = pass.findMemory([](const Slot& slot) { return slot.writes; });
   const std::size_t count = output != nullptr ? extentOf(binder, *output->memory).count() : extent.count();
   if (const auto side = sideOfSquare(count)) return {*side, *side};

@@ -15,6 +15,7 @@ double misfitOfSized(const Footprint& footprint, const Arrangement& arrangement,
   if (!footprint.isReached) return 0;
   const Flaws flaws = flawsOf(footprint, arrangement, dimensions);
   double misfit = flaws.isAskew ? 2 : 0;
+  if (footprint.widest.isMostlyHalo) misfit += 1.5;
   // Where an argument says how much each group takes of a matrix, that is most likely a row.
   const double groupBytes = footprint.widest.usesArguments ? footprint.widest.groupBytes : 0;
   if (dimensions == 1 && arrangement.hasRows() && std::fmod(groupBytes, arrangement.rowBytes) != 0) misfit += 0.25;
@@ -25,7 +26,7 @@ double misfitOfSized(const Footprint& footprint, const Arrangement& arrangement,
     misfit += 2;
   }
   // A kernel may take only the settings that it needs from a list of them.
-  const bool holdsSettings = footprint.widest.axes.empty() && !footprint.usesArguments && !footprint.widest.usesGroupId;
+  const bool holdsSettings = footprint.widest.axes.empty() && !footprint.usesArguments && !footprint.widest.usesIds;
   if (flaws.shareUsed < 1 && !holdsSettings)
     misfit += 0.2 + 3 * (1 - flaws.shareUsed) + doublings(1 / flaws.shareUsed) / 4;
   return misfit;
@@ -48,7 +49,8 @@ double misfitOfGaps(const Footprint& footprint) {
 
 // All else being equal, an output has the size that was first thought of. With no input, that is all there is to go by.
 double surpriseOf(const Footprint& footprint, const Arrangement& expected, const Puzzle& puzzle) {
-  if (!footprint.isKnown() || !footprint.followsItems()) return 0;
+  const bool isCutToOne = footprint.widest.axes.empty() && footprint.widest.usesIds && !footprint.widest.usesGroupId;
+  if (!footprint.isKnown() || (!footprint.followsItems() && !isCutToOne)) return 0;
   const double weight = puzzle.hasGivenBuffer() ? 0.04 : 0.4;
   const double share = (footprint.end + std::max(footprint.lowest, 0.0)) / expected.bytes;
   const bool isOtherSize = share < 0.9 || footprint.end > expected.bytes;
@@ -153,7 +155,8 @@ double departureOf(const Puzzle& puzzle, const Choice& choice) {
   double departure = 0;
   for (std::size_t i = 0; i < choice.numbers.size(); ++i) {
     const Parameter& parameter = puzzle.parameters[i];
-    if (choice.numbers[i] != puzzle.first.numbers[i] && choice.numbers[i] != parameter.hostValue) departure += parameter.cost;
+    const bool isTheHosts = choice.numbers[i] == parameter.hostValue && !parameter.hasRole;
+    if (choice.numbers[i] != puzzle.first.numbers[i] && !isTheHosts) departure += parameter.cost;
   }
   for (std::size_t i = 0; i < choice.arrangements.size(); ++i) {
     if (!puzzle.buffers[i].arrangements.empty())
@@ -259,6 +262,9 @@ bool merelyOverruns(const Puzzle& puzzle, const Assessment& assessment) {
 }
 
 bool suitsGivenBuffers(const Puzzle& puzzle, const Assessment& assessment) {
+  bool changesASide = false;
+  for (std::size_t i = 0; i < puzzle.parameters.size(); ++i)
+    changesASide |= !puzzle.parameters[i].isDefault && assessment.choice.numbers[i] != puzzle.first.numbers[i];
   for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
     const Buffer& buffer = puzzle.buffers[i];
     if (buffer.sizing != Sizing::Given) continue;
@@ -268,7 +274,7 @@ bool suitsGivenBuffers(const Puzzle& puzzle, const Assessment& assessment) {
     if (flaws.overruns || flaws.isAskew) return false;
     if (buffer.hostBytes == laid.bytes) continue;
     const bool isUnseen = !footprint.isKnown() || !footprint.widest.isCertain;
-    if (flaws.shareUsed < 0.9 || (buffer.hostBytes > 0 && isUnseen)) return false;
+    if (flaws.shareUsed < 0.9 || (isUnseen && (buffer.hostBytes > 0 || changesASide))) return false;
   }
   return misfitOfIdleness(puzzle, assessment.footprints) == 0;
 }

@@ -342,6 +342,8 @@ void Probe::joinGroups(Site& site, Reach& reach) {
     const double groupStride = group != reach.axes.end() ? group->stride : groupBytes;
     const bool readsAHalo = !site.access->writes && groupStride > 0 && groupStride < groupBytes;
     if (groupStride != groupBytes && !readsAHalo) continue;
+    constexpr double kWidestHalo = 8;
+    reach.isMostlyHalo |= groupStride * kWidestHalo < groupBytes;
     local->extent = spanOfGroups(site, i, reach) / local->stride + 1;
     local->mover = Mover::Id;
     if (group != reach.axes.end()) reach.groupBytes = std::exchange(group->stride, 0);
@@ -380,6 +382,7 @@ std::vector<Reach> Probe::reaches() {
     Reach& reach = found.emplace_back(Reach{site.access, site.isCertain});
     reach.usesArguments = site.usesArguments;
     reach.usesGroupId = site.usesGroupId;
+    reach.usesIds = site.usesIds;
     reach.usesFractions =
         std::ranges::any_of(site.fixedTerms, [&](TermId term) { return std::fmod(values_[term], 1) != 0; });
     reach.isRegular = !reach.usesFractions;

@@ -61,6 +61,7 @@ Probe::Site Probe::siteOf(const IndexedAccess& access) {
     site.isCertain &= op != IndexOp::Data;
     site.usesArguments |= op == IndexOp::Argument;
     site.usesGroupId |= op == IndexOp::GroupId;
+    site.usesIds |= isIdOp(op);
     if (op == IndexOp::Remainder && varies_[term]) site.remainders.push_back(term);
     const bool divides = op == IndexOp::Remainder || op == IndexOp::Divide;
     if (divides && varies_[term] && !varies_[terms_[term].b]) site.divisions.push_back(term);

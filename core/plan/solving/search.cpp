@@ -31,6 +31,7 @@ public:
       solution.rangeFollowsGuards &= probe_.guardLimit(dimension).has_value();
     solution.rival = rivalOf(best, solution.best.misfit);
     for (std::size_t i = 0; i < puzzle_.parameters.size(); ++i) appraise(solution, i);
+    if (!hosts) appraiseRanges(solution);
   }
 
 private:
@@ -151,11 +152,37 @@ private:
     starts.insert(starts.begin(), dealt.begin(), dealt.end());
   }
 
+  // A grid is often kept with one cell more all round than its sides say, as in `x + (width + 2) * y`.
+  void addStartInsideAHalo(const Choice& from, std::vector<Choice>& starts) {
+    const std::vector<IndexTerm>& terms = puzzle_.model.terms;
+    const auto isTwo = [&](TermId term) { return terms[term].op == IndexOp::Constant && terms[term].value == 2; };
+    const auto isSide = [&](TermId term) { return terms[term].op == IndexOp::Argument || terms[term].op == IndexOp::GlobalSize; };
+    const auto widensASide = [&](const IndexTerm& sum) {
+      return sum.op == IndexOp::Add && ((isTwo(sum.a) && isSide(sum.b)) || (isTwo(sum.b) && isSide(sum.a)));
+    };
+    const auto grid = std::ranges::find(puzzle_.buffers, puzzle_.dimensions, [](const Buffer& buffer) { return std::ssize(buffer.axes); });
+    if (std::ranges::none_of(terms, widensASide) || grid == puzzle_.buffers.end() || std::ranges::min(grid->axes) <= 2) return;
+    Choice inside = from;
+    for (int dimension = 0; dimension < puzzle_.dimensions && puzzle_.globalIsOpen; ++dimension) {
+      if (inside.global[dimension] != 0) inside.global[dimension] = grid->axes.rbegin()[dimension] - 2;
+    }
+    std::vector<double> sides = grid->axes;
+    do {
+      auto side = sides.rbegin();
+      for (const std::size_t i : open_) {
+        if (puzzle_.parameters[i].mayBeASide && side != sides.rend()) inside.numbers[i] = *side++ - 2;
+      }
+      starts.insert(starts.begin(), inside);
+      std::ranges::reverse(sides);
+    } while (sides != grid->axes);
+  }
+
   std::vector<Choice> starts() {
     const Choice plainest = plainestArrangements(followingGuards(puzzle_.first));
     std::vector<Choice> all{plainest, puzzle_.first};
     if (withHostValues(plainest) != plainest) all.push_back(withHostValues(plainest));
     addStartsInOrderOfAxes(plainest, all);
+    addStartInsideAHalo(plainest, all);
     for (const double side : sidesOf(puzzle_)) {
       Choice square = plainest;
       for (const std::size_t i : open_) square.numbers[i] = side;
@@ -426,6 +453,24 @@ private:
     solution.shapes.push_back(probe_.shapesAccesses(puzzle_.parameters[parameter].term));
     solution.isPinned.push_back(isPinned);
     solution.decidesASize.push_back(decidesASize);
+  }
+
+  void appraiseRanges(Solution& solution) {
+    const Assessment& best = solution.best;
+    const auto asGood = [&](const Choice& choice) {
+      std::optional<Assessment> changed = assess(puzzle_, probe_, choice);
+      return changed && changed->misfit < best.misfit + 0.15 ? changed : std::nullopt;
+    };
+    for (int dimension = puzzle_.dimensionsOfImage; dimension < puzzle_.dimensions && puzzle_.globalIsOpen; ++dimension) {
+      Choice wider = best.choice;
+      wider.global[dimension] *= 2;
+      const std::optional<Assessment> changed = asGood(wider);
+      for (std::size_t i = 0; changed && i < puzzle_.buffers.size(); ++i)
+        solution.rangeIsLoose |= best.footprints[i].isWritten && changed->footprints[i].end > 1.5 * best.footprints[i].end;
+    }
+    Choice halved = best.choice;
+    halved.local[0] /= 2;
+    solution.localIsLoose = puzzle_.localIsOpen && best.choice.local != puzzle_.hostLocal && std::fmod(halved.local[0], 1) == 0 && asGood(halved);
   }
 
   const Puzzle& puzzle_;

@@ -15,6 +15,8 @@ struct Solution {
   std::vector<bool> shapes;        // for each parameter: it has a part in where the kernel reads or writes
   bool rangeFollowsGuards = true;  // the kernel bounds each of its ids itself
   bool isTheHostsLaunch = false;   // the launch in its CUDA file suits the data as it stands
+  bool rangeIsLoose = false;       // twice as many work-items would fit as well, and write twice as much
+  bool localIsLoose = false;       // work-groups of half the size would fit as well
   // As good a fit with another arrangement of an input, if there is one.
   std::optional<Assessment> rival;
 

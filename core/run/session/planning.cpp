@@ -10,6 +10,7 @@
 #include "core/base/model/data_path.h"
 #include "core/base/model/text.h"
 #include "core/run/session/archives.h"
+#include "core/run/session/lengthening.h"
 
 namespace kiln {
 namespace {
@@ -96,7 +97,9 @@ private:
     const auto checkStop = [this] {
       if (deadline_.stop.stop_requested()) throw Error(Fault::Cancelled, "Binding the arguments was stopped.");
     };
-    return kiln::bind(preset, code_.units, lookUpInput, device_, checkStop);
+    Binding binding = kiln::bind(preset, code_.units, lookUpInput, device_, checkStop);
+    lengthenOutputs(binding, preset.reached);
+    return binding;
   }
 
   // The first kernel that can be bound once it has the unnamed files, or none.

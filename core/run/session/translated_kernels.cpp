@@ -74,7 +74,7 @@ void takeHostLaunch(const HostLaunch& launch, Kernel& kernel) {
 
 void takeFacts(const TranslatedKernel& facts, Kernel& kernel) {
   kernel.dimensions = facts.dimensions;
-  kernel.usesWarps = facts.usesWarps || facts.hasLanes;
+  kernel.usesWarps = facts.usesWarps;
   if (facts.hasLanes) forgetLanes(kernel);
   suggestBlock(facts.assumedBlock, kernel);
   takeHostLaunch(facts.host, kernel);
@@ -86,14 +86,15 @@ Analysis inTermsOfSource(Analysis analysis, const Translation& translation) {
   // The translation leaves out the macros that its kernels do not use, but a size may still name them.
   for (const auto& [name, value] : translation.macroValues) analysis.macroValues[name] = value;
   // Both parses warn of the same things, and the first knows the user's columns.
-  std::erase_if(analysis.diagnostics, [](const Diagnostic& found) { return found.severity != Severity::Error; });
+  std::erase_if(analysis.diagnostics, [](const Diagnostic& found) { return found.severity != Severity::Error && found.code != DiagnosticCode::DriverTrap; });
   analysis.diagnostics.insert(analysis.diagnostics.begin(), translation.diagnostics.begin(),
                               translation.diagnostics.end());
+  // Some are refused only for where their threads meet.
+  std::erase_if(analysis.kernels, [&](const Kernel& kernel) { return !translation.kernels.contains(kernel.name); });
   for (Kernel& kernel : analysis.kernels) {
     restoreSpellings(translation, kernel);
     std::ranges::for_each(kernel.arguments, restoreVector);
-    if (const auto facts = translation.kernels.find(kernel.name); facts != translation.kernels.end())
-      takeFacts(facts->second, kernel);
+    takeFacts(translation.kernels.at(kernel.name), kernel);
   }
   return analysis;
 }

@@ -13,7 +13,7 @@ Translation translationOf(const TranslateCuda& request, Analyzer& analyzer, cons
     return analyzer.ask(request, deadline);
   } catch (const Error& error) {
     if (error.fault() != Fault::Crash) throw;
-    return {untranslated(request.program), {{Severity::Error, request.program.locate(0, 0), error.what()}}};
+    return {.program = untranslated(request.program), .diagnostics = {{Severity::Error, request.program.locate(0, 0), error.what()}}};
   }
 }
 
@@ -25,7 +25,7 @@ AnalyzedProgram analyzeCuda(const TranslateCuda& request, const DeviceInfo& devi
             {.diagnostics = nameStrayCharacters(translation.diagnostics, request.program),
              .missingDefines = translation.missingDefines}};
   }
-  return {translation.program, inTermsOfSource(analyzer.analyze(translation.program, device, deadline), translation)};
+  return {translation.program, inTermsOfSource(analyzer.analyze(translation.unmasked, device, deadline), translation)};
 }
 
 }  // namespace

@@ -4,29 +4,34 @@
 
 #include <algorithm>
 
+#include "core/run/session/lengthening.h"
+#include "core/tools/measure/agreement.h"
+
 namespace kiln {
 namespace {
 
-const ArgumentBinding* outputSizedByKiln(const PassBinding& pass, const std::string& name) {
-  const auto argument = std::ranges::find(pass.arguments, name, &ArgumentBinding::name);
-  if (argument == pass.arguments.end() || argument->role != Role::Output) return nullptr;
-  const Settings& said = argument->settings;
-  return said.hasContents() || said.size || said.count ? nullptr : &*argument;
+void attemptOn(Engine& engine, const std::function<void()>& trial) {
+  try {
+    trial();
+  } catch (const Error& error) {
+    if (error.fault() == Fault::Cancelled || error.fault() == Fault::Timeout) throw;
+    engine.dismiss();  // the run itself will say what is wrong
+  }
+}
+
+CheckReport guardedRunOf(Engine& engine, const Planned& planned, const FrameInputs& frame, const Deadline& deadline) {
+  return checkOnDevice(engine, {.plan = *planned.plan, .frames = {frame}}, GuardAim::FaultsAndReach, deadline);
 }
 
 // A few elements past the end are the kernel's own fault, and so is an index of an absurd size.
-bool lengthen(Plan& plan, const PassBinding& pass, const BufferUse& use, Diagnostics& notes) {
+bool lengthen(Planned& planned, const BufferUse& use, Diagnostics& notes) {
   constexpr std::size_t kMostBytes = std::size_t{1} << 28;
-  const ArgumentBinding* argument = outputSizedByKiln(pass, use.argument);
+  const ArgumentBinding* argument = outputSizedByKiln(planned, use.argument);
   const std::size_t needed = use.greatestIndex.value_or(0) + 1;
   if (argument == nullptr || 2 * needed < 3 * use.elements || needed > kMostBytes / argument->element.size)
     return false;
-  Resource& resource = *std::ranges::find(plan.resources, argument->resource, &Resource::name);
-  const Element& element = argument->element;
-  resource.stored = element;
-  resource.shape = {element.isStruct() ? element : Element::tight(element.scalar, element.lanes), {needed}, false};
-  resource.transposed = false;
-  resource.fingerprint += needed;
+  planned.preset.reached.elements[use.argument] = needed;
+  lengthenOutputs(planned, planned.preset.reached);
   notes.push_back({Severity::Note,
                    {},
                    fmt::format("'{}' is given {} elements, as many as a trial run reached.", use.argument, needed)});
@@ -49,32 +54,91 @@ bool crashes(Engine& engine, const Plan& plan, const FrameInputs& frame, const D
   return false;
 }
 
-}  // namespace
+// So far that a run might spoil other memory, whether or not it is seen to crash.
+bool writesFarOutside(const BufferUse& use) {
+  constexpr std::size_t kSpareElements = 4096;
+  return use.written > 0 && use.greatestIndex.value_or(0) > 2 * use.elements + kSpareElements;
+}
 
-Diagnostics tryGuesses(Engine& engine, Planned& planned, const FrameInputs& frame, const Deadline& deadline) {
-  if (!planned.plan || !planned.preset.passes.empty() || !planned.passes.at(0).isUnproven) return {};
+Diagnostics tryBounds(Engine& engine, Planned& planned, const FrameInputs& frame, const Deadline& deadline) {
   Diagnostics found;
   std::optional<Finding> stray;
-  try {
-    const Replay replay{.plan = *planned.plan, .frames = {frame}};
-    const CheckReport report = checkOnDevice(engine, replay, GuardAim::FaultsAndReach, deadline);
+  bool isFarOutside = false;
+  const CheckReport report = guardedRunOf(engine, planned, frame, deadline);
+  for (const BufferUse& use : report.buffers) {
+    const auto finding = std::ranges::find(report.findings, use.argument, &Finding::argument);
+    if (finding == report.findings.end()) continue;
+    if (finding->count > 1 && lengthen(planned, use, found)) continue;
+    stray = *finding;
+    isFarOutside |= writesFarOutside(use);
+    // A bad write is reported by the run itself.
+    if (use.written == 0) found.push_back({Severity::Warning, stray->where, stray->message, DiagnosticCode::DoubtfulGuess});
+  }
+  const bool isDoubted = std::ranges::any_of(planned.diagnostics, [](const Diagnostic& said) {
+    return said.code == DiagnosticCode::LooseSize || said.code == DiagnosticCode::DoubtfulGuess;
+  });
+  if (!stray || !isDoubted || (!isFarOutside && !crashes(engine, *planned.plan, frame, deadline))) return found;
+  const char* outcome = isFarOutside ? "writes far outside its buffers" : "crashes";
+  return {{Severity::Error, stray->where, fmt::format("With the values that Kiln guessed, the kernel {}. {}", outcome, stray->message),
+           DiagnosticCode::NeedsSetting}};
+}
+
+std::vector<Array> outputsOf(Engine& engine, const Plan& plan, const FrameInputs& frame, const Deadline& deadline) {
+  engine.start(plan, deadline);
+  Worker& worker = engine.worker(deadline);
+  worker.process().setOutput({});
+  worker.run(frame, deadline);
+  std::vector<Array> outputs;
+  for (const Resource& resource : plan.resources) {
+    if (resource.written) outputs.push_back(worker.read(resource.name, deadline).array);
+  }
+  return outputs;
+}
+
+Diagnostics trySmallerGroups(Engine& engine, const Planned& planned, const FrameInputs& frame, const Deadline& deadline) {
+  const Range local = planned.plan->launches.at(0).local;
+  if (local.empty()) return {};
+  Plan halved = *planned.plan;
+  halved.launches[0].local[0] /= 2;
+  const std::vector<Array> usual = outputsOf(engine, *planned.plan, frame, deadline);
+  const std::vector<Array> other = outputsOf(engine, halved, frame, deadline);
+  engine.dismiss();  // it prints nothing now
+  const auto agree = [](const Array& one, const Array& two) { return compareOutputs(one, two).matches; };
+  if (std::ranges::equal(usual, other, agree)) return {};
+  return {{Severity::Warning, planned.passes[0].where,
+           fmt::format("The result of '{}' depends on the size of its work-groups, and {} is only a guess. Set the local size.",
+                       planned.passes[0].name, describe(local)),
+           DiagnosticCode::DoubtfulGuess}};
+}
+
+}  // namespace
+
+bool needsTrial(const Planned& planned) {
+  return planned.plan && planned.preset.passes.empty() && (planned.passes.at(0).isUnproven || planned.passes[0].localIsLoose);
+}
+
+Diagnostics tryLengths(Engine& engine, Planned& planned, const FrameInputs& frame, const Deadline& deadline) {
+  const auto isOpen = [&](const ArgumentBinding& argument) { return outputSizedByKiln(planned, argument.name) != nullptr; };
+  if (!needsTrial(planned) || !planned.passes[0].isUnproven || std::ranges::none_of(planned.passes[0].arguments, isOpen)) return {};
+  Diagnostics notes;
+  attemptOn(engine, [&] {
+    const CheckReport report = guardedRunOf(engine, planned, frame, deadline);
     for (const BufferUse& use : report.buffers) {
       const auto finding = std::ranges::find(report.findings, use.argument, &Finding::argument);
-      if (finding == report.findings.end()) continue;
-      if (finding->count > 1 && lengthen(*planned.plan, planned.passes[0], use, found)) continue;
-      stray = *finding;
-      // A bad write is reported by the run itself.
-      if (use.written == 0)
-        found.push_back({Severity::Warning, stray->where, stray->message, DiagnosticCode::DoubtfulGuess});
+      if (finding != report.findings.end() && finding->count > 1) lengthen(planned, use, notes);
     }
-  } catch (const Error& error) {
-    if (error.fault() == Fault::Cancelled || error.fault() == Fault::Timeout) throw;
-    engine.dismiss();  // the run itself will say what is wrong
-  }
-  const bool hasLooseSizes = std::ranges::count(planned.diagnostics, DiagnosticCode::LooseSize, &Diagnostic::code) > 0;
-  if (!stray || !hasLooseSizes || !crashes(engine, *planned.plan, frame, deadline)) return found;
-  return {{Severity::Error, stray->where, "With the values that Kiln guessed, the kernel crashes. " + stray->message,
-           DiagnosticCode::NeedsSetting}};
+  });
+  return notes;
+}
+
+Diagnostics tryGuesses(Engine& engine, Planned& planned, const FrameInputs& frame, const Deadline& deadline) {
+  if (!needsTrial(planned)) return {};
+  Diagnostics found;
+  attemptOn(engine, [&] {
+    if (planned.passes[0].isUnproven) found = tryBounds(engine, planned, frame, deadline);
+    if (found.empty() && planned.passes[0].localIsLoose) found = trySmallerGroups(engine, planned, frame, deadline);
+  });
+  return found;
 }
 
 }  // namespace kiln

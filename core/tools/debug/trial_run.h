@@ -1,13 +1,19 @@
-// Tries a guessed launch before it is believed, where the kernel's indices depend on data and so cannot vouch for it.
+// Tries a guessed launch before it is believed, where the kernel's indices cannot vouch for it.
 #pragma once
 
 #include "core/tools/debug/device_check.h"
 
 namespace kiln {
 
-// Makes one guarded run if a lone kernel of `planned` is unproven. An output that Kiln had sized far too small is
-// lengthened in the plan, and a read outside a buffer gives a warning. If the kernel crashes while one of its sizes is
-// a mere default, that is an error. It replaces what `engine` had loaded.
+bool needsTrial(const Planned& planned);
+
+// For a lone kernel. If it is unproven, one guarded run is made. An output that Kiln had sized far too small is then
+// lengthened, in the plan and in the preset's `reached`, and a read outside a buffer gives a warning. If a doubtful
+// guess takes the kernel far outside, or makes it crash, that is an error. If the local size is loose, two plain runs
+// show whether the result depends on it. It replaces what `engine` had loaded.
 Diagnostics tryGuesses(Engine& engine, Planned& planned, const FrameInputs& frame, const Deadline& deadline);
+
+// Only the lengthening, for a tool that looks for the kernel's faults or measures it.
+Diagnostics tryLengths(Engine& engine, Planned& planned, const FrameInputs& frame, const Deadline& deadline);
 
 }  // namespace kiln

@@ -41,6 +41,12 @@ public:
   // Gets what kernels print in their checked frames. Samples print nothing.
   void setOutput(OutputSink sink) { sink_ = std::move(sink); }
 
+  Engine& engineOf(const DeviceInfo& device) {
+    DeviceSlot& slot = slotOf(device);
+    slot.loaded = 0;  // the caller may load a plan of its own
+    return slot.engine;
+  }
+
   // Builds and binds.
   Trial prepare(const Candidate& candidate, const Method& method, const PlanOptions& options = {});
   // Runs the frames on fresh memory, and reads the outputs. This is also the warm-up.
