@@ -266,7 +266,7 @@ std::optional<Diagnostic> doubtAboutDefaults(const Binder& binder, const PassSta
     return slot.role == Role::Width && namesAnOutput && !binder.preset.size && !pass.lead()->settings.size && !solution.differsFromFirst() && std::ranges::any_of(pass.slots, isTheOtherSide);
   };
   for (const Slot& slot : pass.slots) {
-    if (slot.kind != ArgumentKind::Value || !slot.usage().read) continue;
+    if (slot.kind != ArgumentKind::Value || !slot.usage().read || pass.derived.values.contains(slot.name)) continue;
     if (isSideOfTheResult(slot))
       return doubtAt(slot, fmt::format("Nothing says how large the result of '{}' is to be, so {} is that of the input. Set the size.", pass.name(), slot.name));
     if (isUnknownWholeNumber(slot) && slot.role == Role::Control && !slot.argument->element.isStruct() && !isPinned(slot))
