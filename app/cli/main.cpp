@@ -5,6 +5,7 @@
 #include <clocale>
 
 #include "app/cli/bench.h"
+#include "app/cli/capture.h"
 #include "app/cli/check.h"
 #include "app/cli/cost.h"
 #include "app/cli/debug.h"
@@ -210,6 +211,24 @@ void addExport(CLI::App& app, JobFlags& flags, Exit& exit) {
   command.callback([&, wanted] { exit = runExport(flags, *wanted); });
 }
 
+// The exit code is the program's own, whatever that is.
+void addCapture(CLI::App& app, Exit& exit) {
+  const auto capture = std::make_shared<CaptureFlags>();
+  CaptureSettings& settings = capture->settings;
+  constexpr std::size_t kMost = 1'000'000'000;
+  CLI::App& command = *app.add_subcommand("capture", "Run a program, and save its kernels' launches as presets");
+  command.add_option("-o,--output", settings.folder, "The folder to write; by default capture")->type_name("DIR");
+  addRepeated(command, "--kernel", settings.kernels, "NAME", "Capture only this kernel");
+  command.add_option("--skip", settings.skip, "Let so many launches of each kernel pass first")->type_name("N")->check(CLI::Range(std::size_t{0}, kMost));
+  command.add_option("--count", settings.count, "Capture so many launches of each kernel; 0 only traces")->type_name("N")->check(CLI::Range(std::size_t{0}, kMost));
+  addRepeated(command, "--replace", capture->replacements, "NAME=FILE", "Give the program this kernel from FILE instead");
+  command.add_option("--max-mib", settings.mostMebibytes, "The most data to capture, in MiB; by default 1024")->type_name("N")->check(CLI::Range(std::size_t{0}, kMost));
+  command.add_flag("--refuse-binaries", settings.refusesBinaries, "Make a program that caches binaries build from source");
+  command.add_option("PROGRAM", capture->command, "The program and its arguments, after --")->required();
+  command.positionals_at_end();
+  command.callback([&, capture] { exit = static_cast<Exit>(runCapture(*capture)); });
+}
+
 Exit run(int argc, char** argv) {
   CLI::App app("Runs OpenCL kernels with no host code.", "kiln-cli");
   app.set_version_flag("--version", "kiln-cli " KILN_VERSION);
@@ -230,6 +249,7 @@ Exit run(int argc, char** argv) {
   addDrivers(app, exit);
   addFollow(app, flags, exit);
   addExport(app, flags, exit);
+  addCapture(app, exit);
 
   try {
     app.parse(argc, argv);
@@ -260,7 +280,9 @@ int main(int argc, char** argv) {
   const int exitCode = static_cast<int>(kiln::cli::run(argc, argv));
   kiln::cli::eraseProgress();
   // By the words themselves, since a command line that is refused sets no flags.
-  const bool wantsJson = std::find(argv, argv + argc, std::string_view("--json")) != argv + argc;
+  // Those after "capture" may be another program's.
+  const bool isCapture = argc > 1 && argv[1] == std::string_view("capture");
+  const bool wantsJson = !isCapture && std::find(argv, argv + argc, std::string_view("--json")) != argv + argc;
   if (exitCode != 0 && wantsJson) kiln::cli::printJsonError(exitCode);
   return exitCode;
 }

@@ -12,6 +12,7 @@
 #include "core/base/model/limits.h"
 #include "core/base/model/text.h"
 #include "core/code/source/directives.h"
+#include "core/code/source/partial_assembly.h"
 #include "core/code/source/qualifiers.h"
 #include "core/code/source/quoted_code.h"
 #include "core/code/source/text_scan.h"
@@ -46,7 +47,8 @@ public:
   Assembler(const BuildSettings& settings, const OpenTexts& open)
       : settings_(settings), open_(open), macros_(settings.defines) {}
 
-  Assembly run(const Source& source) {
+  Assembly run(const Source& source, bool keepsMissingHeaders) {
+    keepsMissingHeaders_ = keepsMissingHeaders;
     result_.program.options = settings_.options;
     cuda_ = source.language == Language::Cuda;
     for (const auto& [name, value] : settings_.defines) {
@@ -165,8 +167,7 @@ private:
     std::string name(operand.substr(1, end - 1));
     std::ranges::replace(name, '\\', '/');
     const std::optional<std::string> path = find(name, where.file);
-    // The toolkit's and the host's headers: the translator has what kernels need of them.
-    if (!path && cuda_) return addLine(fmt::format("#include {}", operand.substr(0, end + 1)), where.file, where.line);
+    if (!path && keepsMissingHeaders_) return addLine(fmt::format("#include {}", operand.substr(0, end + 1)), where.file, where.line);
     if (!path) {
       return fail("The header \"" + name + "\" was not found beside this file. Add its folder to the includes (-I).");
     }
@@ -211,6 +212,7 @@ private:
   Defines macros_;
   Assembly result_;
   bool cuda_ = false;
+  bool keepsMissingHeaders_ = false;
   bool warnedOfQualifiers_ = false;
   int lines_ = 0;
   int includes_ = 0;
@@ -223,7 +225,12 @@ private:
 }  // namespace
 
 Assembly assemble(const Source& source, const BuildSettings& settings, const OpenTexts& open) {
-  return Assembler(settings, open).run(source);
+  // The translator has what kernels need of the toolkit's and the host's headers.
+  return Assembler(settings, open).run(source, source.language == Language::Cuda);
+}
+
+Assembly assembleAsFarAsFound(const Source& source, const BuildSettings& settings, const OpenTexts& open) {
+  return Assembler(settings, open).run(source, true);
 }
 
 }  // namespace kiln
