@@ -2,6 +2,24 @@
 #pragma once
 #pragma clang system_header
 
+// A tile shuffles vectors too, lane by lane.
+#define __VECTOR_SHUFFLE(T, name)                                 \
+  __device__ inline T##2 name(T##2 value, int by, int width) {    \
+    value.x = name(value.x, by, width);                           \
+    value.y = name(value.y, by, width);                           \
+    return value;                                                 \
+  }                                                               \
+  __device__ inline T##4 name(T##4 value, int by, int width) {    \
+    const T##2 low = name(T##2{value.x, value.y}, by, width);     \
+    const T##2 high = name(T##2{value.z, value.w}, by, width);    \
+    return {low.x, low.y, high.x, high.y};                        \
+  }
+#define __VECTOR_SHUFFLES(name) __VECTOR_SHUFFLE(int, name) __VECTOR_SHUFFLE(uint, name) __VECTOR_SHUFFLE(float, name)
+__VECTOR_SHUFFLES(__shfl)
+__VECTOR_SHUFFLES(__shfl_up)
+__VECTOR_SHUFFLES(__shfl_down)
+__VECTOR_SHUFFLES(__shfl_xor)
+
 namespace cooperative_groups {
 
 // A block or a tile, whose size is known only when the kernel runs.

@@ -80,6 +80,10 @@ __VECTORS(double, double, double)
 
 typedef uint3 dim3;
 
+struct cudaExtent {
+  size_t width, height, depth;
+};
+
 // Threads
 
 extern const __DEVICE("get_local_id") uint3 threadIdx;

@@ -24,6 +24,13 @@ bool hasHoles(const clang::Stmt* node) {
   return expression != nullptr ? expression->containsErrors() : llvm::any_of(partsOf(node), hasHoles);
 }
 
+// After an error in its initialiser, Clang keeps the declaration.
+bool isConstantWithNoValue(const clang::Decl& declaration) {
+  const auto* variable = dyn_cast<clang::VarDecl>(&declaration);
+  if (variable == nullptr || !variable->getType().isConstQualified() || variable->hasExternalStorage()) return false;
+  return !variable->hasInit() || variable->getInit()->containsErrors();
+}
+
 void addLocalNames(const clang::DeclContext& scope, std::set<std::string>& names) {
   for (const clang::Decl* declaration : scope.decls()) {
     const auto* named = dyn_cast<clang::NamedDecl>(declaration);
@@ -40,12 +47,14 @@ Blame::Blame(const clang::ASTContext& context, const Text& text) : context_(cont
 
 void Blame::gather(const clang::DeclContext& scope) {
   for (const clang::Decl* declaration : scope.decls()) {
-    if (const auto* pattern = dyn_cast<clang::TemplateDecl>(declaration); pattern != nullptr && pattern->getTemplatedDecl() != nullptr)
+    if (const auto* pattern = dyn_cast<clang::TemplateDecl>(declaration);
+        pattern != nullptr && pattern->getTemplatedDecl() != nullptr)
       declaration = pattern->getTemplatedDecl();
-    if (isa<clang::NamespaceDecl, clang::LinkageSpecDecl, clang::TagDecl>(declaration)) gather(*llvm::cast<clang::DeclContext>(declaration));
+    if (isa<clang::NamespaceDecl, clang::LinkageSpecDecl, clang::TagDecl>(declaration))
+      gather(*llvm::cast<clang::DeclContext>(declaration));
     const auto* named = dyn_cast<clang::NamedDecl>(declaration);
     if (named == nullptr || named->isImplicit() || named->getIdentifier() == nullptr) continue;
-    if (!named->isInvalidDecl()) {
+    if (!named->isInvalidDecl() && !isConstantWithNoValue(*named)) {
       soundNames_.insert(named->getNameAsString());
     } else if (offsetOf(named->getLocation(), context_) < text_.characters.size()) {
       broken_.emplace(named->getNameAsString(), named);
@@ -55,11 +64,13 @@ void Blame::gather(const clang::DeclContext& scope) {
 
 std::pair<std::size_t, std::size_t> Blame::linesOf(const clang::Decl& declaration) const {
   const std::size_t begin = offsetOf(declaration.getBeginLoc(), context_);
-  const std::size_t end = offsetOf(context_.getSourceManager().getExpansionRange(declaration.getEndLoc()).getEnd(), context_);
+  const std::size_t end =
+      offsetOf(context_.getSourceManager().getExpansionRange(declaration.getEndLoc()).getEnd(), context_);
   if (begin >= text_.characters.size()) return {0, 0};
   const std::size_t last = end == kNowhere ? begin : std::max(begin, end);
   const bool isWhole = !declaration.isInvalidDecl() && isa<clang::FunctionDecl>(declaration);
-  return {begin, isWhole ? last + 1 : std::min(text_.characters.find_first_of(";\n", last), text_.characters.size()) + 1};
+  return {begin,
+          isWhole ? last + 1 : std::min(text_.characters.find_first_of(";\n", last), text_.characters.size()) + 1};
 }
 
 std::vector<Finding> Blame::findingsBetween(std::size_t begin, std::size_t end) const {
@@ -69,13 +80,16 @@ std::vector<Finding> Blame::findingsBetween(std::size_t begin, std::size_t end) 
 std::vector<Finding> Blame::findingsInDirectives() const {
   return findingsWhere(text_, [&](std::size_t offset) {
     const std::size_t first = text_.characters.find_first_not_of(" \t", text_.startOfLineAt(offset));
-    return first != std::string::npos && text_.characters[first] == '#' && text_.characters.compare(first, 7, "#define") != 0;
+    return first != std::string::npos && text_.characters[first] == '#' &&
+           text_.characters.compare(first, 7, "#define") != 0;
   });
 }
 
-void Blame::addFindings(std::size_t begin, std::size_t end, std::set<std::string>& followed, std::vector<Finding>& findings) const {
+void Blame::addFindings(std::size_t begin, std::size_t end, std::set<std::string>& followed,
+                        std::vector<Finding>& findings) const {
   llvm::append_range(findings, findingsBetween(begin, end));
-  for (auto token = std::ranges::lower_bound(text_.tokens, begin, {}, &Token::offset); token != text_.tokens.end() && token->offset < end; ++token) {
+  for (auto token = std::ranges::lower_bound(text_.tokens, begin, {}, &Token::offset);
+       token != text_.tokens.end() && token->offset < end; ++token) {
     if (!broken_.contains(token->text) || !followed.insert(token->text).second) continue;
     const auto [from, to] = linesOf(*broken_.at(token->text));
     addFindings(from, to, followed, findings);

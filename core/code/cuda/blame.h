@@ -22,7 +22,8 @@ public:
 
 private:
   void gather(const clang::DeclContext& scope);
-  void addFindings(std::size_t begin, std::size_t end, std::set<std::string>& followed, std::vector<Finding>& findings) const;
+  void addFindings(std::size_t begin, std::size_t end, std::set<std::string>& followed,
+                   std::vector<Finding>& findings) const;
   std::pair<std::size_t, std::size_t> linesOf(const clang::Decl& declaration) const;
 
   const clang::ASTContext& context_;

@@ -12,8 +12,10 @@ namespace kiln::cuda {
 namespace {
 
 std::string wordForOperator(clang::OverloadedOperatorKind kind) {
-  static const std::map<char, std::string> kWords{{'+', "plus"}, {'-', "minus"}, {'*', "times"}, {'/', "over"}, {'%', "modulo"}, {'=', "equals"}, {'!', "not"},
-                                                  {'<', "less"}, {'>', "greater"}, {'[', "at"}, {'(', "call"}, {'&', "and"}, {'|', "or"}, {'^', "xor"}, {'~', "flip"}};
+  static const std::map<char, std::string> kWords{{'+', "plus"},    {'-', "minus"},  {'*', "times"}, {'/', "over"},
+                                                  {'%', "modulo"},  {'=', "equals"}, {'!', "not"},   {'<', "less"},
+                                                  {'>', "greater"}, {'[', "at"},     {'(', "call"},  {'&', "and"},
+                                                  {'|', "or"},      {'^', "xor"},    {'~', "flip"}};
   std::vector<std::string> words;
   for (const char sign : std::string(clang::getOperatorSpelling(kind))) {
     if (kWords.contains(sign)) words.push_back(kWords.at(sign));
@@ -30,11 +32,15 @@ std::string wantedNameOf(const Variant& variant) {
   if (const auto* method = dyn_cast<clang::CXXMethodDecl>(&function)) {
     name = (method->getParent()->isLambda() ? "lambda" : method->getParent()->getNameAsString()) + "_" + name;
   } else if (function.isOverloadedOperator()) {
-    for (const clang::ParmVarDecl* parameter : function.parameters()) name += suffixOf({parameter->getType().getNonReferenceType().getUnqualifiedType()});
+    for (const clang::ParmVarDecl* parameter : function.parameters())
+      name += suffixOf({parameter->getType().getNonReferenceType().getUnqualifiedType()});
   }
-  if (const clang::TemplateArgumentList* arguments = function.getTemplateSpecializationArgs()) name += suffixOf(arguments->asArray());
+  if (const clang::TemplateArgumentList* arguments = function.getTemplateSpecializationArgs())
+    name += suffixOf(arguments->asArray());
   const auto hasSpace = [&](Space space) {
-    return variant.key.self == Levels{space} || llvm::any_of(variant.key.parameters, [&](const Levels& levels) { return llvm::is_contained(levels, space); });
+    return variant.key.self == Levels{space} || llvm::any_of(variant.key.parameters, [&](const Levels& levels) {
+             return llvm::is_contained(levels, space);
+           });
   };
   for (const Space space : {Space::Local, Space::Constant}) name += hasSpace(space) ? "_" + prefixOf(space) : "";
   return name;
@@ -49,10 +55,13 @@ std::string FunctionWriter::lanesAndMask() {
 
 std::string FunctionWriter::filled(const std::string& pattern, const Call& call) {
   const auto isPointer = [](const clang::Expr* argument) { return argument->getType()->isPointerType(); };
-  const auto isImage = [](const clang::Expr* argument) { return isTexture(argument->getType()) && variableOf(argument) != nullptr; };
+  const auto isImage = [](const clang::Expr* argument) {
+    return isTexture(argument->getType()) && variableOf(argument) != nullptr;
+  };
   const std::string words = withWords(pattern, [&](const std::string& word) {
     if (word == "WARP") return lanesAndMask();
-    if (word == "SAMPLER" && llvm::any_of(call.arguments, isImage)) return samplerOf(*variableOf(*llvm::find_if(call.arguments, isImage)));
+    if (word == "SAMPLER" && llvm::any_of(call.arguments, isImage))
+      return samplerOf(*variableOf(*llvm::find_if(call.arguments, isImage)));
     if (!word.ends_with("SPACE")) return word;
     const Levels levels = variants_.ofValue(*llvm::find_if(call.arguments, isPointer), variant_);
     const std::string space(trimmed(prefixOf(levels.empty() ? Space::Global : levels[0])));
@@ -75,9 +84,11 @@ std::string FunctionWriter::filled(const std::string& pattern, const Call& call)
 // OpenCL's long has 64 bits, and its printf knows no other word for that.
 Fragment FunctionWriter::printfCall(const Call& call) {
   static const llvm::Regex kLongLong("(%[-+ #0-9.*]*)(ll|z)([diuxX])");
-  if (!isa<clang::StringLiteral>(call.arguments.at(0)->IgnoreParenImpCasts())) return refused(call.arguments[0], "a printf whose format is no literal");
+  if (!isa<clang::StringLiteral>(call.arguments.at(0)->IgnoreParenImpCasts()))
+    return refused(call.arguments[0], "a printf whose format is no literal");
   std::vector<std::string> arguments;
-  std::ranges::transform(call.arguments, std::back_inserter(arguments), [&](const clang::Expr* argument) { return code(argument).asArgument(); });
+  std::ranges::transform(call.arguments, std::back_inserter(arguments),
+                         [&](const clang::Expr* argument) { return code(argument).asArgument(); });
   while (kLongLong.match(arguments[0])) arguments[0] = kLongLong.sub("\\1l\\3", arguments[0]);
   return {"printf(" + joined(arguments, ", ") + ")"};
 }
@@ -90,14 +101,17 @@ Fragment FunctionWriter::patternCall(const clang::Expr* node, const Call& call, 
   // OpenCL has this operator on vectors built in.
   const std::string sign = clang::getOperatorSpelling(call.callee->getOverloadedOperator());
   if (call.arguments.size() == 1) return code(call.arguments[0]).after(sign);
-  return {fmt::format("{} {} {}", code(call.arguments[0]).at(Level::Prefix), sign, exactly(call.arguments[1]).at(Level::Prefix)), sign.ends_with('=') ? Level::Assignment : Level::Sum};
+  return {fmt::format("{} {} {}", code(call.arguments[0]).at(Level::Prefix), sign,
+                      exactly(call.arguments[1]).at(Level::Prefix)),
+          sign.ends_with('=') ? Level::Assignment : Level::Sum};
 }
 
 const Item& FunctionWriter::functionFor(const Call& call, Variant& callee) {
   Entry entry{&callee};
   if (callee.synchronizes) {
     entry.allEnter = guard().empty();
-    for (const clang::Expr* argument : call.arguments) entry.steady.push_back(steadiness_.isSteady(argument) && !done_.contains(bare(argument)));
+    for (const clang::Expr* argument : call.arguments)
+      entry.steady.push_back(steadiness_.isSteady(argument) && !done_.contains(bare(argument)));
   }
   Item*& item = workshop_.functions[entry];
   if (item != nullptr) return *item;
@@ -123,15 +137,18 @@ std::vector<std::string> FunctionWriter::argumentsFor(const Call& call, Variant&
     all.push_back((isPointer && copiesItsObject(function) ? pointer.target() : pointer).asArgument());
   }
   const auto addSampler = [&](const clang::VarDecl& theirs, const clang::VarDecl* ours) {
-    if (isTexture(theirs.getType()) && callee.textures[&theirs].hasSampler && ours != nullptr) all.push_back(samplerOf(*ours));
+    if (isTexture(theirs.getType()) && callee.textures[&theirs].hasSampler && ours != nullptr)
+      all.push_back(samplerOf(*ours));
   };
   for (unsigned i = 0; i < function.getNumParams(); ++i) {
     if (callee.key.functions[i] != nullptr) continue;
-    all.push_back((isLent(*function.getParamDecl(i)) ? address(call.arguments[i]) : code(call.arguments[i])).asArgument());
+    all.push_back(
+        (isLent(*function.getParamDecl(i)) ? address(call.arguments[i]) : code(call.arguments[i])).asArgument());
     addSampler(*function.getParamDecl(i), variableOf(call.arguments[i]));
   }
   for (const clang::VarDecl* handed : callee.handed) {
-    const bool isDeclaredHere = isKernel(function_) && variants_.homeOf(*handed) == Home::Shared && !handed->getType()->isArrayType();
+    const bool isDeclaredHere =
+        isKernel(function_) && variants_.homeOf(*handed) == Home::Shared && !handed->getType()->isArrayType();
     all.push_back((isDeclaredHere ? "&" : "") + nameOf(*handed));
     addSampler(*handed, handed);
   }
@@ -140,7 +157,8 @@ std::vector<std::string> FunctionWriter::argumentsFor(const Call& call, Variant&
 
 Fragment FunctionWriter::userCall(const Call& call, Variant& callee) {
   const Item& function = functionFor(call, callee);
-  if (function.isOpen) site().refuse("the recursive call of '" + callee.function().getNameAsString() + "'", "Use a loop.");
+  if (function.isOpen)
+    site().refuse("the recursive call of '" + callee.function().getNameAsString() + "'", "Use a loop.");
   item_.needs.push_back(&function);
   std::vector<std::string> arguments = argumentsFor(call, callee);
   if (function.usesLanes) arguments.emplace_back("kiln_lanes");
@@ -155,12 +173,14 @@ Fragment FunctionWriter::call(const clang::Expr* node, const Call& call) {
   if (function == nullptr) return refused(node, "a call through a function pointer");
   const std::string name = function->getNameAsString();
   if (isKernel(*function)) return refused(node, "the launch of '" + name + "' from a kernel");
-  if (const std::optional<std::string> pattern = patternOf(*function)) return patternCall(node, {function, nullptr, call.object, call.arguments}, *pattern);
+  if (const std::optional<std::string> pattern = patternOf(*function))
+    return patternCall(node, {function, nullptr, call.object, call.arguments}, *pattern);
   if (name == "__builtin_expect") return code(call.arguments.at(0));
   if (name == "__builtin_assume" || isa<clang::CXXDestructorDecl>(function)) return {"(void)0", Level::Prefix};
   if (Variant* callee = variants_.calledBy(call, variant_)) return userCall(call, *callee);
   llvm::append_range(item_.findings, output_.blame.findingsAbout(*function));
-  siteOf(node).refuse("the call of '" + name + "', which has no __device__ definition here,", "Include the file that defines it.");
+  siteOf(node).refuse("the call of '" + name + "', which has no __device__ definition here,",
+                      "Include the file that defines it.");
   return {"0"};
 }
 

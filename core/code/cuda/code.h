@@ -6,7 +6,23 @@
 namespace kiln::cuda {
 
 // How tightly an operator binds.
-enum class Level { Comma, Assignment, Choice, Or, And, BitOr, BitXor, BitAnd, Equality, Order, Shift, Sum, Product, Prefix, Postfix };
+enum class Level {
+  Comma,
+  Assignment,
+  Choice,
+  Or,
+  And,
+  BitOr,
+  BitXor,
+  BitAnd,
+  Equality,
+  Order,
+  Shift,
+  Sum,
+  Product,
+  Prefix,
+  Postfix
+};
 
 struct Fragment {
   std::string text;

@@ -15,17 +15,22 @@ std::string integerLiteral(const llvm::APSInt& number, clang::QualType type) {
   const bool isLong = number.getBitWidth() > 32;
   const char* length = isLong ? "L" : "";
   // The least number has no positive to be the negative of.
-  if (number.isSigned() && number.isMinSignedValue() && number.getBitWidth() >= 32) return isLong ? "LONG_MIN" : "INT_MIN";
+  if (number.isSigned() && number.isMinSignedValue() && number.getBitWidth() >= 32)
+    return isLong ? "LONG_MIN" : "INT_MIN";
   const bool isUnsigned = number.isUnsigned() && number.getBitWidth() >= 32;
   constexpr unsigned kLongestDecimal = 24;
-  if (isUnsigned && number.getActiveBits() > kLongestDecimal) return fmt::format("0x{:X}u{}", number.getZExtValue(), length);
+  if (isUnsigned && number.getActiveBits() > kLongestDecimal)
+    return fmt::format("0x{:X}u{}", number.getZExtValue(), length);
   return llvm::toString(number, 10) + (isUnsigned ? "u" : "") + length;
 }
 
 std::string floatLiteral(const llvm::APFloat& number) {
   const bool isSingle = &number.getSemantics() == &llvm::APFloat::IEEEsingle();
-  if (!number.isFinite()) return fmt::format("{}{}{}", number.isNegative() ? "-" : "", isSingle ? "" : "(double)", number.isNaN() ? "NAN" : "INFINITY");
-  std::string digits = isSingle ? fmt::format("{}", number.convertToFloat()) : fmt::format("{}", number.convertToDouble());
+  if (!number.isFinite())
+    return fmt::format("{}{}{}", number.isNegative() ? "-" : "", isSingle ? "" : "(double)",
+                       number.isNaN() ? "NAN" : "INFINITY");
+  std::string digits =
+      isSingle ? fmt::format("{}", number.convertToFloat()) : fmt::format("{}", number.convertToDouble());
   if (digits.find_first_of(".e") == std::string::npos) digits += ".0";
   return isSingle ? digits + "f" : digits;
 }
@@ -42,18 +47,21 @@ std::string Output::aggregateLiteral(const clang::APValue& value, clang::QualTyp
   std::vector<std::string> parts;
   if (value.isArray()) {
     const clang::QualType element = context.getAsArrayType(type)->getElementType();
-    for (unsigned i = 0; i < value.getArrayInitializedElts(); ++i) parts.push_back(literal(value.getArrayInitializedElt(i), element, site, true));
+    for (unsigned i = 0; i < value.getArrayInitializedElts(); ++i)
+      parts.push_back(literal(value.getArrayInitializedElt(i), element, site, true));
     const std::string filler = value.hasArrayFiller() ? literal(value.getArrayFiller(), element, site, true) : "";
     if (filler.find_first_of("123456789") != std::string::npos) parts.resize(value.getArraySize(), filler);
   } else if (value.isUnion() && value.getUnionField() != nullptr) {
-    parts = {"." + memberName(*value.getUnionField()) + " = " + literal(value.getUnionValue(), value.getUnionField()->getType(), site, true)};
+    parts = {"." + memberName(*value.getUnionField()) + " = " +
+             literal(value.getUnionValue(), value.getUnionField()->getType(), site, true)};
   } else if (value.isStruct()) {
     const clang::CXXRecordDecl& record = *type->getAsCXXRecordDecl();
     for (unsigned i = 0; i < record.getNumBases(); ++i) {
       const clang::QualType base = record.bases_begin()[i].getType();
       if (!isEmptyClass(base)) parts.push_back(literal(value.getStructBase(i), base, site, true));
     }
-    for (const clang::FieldDecl* field : record.fields()) parts.push_back(literal(value.getStructField(field->getFieldIndex()), field->getType(), site, true));
+    for (const clang::FieldDecl* field : record.fields())
+      parts.push_back(literal(value.getStructField(field->getFieldIndex()), field->getType(), site, true));
   }
   return joined(parts, ", ");
 }
@@ -80,7 +88,7 @@ std::string Output::define(const std::string& name, const std::string& value, co
 
 std::string Output::constantNamed(const clang::VarDecl& variable, const Site& site) {
   const clang::APValue* value = constantValueOf(variable);
-  const std::string name = variable.getNameAsString();
+  std::string name = variable.getNameAsString();
   if (value == nullptr) {
     llvm::append_range(site.item.findings, blame.findingsAbout(variable));
     site.refuse("'" + name + "', whose value is not known before the program runs,");
@@ -92,7 +100,8 @@ std::string Output::constantNamed(const clang::VarDecl& variable, const Site& si
     item = &newItem(freshName(name));
     const Site own{*item, offsetOf(variable.getLocation(), context)};
     const std::string declaration = declareStored(assignable(variable.getType(), context), item->name, {}, own);
-    item->lines = {{text.lineAt(own.offset), fmt::format("constant {} = {};", declaration, literal(*value, variable.getType(), own, true))}};
+    item->lines = {{text.lineAt(own.offset),
+                    fmt::format("constant {} = {};", declaration, literal(*value, variable.getType(), own, true))}};
   }
   site.item.needs.push_back(item);
   return item->name;

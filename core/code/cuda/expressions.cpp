@@ -17,8 +17,11 @@ Level levelOf(const clang::BinaryOperator& binary) {
   if (binary.isShiftOp()) return Level::Shift;
   if (binary.isRelationalOp()) return Level::Order;
   if (binary.isEqualityOp()) return Level::Equality;
-  static const std::map<clang::BinaryOperatorKind, Level> kOthers{{clang::BO_And, Level::BitAnd}, {clang::BO_Xor, Level::BitXor}, {clang::BO_Or, Level::BitOr},
-                                                                  {clang::BO_LAnd, Level::And}, {clang::BO_LOr, Level::Or}};
+  static const std::map<clang::BinaryOperatorKind, Level> kOthers{{clang::BO_And, Level::BitAnd},
+                                                                  {clang::BO_Xor, Level::BitXor},
+                                                                  {clang::BO_Or, Level::BitOr},
+                                                                  {clang::BO_LAnd, Level::And},
+                                                                  {clang::BO_LOr, Level::Or}};
   return kOthers.contains(binary.getOpcode()) ? kOthers.at(binary.getOpcode()) : Level::Comma;
 }
 
@@ -27,19 +30,22 @@ std::string macroBehind(const clang::Expr* node, const clang::ASTContext& contex
   const clang::SourceManager& sources = context.getSourceManager();
   clang::SourceLocation first;
   clang::SourceLocation last;
-  const bool isWholeUse = node->getBeginLoc().isMacroID() && node->getEndLoc().isMacroID() &&
-                          clang::Lexer::isAtStartOfMacroExpansion(node->getBeginLoc(), sources, context.getLangOpts(), &first) &&
-                          clang::Lexer::isAtEndOfMacroExpansion(node->getEndLoc(), sources, context.getLangOpts(), &last) && first == last;
+  const bool isWholeUse =
+      node->getBeginLoc().isMacroID() && node->getEndLoc().isMacroID() &&
+      clang::Lexer::isAtStartOfMacroExpansion(node->getBeginLoc(), sources, context.getLangOpts(), &first) &&
+      clang::Lexer::isAtEndOfMacroExpansion(node->getEndLoc(), sources, context.getLangOpts(), &last) && first == last;
   if (!isWholeUse) return "";
-  const std::string name = clang::Lexer::getSourceText(clang::CharSourceRange::getTokenRange(first), sources, context.getLangOpts()).str();
+  const std::string name =
+      clang::Lexer::getSourceText(clang::CharSourceRange::getTokenRange(first), sources, context.getLangOpts()).str();
   return text.macroValues.contains(name) && !isReserved(name) ? name : "";
 }
 
 bool isAlwaysConstant(const clang::Expr* node) {
   const auto* call = dyn_cast<clang::CallExpr>(node);
   const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
-  return isa<clang::IntegerLiteral, clang::FloatingLiteral, clang::CharacterLiteral, clang::CXXBoolLiteralExpr, clang::UnaryExprOrTypeTraitExpr,
-             clang::TypeTraitExpr, clang::SizeOfPackExpr, clang::CXXNoexceptExpr, clang::OffsetOfExpr>(node) ||
+  return isa<clang::IntegerLiteral, clang::FloatingLiteral, clang::CharacterLiteral, clang::CXXBoolLiteralExpr,
+             clang::UnaryExprOrTypeTraitExpr, clang::TypeTraitExpr, clang::SizeOfPackExpr, clang::CXXNoexceptExpr,
+             clang::OffsetOfExpr>(node) ||
          (callee != nullptr && (callee->isConstexpr() || callee->getBuiltinID() != 0));
 }
 
@@ -54,7 +60,8 @@ std::optional<Fragment> FunctionWriter::constant(const clang::Expr* node) {
   if (!node->getType()->isArithmeticType() && !node->getType()->isEnumeralType()) return std::nullopt;
   const std::string macro = isa<clang::ImplicitCastExpr>(node) ? "" : macroBehind(node, context_, output_.text);
   clang::Expr::EvalResult result;
-  if ((macro.empty() && !isAlwaysConstant(node)) || !node->EvaluateAsRValue(result, context_) || result.HasSideEffects) return std::nullopt;
+  if ((macro.empty() && !isAlwaysConstant(node)) || !node->EvaluateAsRValue(result, context_) || result.HasSideEffects)
+    return std::nullopt;
   const std::string value = output_.literal(result.Val, node->getType(), siteOf(node));
   return Fragment::simple(macro.empty() ? value : output_.define(macro, value, site()));
 }
@@ -70,7 +77,8 @@ Fragment FunctionWriter::variable(const clang::VarDecl& variable) {
   if (const std::optional<std::string> index = patternOf(variable)) {
     const std::string lanes = fmt::format("{0}(0), {0}(1), {0}(2)", *index);
     const std::string type = output_.typeName(variable.getType(), site());
-    return {"(" + type + ")" + (lanesOf(variable.getType()) > 0 ? "(" + lanes + ")" : "{" + lanes + "}"), Level::Prefix};
+    return {"(" + type + ")" + (lanesOf(variable.getType()) > 0 ? "(" + lanes + ")" : "{" + lanes + "}"),
+            Level::Prefix};
   }
   if (const clang::FieldDecl* capture = Variants::captureOf(&variable, variant_)) {
     const Fragment held = self().member(Output::memberName(*capture));
@@ -78,24 +86,29 @@ Fragment FunctionWriter::variable(const clang::VarDecl& variable) {
   }
   const Home home = variants_.homeOf(variable);
   // A lambda may read the constants of its function without capturing them.
-  if (home == Home::Constant || (home == Home::Private && variable.getDeclContext() != &function_)) return {output_.constantNamed(variable, site())};
+  if (home == Home::Constant || (home == Home::Private && variable.getDeclContext() != &function_))
+    return {output_.constantNamed(variable, site())};
   if (home == Home::Host) site().refuse("'" + variable.getNameAsString() + "', which is a variable of the host's,");
-  const bool isInMemory = home == Home::Device || home == Home::DynamicShared || (home == Home::Shared && !isKernel(function_));
+  const bool isInMemory =
+      home == Home::Device || home == Home::DynamicShared || (home == Home::Shared && !isKernel(function_));
   const Fragment name{nameOf(variable)};
   return isLent(variable) || (isInMemory && !variable.getType()->isArrayType()) ? name.target() : name;
 }
 
-Fragment FunctionWriter::named(const clang::DeclRefExpr& name) {
-  if (const auto* choice = dyn_cast<clang::EnumConstantDecl>(name.getDecl()))
-    return {output_.define(choice->getNameAsString(), output_.literal(clang::APValue(choice->getInitVal()), name.getType(), site()), site())};
-  const auto* binding = dyn_cast<clang::BindingDecl>(name.getDecl());
-  if (binding != nullptr && binding->getBinding() != nullptr && binding->getHoldingVar() == nullptr) return code(binding->getBinding());
-  return refused(&name, isa<clang::FunctionDecl>(name.getDecl()) ? "a function pointer that is kept in a variable" : "this use of '" + name.getDecl()->getNameAsString() + "'");
+Fragment FunctionWriter::named(const clang::ValueDecl& declared, const clang::Expr& name) {
+  if (const auto* choice = dyn_cast<clang::EnumConstantDecl>(&declared))
+    return {output_.define(choice->getNameAsString(),
+                           output_.literal(clang::APValue(choice->getInitVal()), name.getType(), site()), site())};
+  const auto* binding = dyn_cast<clang::BindingDecl>(&declared);
+  if (binding != nullptr && binding->getBinding() != nullptr && binding->getHoldingVar() == nullptr)
+    return code(binding->getBinding());
+  return refused(&name, isa<clang::FunctionDecl>(&declared) ? "a function pointer that is kept in a variable"
+                                                            : "this use of '" + declared.getNameAsString() + "'");
 }
 
 Fragment FunctionWriter::member(const clang::MemberExpr& member) {
   const auto* field = dyn_cast<clang::FieldDecl>(member.getMemberDecl());
-  if (field == nullptr) return refused(&member, "a pointer to a member");
+  if (field == nullptr) return named(*member.getMemberDecl(), member);
   const Fragment object = member.isArrow() ? code(member.getBase()).target() : code(member.getBase());
   const Fragment held = object.member(Output::memberName(*field));
   return field->getType()->isReferenceType() ? held.target() : held;
@@ -110,43 +123,56 @@ Fragment FunctionWriter::temporaryWith(const clang::Expr* value) {
   return {fmt::format("({0} = {1}, &{0})", name, code(value).asArgument())};
 }
 
+Fragment FunctionWriter::addressOfMember(const clang::MemberExpr& part) {
+  const clang::Expr* base = part.getBase();
+  const auto* field = llvm::cast<clang::FieldDecl>(part.getMemberDecl());
+  const Fragment object = part.isArrow() ? code(base) : address(base);
+  if (field->getType()->isReferenceType()) return object.target().member(Output::memberName(*field));
+  if (patternOf(*field->getParent()) != "vector") return object.target().member(Output::memberName(*field)).address();
+  // A vector's lane has no address in OpenCL.
+  const std::string pointer =
+      output_.declare(context_.getPointerType(part.getType()), "", variants_.ofPlace(&part, variant_), site());
+  return {fmt::format("{} + {}", object.after("(" + pointer + ")").text, field->getFieldIndex()), Level::Sum};
+}
+
 Fragment FunctionWriter::address(const clang::Expr* place) {
   const clang::Expr* plain = bare(place);
   if (done_.contains(plain)) return done_.at(plain).address();
-  if (const auto* temporary = dyn_cast<clang::MaterializeTemporaryExpr>(plain)) return temporaryWith(temporary->getSubExpr());
+  if (const auto* temporary = dyn_cast<clang::MaterializeTemporaryExpr>(plain))
+    return temporaryWith(temporary->getSubExpr());
   if (const auto* choice = dyn_cast<clang::ConditionalOperator>(plain); choice != nullptr && plain->isGLValue())
-    return {fmt::format("{} ? {} : {}", condition(choice->getCond()).at(Level::Or), address(choice->getTrueExpr()).asArgument(), address(choice->getFalseExpr()).at(Level::Choice)), Level::Choice};
+    return {fmt::format("{} ? {} : {}", condition(choice->getCond()).at(Level::Or),
+                        address(choice->getTrueExpr()).asArgument(), address(choice->getFalseExpr()).at(Level::Choice)),
+            Level::Choice};
   const auto* step = dyn_cast<clang::UnaryOperator>(plain);
   const clang::Expr* changed = step != nullptr && step->isPrefix() ? step->getSubExpr() : nullptr;
   if (const auto sides = sidesOfAssignment(plain)) changed = sides->first;
-  if (changed != nullptr && changed->HasSideEffects(context_, false)) return refused(plain, "an assignment whose result is used as a place");
+  if (changed != nullptr && changed->HasSideEffects(context_, false))
+    return refused(plain, "an assignment whose result is used as a place");
   if (changed != nullptr) return {code(plain).text + ", " + address(changed).asArgument(), Level::Comma};
 
   const clang::VarDecl* whole = variableOf(plain);
   const std::optional<Call> made = callOf(plain);
-  const bool isOnlyAValue = !plain->isGLValue() || (made && made->callee != nullptr && !returnsPlace(*made->callee)) || !foldedIndexOf(plain).empty() ||
-                            (whole != nullptr && (patternOf(*whole) || (variants_.homeOf(*whole) == Home::Constant && whole->getType()->isScalarType())));
+  const bool isOnlyAValue =
+      !plain->isGLValue() || (made && made->callee != nullptr && !returnsPlace(*made->callee)) ||
+      !foldedIndexOf(plain).empty() ||
+      (whole != nullptr &&
+       (patternOf(*whole) || (variants_.homeOf(*whole) == Home::Constant && whole->getType()->isScalarType())));
   if (isOnlyAValue) return temporaryWith(plain);
-  if (const auto* lane = dyn_cast<clang::MemberExpr>(plain); lane != nullptr && whole == nullptr) {
-    const clang::Expr* base = lane->getBase();
-    const auto* field = llvm::cast<clang::FieldDecl>(lane->getMemberDecl());
-    const Fragment object = lane->isArrow() ? code(base) : address(base);
-    if (field->getType()->isReferenceType()) return object.target().member(Output::memberName(*field));
-    if (patternOf(*field->getParent()) != "vector") return object.target().member(Output::memberName(*field)).address();
-    // A vector's lane has no address in OpenCL.
-    const std::string pointer = output_.declare(context_.getPointerType(plain->getType()), "", variants_.ofPlace(plain, variant_), site());
-    return {fmt::format("{} + {}", object.after("(" + pointer + ")").text, field->getFieldIndex()), Level::Sum};
-  }
-  const bool isOwnBool = whole != nullptr && plain->getType()->isBooleanType() && variants_.homeOf(*whole) == Home::Private && !isLent(*whole);
+  if (const auto* part = dyn_cast<clang::MemberExpr>(plain); part != nullptr && whole == nullptr)
+    return addressOfMember(*part);
+  const bool isOwnBool = whole != nullptr && plain->getType()->isBooleanType() &&
+                         variants_.homeOf(*whole) == Home::Private && !isLent(*whole);
   return isOwnBool ? code(plain).address().after("(uchar*)") : code(plain).address();
 }
 
 Fragment FunctionWriter::writable(const clang::Expr* place) {
   const Levels levels = variants_.ofPlace(place, variant_);
-  if (!levels.empty() && levels[0] == Space::Constant) siteOf(place).refuse("a write to constant memory, or through a pointer to a __device__ array that has initial values,");
+  if (!levels.empty() && levels[0] == Space::Constant) siteOf(place).refuse("a write to constant memory");
   const clang::Expr* plain = bare(place);
   const auto* step = dyn_cast<clang::UnaryOperator>(plain);
-  const bool isNoPlaceInC = isa<clang::ConditionalOperator>(plain) || sidesOfAssignment(plain) || (step != nullptr && step->isPrefix());
+  const bool isNoPlaceInC =
+      isa<clang::ConditionalOperator>(plain) || sidesOfAssignment(plain) || (step != nullptr && step->isPrefix());
   return isNoPlaceInC ? address(plain).target() : code(place);
 }
 
@@ -160,15 +186,30 @@ Fragment FunctionWriter::unary(const clang::UnaryOperator& unary) {
   if (unary.getOpcode() == clang::UO_Extension) return code(operand);
   if (unary.getOpcode() != clang::UO_AddrOf) return code(operand).after(sign);
   const std::optional<Call> made = callOf(bare(operand));
-  if (made && made->callee != nullptr && !returnsPlace(*made->callee)) return refused(&unary, "the address of a constant that a function returns by reference");
+  if (made && made->callee != nullptr && !returnsPlace(*made->callee))
+    return refused(&unary, "the address of a constant that a function returns by reference");
   return address(operand);
+}
+
+// A bool in memory is a uchar, which would keep any number.
+Fragment FunctionWriter::changedBool(const clang::BinaryOperator& change) {
+  if (change.getLHS()->HasSideEffects(context_, false))
+    return refused(&change, "a compound assignment to a bool whose place has side effects");
+  const std::string sign = change.getOpcodeStr().drop_back().str();
+  return {fmt::format("{0} = ({0} {1} {2}) != 0", writable(change.getLHS()).at(Level::Prefix), sign,
+                      code(change.getRHS()).at(Level::Prefix)),
+          Level::Assignment};
 }
 
 Fragment FunctionWriter::binary(const clang::BinaryOperator& binary) {
   const Level level = levelOf(binary);
   const std::string sign = binary.getOpcodeStr().str();
   if (binary.isPtrMemOp() || binary.getOpcode() == clang::BO_Cmp) return refused(&binary, "the operator " + sign);
-  if (binary.isAssignmentOp()) return {fmt::format("{} {} {}", writable(binary.getLHS()).at(Level::Prefix), sign, code(binary.getRHS()).asArgument()), level};
+  if (binary.isCompoundAssignmentOp() && binary.getType()->isBooleanType()) return changedBool(binary);
+  if (binary.isAssignmentOp())
+    return {
+        fmt::format("{} {} {}", writable(binary.getLHS()).at(Level::Prefix), sign, code(binary.getRHS()).asArgument()),
+        level};
   const auto operand = [&](const clang::Expr* side) { return binary.isLogicalOp() ? condition(side) : code(side); };
   const std::string left = operand(binary.getLHS()).at(level);
   const std::string right = operand(binary.getRHS()).at(static_cast<Level>(static_cast<int>(level) + 1));
@@ -178,7 +219,8 @@ Fragment FunctionWriter::binary(const clang::BinaryOperator& binary) {
 // A whole number or a pointer is its own test.
 Fragment FunctionWriter::condition(const clang::Expr* node) {
   const auto* cast = dyn_cast<clang::ImplicitCastExpr>(bare(node));
-  const bool isOwnTest = cast != nullptr && (cast->getCastKind() == clang::CK_IntegralToBoolean || cast->getCastKind() == clang::CK_PointerToBoolean);
+  const bool isOwnTest = cast != nullptr && (cast->getCastKind() == clang::CK_IntegralToBoolean ||
+                                             cast->getCastKind() == clang::CK_PointerToBoolean);
   return code(isOwnTest && !done_.contains(cast) ? cast->getSubExpr() : node);
 }
 
@@ -190,28 +232,36 @@ Fragment FunctionWriter::codeOfBare(const clang::Expr* node) {
   if (const std::optional<Call> made = callOf(node)) return call(node, *made);
   if (const auto* made = dyn_cast<clang::CXXConstructExpr>(node)) return constructed(*made);
   if (const clang::VarDecl* own = variableOf(node)) return variable(*own);
-  if (const auto* name = dyn_cast<clang::DeclRefExpr>(node)) return named(*name);
+  if (const auto* name = dyn_cast<clang::DeclRefExpr>(node)) return named(*name->getDecl(), *name);
   if (const auto* part = dyn_cast<clang::MemberExpr>(node)) return member(*part);
   if (const auto* one = dyn_cast<clang::UnaryOperator>(node)) return unary(*one);
   if (const auto* two = dyn_cast<clang::BinaryOperator>(node)) return binary(*two);
-  if (const auto sides = sidesOfAssignment(node)) return {writable(sides->first).at(Level::Prefix) + " = " + code(sides->second).asArgument(), Level::Assignment};
-  if (const auto* item = dyn_cast<clang::ArraySubscriptExpr>(node)) return {code(item->getBase()).at(Level::Postfix) + "[" + code(item->getIdx()).text + "]"};
+  if (const auto sides = sidesOfAssignment(node))
+    return {writable(sides->first).at(Level::Prefix) + " = " + code(sides->second).asArgument(), Level::Assignment};
+  if (const auto* item = dyn_cast<clang::ArraySubscriptExpr>(node))
+    return {code(item->getBase()).at(Level::Postfix) + "[" + code(item->getIdx()).text + "]"};
   if (const auto* choice = dyn_cast<clang::ConditionalOperator>(node))
-    return {fmt::format("{} ? {} : {}", condition(choice->getCond()).at(Level::Or), code(choice->getTrueExpr()).asArgument(), code(choice->getFalseExpr()).at(Level::Choice)), Level::Choice};
+    return {fmt::format("{} ? {} : {}", condition(choice->getCond()).at(Level::Or),
+                        code(choice->getTrueExpr()).asArgument(), code(choice->getFalseExpr()).at(Level::Choice)),
+            Level::Choice};
   return codeOfRareNode(node);
 }
 
 Fragment FunctionWriter::codeOfRareNode(const clang::Expr* node) {
   if (const auto* temporary = dyn_cast<clang::MaterializeTemporaryExpr>(node)) return code(temporary->getSubExpr());
   if (const auto* literal = dyn_cast<clang::CompoundLiteralExpr>(node)) return code(literal->getInitializer());
-  if (const auto* shared = dyn_cast<clang::OpaqueValueExpr>(node); shared != nullptr && shared->getSourceExpr() != nullptr) return code(shared->getSourceExpr());
+  if (const auto* shared = dyn_cast<clang::OpaqueValueExpr>(node);
+      shared != nullptr && shared->getSourceExpr() != nullptr)
+    return code(shared->getSourceExpr());
   if (isa<clang::InitListExpr, clang::LambdaExpr, clang::CXXParenListInitExpr>(node)) return aggregate(node, false);
   if (const auto* list = dyn_cast<clang::CXXStdInitializerListExpr>(node)) return initializerList(*list);
   if (isa<clang::CXXInheritedCtorInitExpr>(node)) return refused(node, "a constructor that is inherited with 'using'");
   if (isa<clang::ArrayInitIndexExpr>(node)) return {copyIndex_};
   if (isa<clang::CXXNullPtrLiteralExpr, clang::GNUNullExpr>(node)) return {"0"};
   if (isa<clang::CXXScalarValueInitExpr, clang::ImplicitValueInitExpr>(node))
-    return Fragment::simple(node->getType()->isVoidType() ? "(void)0" : output_.zeroOf(context_.getBaseElementType(node->getType()), site()));
+    return Fragment::simple(node->getType()->isVoidType()
+                                ? "(void)0"
+                                : output_.zeroOf(context_.getBaseElementType(node->getType()), site()));
   if (isa<clang::CXXThisExpr>(node)) {
     const clang::FieldDecl* capture = Variants::captureOf(nullptr, variant_);
     if (capture == nullptr) return self().address();

@@ -11,12 +11,15 @@ const clang::VarDecl* wholeParameterIn(const clang::Expr* value) {
   const auto* difference = dyn_cast<clang::BinaryOperator>(value);
   if (difference != nullptr && difference->getOpcode() == clang::BO_Sub) return wholeParameterIn(difference->getLHS());
   const clang::VarDecl* variable = variableOf(value);
-  return llvm::isa_and_nonnull<clang::ParmVarDecl>(variable) && variable->getType()->isIntegerType() ? variable : nullptr;
+  return llvm::isa_and_nonnull<clang::ParmVarDecl>(variable) && variable->getType()->isIntegerType() ? variable
+                                                                                                     : nullptr;
 }
 
 class Coordinate {
 public:
-  explicit Coordinate(const clang::FunctionDecl& function) { noteBounds(function.getBody()); }
+  explicit Coordinate(const clang::FunctionDecl& function) : context_(function.getASTContext()) {
+    noteBounds(function.getBody());
+  }
 
   bool isFraction(const clang::Expr* value) {
     follow(value);
@@ -30,6 +33,15 @@ private:
     for (const clang::Stmt* part : partsOf(node)) noteBounds(part);
   }
 
+  // A constant too large for a zoom or a count of tiles.
+  bool mayBeASide(const clang::Expr* factor) const {
+    constexpr int kLeastSide = 16;
+    clang::Expr::EvalResult result;
+    if (!factor->EvaluateAsRValue(result, context_)) return false;
+    return result.Val.isInt() ? result.Val.getInt() >= kLeastSide
+                              : result.Val.isFloat() && result.Val.getFloat().convertToDouble() >= kLeastSide;
+  }
+
   void follow(const clang::Stmt* node) {
     if (const auto* name = dyn_cast<clang::DeclRefExpr>(node)) {
       const clang::VarDecl* variable = variableOf(name);
@@ -38,16 +50,20 @@ private:
       if (initialiserOf(*variable) != nullptr) follow(initialiserOf(*variable));
       return;
     }
-    const auto* quotient = dyn_cast<clang::BinaryOperator>(node);
-    const bool divides = quotient != nullptr && quotient->getOpcode() == clang::BO_Div && quotient->getType()->isFloatingType();
-    const clang::VarDecl* divisor = divides ? wholeParameterIn(quotient->getRHS()) : nullptr;
+    const auto* operation = dyn_cast<clang::BinaryOperator>(node);
+    if (operation != nullptr && operation->getOpcode() == clang::BO_Mul)
+      isScaled_ |= mayBeASide(operation->getLHS()) || mayBeASide(operation->getRHS());
+    const bool divides =
+        operation != nullptr && operation->getOpcode() == clang::BO_Div && operation->getType()->isFloatingType();
+    const clang::VarDecl* divisor = divides ? wholeParameterIn(operation->getRHS()) : nullptr;
     if (divisor != nullptr && bounds_.contains(divisor)) {
       isDivided_ = true;
-      return follow(quotient->getLHS());
+      return follow(operation->getLHS());
     }
     for (const clang::Stmt* part : partsOf(node)) follow(part);
   }
 
+  const clang::ASTContext& context_;
   std::set<const clang::VarDecl*> bounds_;
   std::set<const clang::VarDecl*> seen_;
   bool isDivided_ = false;

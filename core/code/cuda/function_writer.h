@@ -66,9 +66,11 @@ private:
 
   // kernel_head.cpp
   std::string impliedAnnotation(const clang::VarDecl& variable, TranslatedKernel& kernel);
-  void addTexture(const clang::VarDecl& texture, const std::string& annotation, std::vector<KernelParameter>& parameters, std::vector<KernelParameter>& samplers);
+  void addTexture(const clang::VarDecl& texture, const std::string& annotation,
+                  std::vector<KernelParameter>& parameters, std::vector<KernelParameter>& samplers);
   void addOwnParameters(std::vector<KernelParameter>& parameters, std::vector<KernelParameter>& samplers);
-  void addOuterVariables(TranslatedKernel& kernel, std::vector<KernelParameter>& parameters, std::vector<KernelParameter>& samplers);
+  void addOuterVariables(TranslatedKernel& kernel, std::vector<KernelParameter>& parameters,
+                         std::vector<KernelParameter>& samplers);
   void checkForTheHost(const clang::VarDecl& variable);
   void declareSharedMemory();
 
@@ -83,7 +85,8 @@ private:
   void controlled(const std::string& head, const clang::Stmt* body);
   void branch(const clang::IfStmt& branch);
   std::string startOfLoop(const clang::Stmt* start, bool& opensBlock);
-  void loop(const clang::Stmt* node, const std::function<void(const std::string& head, const clang::Stmt* body)>& writeBody);
+  void loop(const clang::Stmt* node,
+            const std::function<void(const std::string& head, const clang::Stmt* body)>& writeBody);
   void hint(const clang::AttributedStmt& hinted);
   void cases(const clang::SwitchStmt& cases);
   void labelled(const clang::Stmt* node);
@@ -130,13 +133,15 @@ private:
   Fragment codeOfRareNode(const clang::Expr* node);
   Fragment condition(const clang::Expr* node);
   Fragment address(const clang::Expr* place);
+  Fragment addressOfMember(const clang::MemberExpr& part);
   Fragment temporaryWith(const clang::Expr* value);
   Fragment writable(const clang::Expr* place);
   Fragment self();
   Fragment variable(const clang::VarDecl& variable);
-  Fragment named(const clang::DeclRefExpr& name);
+  Fragment named(const clang::ValueDecl& declared, const clang::Expr& name);
   Fragment member(const clang::MemberExpr& member);
   Fragment unary(const clang::UnaryOperator& unary);
+  Fragment changedBool(const clang::BinaryOperator& change);
   Fragment binary(const clang::BinaryOperator& binary);
   std::optional<Fragment> constant(const clang::Expr* node);
   Fragment refused(const clang::Expr* node, const std::string& what);
@@ -186,10 +191,10 @@ private:
   std::vector<const clang::Stmt*> targets_;  // the loops and switches around it
 
   std::vector<std::string> temporaries_;  // their declarations
-  std::string copyIndex_;  // of the loop that copies an array
+  std::string copyIndex_;                 // of the loop that copies an array
 
   std::vector<Mask> masks_;
-  std::string activeName_;  // of the function's own mask
+  std::string activeName_;                       // of the function's own mask
   std::string result_;                           // holds what a thread has returned while others go on
   std::string exit_;                             // the label after the guarded statements, once one jumps to it
   std::set<const clang::Stmt*> lastJumps_;       // of those statements; they need no goto

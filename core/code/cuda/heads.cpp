@@ -18,8 +18,10 @@ void addLocalWords(const clang::DeclContext& function, std::set<std::string>& wo
 
 // A variable may hide one of OpenCL's functions, as long as this function does not call that.
 bool mustGiveWay(const std::string& name, const Variant& variant) {
-  const bool isFunction = std::islower(static_cast<unsigned char>(name[0])) != 0 && std::isdigit(static_cast<unsigned char>(name.back())) == 0 &&
-                          !listed(" uchar ushort uint ulong size_t ", name) && !name.starts_with("get_") && !name.starts_with("kiln_");
+  const bool isFunction = std::islower(static_cast<unsigned char>(name[0])) != 0 &&
+                          std::isdigit(static_cast<unsigned char>(name.back())) == 0 &&
+                          !listed(" uchar ushort uint ulong size_t ", name) && !name.starts_with("get_") &&
+                          !name.starts_with("kiln_");
   return isKeyword(name) || (isReserved(name) && (!isFunction || variant.builtIns.contains(name) || name == "barrier"));
 }
 
@@ -54,14 +56,16 @@ Site FunctionWriter::siteOf(const clang::Stmt* node) const {
 
 std::string FunctionWriter::freshLocal(const std::string& wanted) {
   std::string name = wanted;
-  for (int number = 2; words_.contains(name) || added_.contains(name); ++number) name = fmt::format("{}_{}", wanted, number);
+  for (int number = 2; words_.contains(name) || added_.contains(name); ++number)
+    name = fmt::format("{}_{}", wanted, number);
   added_.insert(name);
   output_.reserveName(name);
   return name;
 }
 
 const std::string& FunctionWriter::nameOf(const clang::ValueDecl& variable) {
-  const auto [known, isNew] = names_.try_emplace(&variable, variable.getIdentifier() != nullptr ? variable.getNameAsString() : "");
+  const auto [known, isNew] =
+      names_.try_emplace(&variable, variable.getIdentifier() != nullptr ? variable.getNameAsString() : "");
   std::string& name = known->second;
   if (!isNew) return name;
   if (name.empty() || variable.isImplicit()) return name = freshLocal(name.empty() ? "unnamed" : identifierOf(name));
@@ -79,7 +83,9 @@ std::string FunctionWriter::samplerOf(const clang::VarDecl& texture) {
 
 std::string FunctionWriter::imageDeclaration(const clang::VarDecl& texture) {
   const TextureUse& use = variant_.textures[&texture];
-  if (use.isUsedInTwoWays) site().refuse("'" + texture.getNameAsString() + "', which is both read and written, or used with two numbers of dimensions,");
+  if (use.isUsedInTwoWays)
+    site().refuse("'" + texture.getNameAsString() +
+                  "', which is both read and written, or used with two numbers of dimensions,");
   return (use.image.empty() ? "read_only image2d_t" : use.image) + " " + nameOf(texture);
 }
 
@@ -87,7 +93,8 @@ std::string FunctionWriter::variableDeclaration(const clang::VarDecl& variable, 
   clang::QualType type = isCopied(variable) ? variable.getType()->getPointeeType() : variable.getType();
   if (mayBeAssigned) type = assignable(type, context_);
   const std::size_t offset = offsetOf(variable.getLocation(), context_);
-  return output_.declare(type, nameOf(variable), variant_.pointers[&variable], {item_, offset == kNowhere ? offset_ : offset});
+  return output_.declare(type, nameOf(variable), variant_.pointers[&variable],
+                         {item_, offset == kNowhere ? offset_ : offset});
 }
 
 // As a parameter: an array is a pointer to its first element, and a single value in memory a pointer to that.
@@ -96,16 +103,19 @@ std::string FunctionWriter::handedDeclaration(const clang::VarDecl& variable) {
   const clang::QualType type = variable.getType();
   const Home home = variants_.homeOf(variable);
   if (home == Home::Texture) return imageDeclaration(variable);
-  if (home == Home::Setting && !type->isArrayType()) return output_.declareStored(assignable(type, context_), nameOf(variable), {}, own);
+  if (home == Home::Setting && !type->isArrayType())
+    return output_.declareStored(assignable(type, context_), nameOf(variable), {}, own);
   Space space = Space::Local;
   if (home == Home::Setting) space = Space::Constant;
   if (home == Home::Device) space = Space::Global;
-  return output_.declare(type->isArrayType() ? context_.getArrayDecayedType(type) : context_.getPointerType(type), nameOf(variable), {space}, own);
+  return output_.declare(type->isArrayType() ? context_.getArrayDecayedType(type) : context_.getPointerType(type),
+                         nameOf(variable), {space}, own);
 }
 
 std::string FunctionWriter::resultDeclaration(const std::string& name) {
   clang::QualType type = function_.getReturnType();
-  if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&function_)) type = constructor->getFunctionObjectParameterType();
+  if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&function_))
+    type = constructor->getFunctionObjectParameterType();
   if (!returnsPlace(function_)) type = assignable(type.getNonReferenceType(), context_);
   return output_.declare(type, name, variant_.result, site());
 }
@@ -114,14 +124,19 @@ std::string FunctionWriter::resultDeclaration(const std::string& name) {
 std::vector<std::string> FunctionWriter::parameterDeclarations() {
   std::vector<std::string> all;
   const auto* method = dyn_cast<clang::CXXMethodDecl>(&function_);
-  if (method != nullptr && method->isInstance() && !isa<clang::CXXConstructorDecl>(method) && !isEmptyClass(method->getFunctionObjectParameterType()))
-    all.push_back(output_.declare(copiesItsObject(function_) ? method->getFunctionObjectParameterType() : method->getThisType(), "self", variant_.key.self, site()));
+  if (method != nullptr && method->isInstance() && !isa<clang::CXXConstructorDecl>(method) &&
+      !isEmptyClass(method->getFunctionObjectParameterType()))
+    all.push_back(
+        output_.declare(copiesItsObject(function_) ? method->getFunctionObjectParameterType() : method->getThisType(),
+                        "self", variant_.key.self, site()));
   const auto add = [&](const clang::VarDecl& variable, const auto& declare) {
     all.push_back(isTexture(variable.getType()) ? imageDeclaration(variable) : declare());
-    if (isTexture(variable.getType()) && variant_.textures[&variable].hasSampler) all.push_back("sampler_t " + samplerOf(variable));
+    if (isTexture(variable.getType()) && variant_.textures[&variable].hasSampler)
+      all.push_back("sampler_t " + samplerOf(variable));
   };
   for (const clang::ParmVarDecl* parameter : function_.parameters()) {
-    if (variant_.key.functions.at(parameter->getFunctionScopeIndex()) == nullptr) add(*parameter, [&] { return variableDeclaration(*parameter, false); });
+    if (variant_.key.functions.at(parameter->getFunctionScopeIndex()) == nullptr)
+      add(*parameter, [&] { return variableDeclaration(*parameter, false); });
   }
   for (const clang::VarDecl* variable : variant_.handed) add(*variable, [&] { return handedDeclaration(*variable); });
   if (item_.usesLanes) all.emplace_back("local uint* kiln_lanes");
@@ -135,11 +150,13 @@ void FunctionWriter::writeMemberInitialisers(const clang::CXXConstructorDecl& co
     Fragment place{"self"};
     clang::QualType type = initialiser->getInit()->getType();
     if (const clang::IndirectFieldDecl* nested = initialiser->getIndirectMember()) {
-      for (const clang::NamedDecl* link : nested->chain()) place = place.member(Output::memberName(*llvm::cast<clang::FieldDecl>(link)));
+      for (const clang::NamedDecl* link : nested->chain())
+        place = place.member(Output::memberName(*llvm::cast<clang::FieldDecl>(link)));
     } else if (const clang::FieldDecl* field = initialiser->getMember()) {
       place = place.member(Output::memberName(*field));
       type = field->getType();
     } else if (initialiser->isBaseInitializer()) {
+      if (isEmptyClass(type) && callOf(bare(initialiser->getInit()))) statement(initialiser->getInit());
       if (isEmptyClass(type)) continue;
       place = place.member(Output::baseName(*constructor.getParent(), *type->getAsCXXRecordDecl()));
     }
@@ -176,7 +193,9 @@ void FunctionWriter::writeFunction() {
   if (constructor != nullptr) line("return self;");
   std::vector<std::string> parameters = parameterDeclarations();
   if (!entry_.allEnter) parameters.push_back("bool " + activeName_);
-  putHeadInFront({{headLine, resultDeclaration(item_.name + "(" + (parameters.empty() ? "void" : joined(parameters, ", ")) + ")") + " {"}});
+  putHeadInFront(
+      {{headLine,
+        resultDeclaration(item_.name + "(" + (parameters.empty() ? "void" : joined(parameters, ", ")) + ")") + " {"}});
 }
 
 }  // namespace kiln::cuda

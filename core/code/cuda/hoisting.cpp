@@ -21,8 +21,9 @@ bool FunctionWriter::isHarmlessPlace(const clang::Expr* place) {
   place = bare(place);
   if (done_.contains(place) || variableOf(place) != nullptr) return true;
   const auto* unary = dyn_cast<clang::UnaryOperator>(place);
-  const bool onlyLeadsThere = isa<clang::ArraySubscriptExpr, clang::MemberExpr, clang::CastExpr, clang::MaterializeTemporaryExpr>(place) ||
-                              (unary != nullptr && unary->getOpcode() == clang::UO_Deref);
+  const bool onlyLeadsThere =
+      isa<clang::ArraySubscriptExpr, clang::MemberExpr, clang::CastExpr, clang::MaterializeTemporaryExpr>(place) ||
+      (unary != nullptr && unary->getOpcode() == clang::UO_Deref);
   return onlyLeadsThere && llvm::all_of(partsOf(place), [&](const clang::Stmt* part) {
            const auto* operand = llvm::cast<clang::Expr>(part);
            return operand->isGLValue() ? isHarmlessPlace(operand) : isHarmless(operand);
@@ -32,20 +33,27 @@ bool FunctionWriter::isHarmlessPlace(const clang::Expr* place) {
 // Whether a thread that is not at work may work out its value, from whatever its variables hold.
 bool FunctionWriter::isHarmless(const clang::Stmt* node) {
   const auto* expression = dyn_cast<clang::Expr>(node);
-  if (expression == nullptr) return llvm::all_of(partsOf(node), [&](const clang::Stmt* part) { return isHarmless(part); });
+  if (expression == nullptr)
+    return llvm::all_of(partsOf(node), [&](const clang::Stmt* part) { return isHarmless(part); });
   const clang::Expr* value = bare(expression);
   if (done_.contains(value) || steadiness_.isSteady(value)) return true;
-  if (const clang::VarDecl* variable = variableOf(value)) return !isLent(*variable) && Variants::captureOf(variable, variant_) == nullptr;
+  if (const clang::VarDecl* variable = variableOf(value))
+    return !isLent(*variable) && Variants::captureOf(variable, variant_) == nullptr;
   const auto* cast = dyn_cast<clang::CastExpr>(value);
   const auto* unary = dyn_cast<clang::UnaryOperator>(value);
   const auto* binary = dyn_cast<clang::BinaryOperator>(value);
-  if (cast != nullptr && cast->getCastKind() == clang::CK_ArrayToPointerDecay) return isHarmlessPlace(cast->getSubExpr());
+  if (cast != nullptr && cast->getCastKind() == clang::CK_ArrayToPointerDecay)
+    return isHarmlessPlace(cast->getSubExpr());
   if (unary != nullptr && unary->getOpcode() == clang::UO_AddrOf) return isHarmlessPlace(unary->getSubExpr());
   const auto* member = dyn_cast<clang::MemberExpr>(value);
-  const bool touchesMemory = isa<clang::ArraySubscriptExpr, clang::StmtExpr>(value) || (member != nullptr && member->isArrow()) ||
-                             (unary != nullptr && (unary->getOpcode() == clang::UO_Deref || unary->isIncrementDecrementOp()));
-  const bool divides = binary != nullptr && listed(" / % ", binary->getOpcodeStr().str()) && binary->getType()->isIntegerType();
-  if (touchesMemory || callOf(value) || sidesOfAssignment(value) || (divides && !steadiness_.isSteady(binary->getRHS()))) return false;
+  const bool touchesMemory =
+      isa<clang::ArraySubscriptExpr, clang::StmtExpr>(value) || (member != nullptr && member->isArrow()) ||
+      (unary != nullptr && (unary->getOpcode() == clang::UO_Deref || unary->isIncrementDecrementOp()));
+  const bool divides =
+      binary != nullptr && listed(" / % ", binary->getOpcodeStr().str()) && binary->getType()->isIntegerType();
+  if (touchesMemory || callOf(value) || sidesOfAssignment(value) ||
+      (divides && !steadiness_.isSteady(binary->getRHS())))
+    return false;
   return llvm::all_of(partsOf(value), [&](const clang::Stmt* part) { return isHarmless(part); });
 }
 
@@ -69,7 +77,8 @@ void FunctionWriter::makeHarmless(const clang::Expr* value) {
   if (!value->isGLValue()) {
     if (!isHarmless(value)) keep(value);
   } else if (callOf(bare(value)) || sidesOfAssignment(bare(value)) || isa<clang::ConditionalOperator>(bare(value))) {
-    if (!done_.contains(bare(value))) siteOf(value).refuse("a reference like this as the argument of a function in which threads meet");
+    if (!done_.contains(bare(value)))
+      siteOf(value).refuse("a reference like this as the argument of a function in which threads meet");
   } else {
     for (const clang::Stmt* part : partsOf(bare(value))) makeHarmless(llvm::cast<clang::Expr>(part));
   }
@@ -78,13 +87,18 @@ void FunctionWriter::makeHarmless(const clang::Expr* value) {
 void FunctionWriter::hoistCall(const clang::Expr* node, const Call& call) {
   const clang::FunctionDecl& callee = *variants_.calleeOf(call, variant_);
   const auto prepare = [&](const clang::Expr* argument, bool isByAddress) {
-    if (guard().empty() || isEmptyClass(argument->getType()) || isTexture(argument->getType()) || argument->getType()->isFunctionPointerType()) return;
+    if (guard().empty() || isEmptyClass(argument->getType()) || isTexture(argument->getType()) ||
+        argument->getType()->isFunctionPointerType())
+      return;
     if (isByAddress) return makeHarmless(argument);
     if (!isHarmless(argument)) keep(argument);
   };
-  if (call.object != nullptr && !isEmptyClass(call.object->getType()->isPointerType() ? call.object->getType()->getPointeeType() : call.object->getType()))
+  if (call.object != nullptr &&
+      !isEmptyClass(call.object->getType()->isPointerType() ? call.object->getType()->getPointeeType()
+                                                            : call.object->getType()))
     prepare(call.object, !copiesItsObject(callee));
-  for (unsigned i = 0; i < call.arguments.size(); ++i) prepare(call.arguments[i], i < callee.getNumParams() && isLent(*callee.getParamDecl(i)));
+  for (unsigned i = 0; i < call.arguments.size(); ++i)
+    prepare(call.arguments[i], i < callee.getNumParams() && isLent(*callee.getParamDecl(i)));
   if (node->getType()->isVoidType()) {
     line(code(node).text + ";");
     done_[node] = {"(void)0", Level::Prefix};
@@ -92,7 +106,8 @@ void FunctionWriter::hoistCall(const clang::Expr* node, const Call& call) {
   }
   if (returnsPlace(callee)) siteOf(node).refuse("a function in which threads meet, and that returns a reference,");
   const std::string name = freshLocal("value");
-  line(output_.declare(node->getType().getUnqualifiedType(), name, variants_.ofValue(node, variant_), site()) + " = " + code(node).asArgument() + ";");
+  line(output_.declare(node->getType().getUnqualifiedType(), name, variants_.ofValue(node, variant_), site()) + " = " +
+       code(node).asArgument() + ";");
   done_[node] = {name};
 }
 
@@ -114,7 +129,8 @@ void FunctionWriter::hoistOperands(const clang::Expr* test, const clang::Expr* i
 void FunctionWriter::hoist(const clang::Expr* node) {
   node = bare(node);
   if (!meets(node) || done_.contains(node)) return;
-  if (const auto* choice = dyn_cast<clang::ConditionalOperator>(node)) return hoistOperands(choice->getCond(), choice->getTrueExpr(), choice->getFalseExpr());
+  if (const auto* choice = dyn_cast<clang::ConditionalOperator>(node))
+    return hoistOperands(choice->getCond(), choice->getTrueExpr(), choice->getFalseExpr());
   if (const clang::BinaryOperator* logic = asShortCut(node)) {
     const bool isAnd = logic->getOpcode() == clang::BO_LAnd;
     return hoistOperands(logic->getLHS(), isAnd ? logic->getRHS() : nullptr, isAnd ? nullptr : logic->getRHS());
@@ -132,7 +148,9 @@ void FunctionWriter::hoist(const clang::Expr* node) {
 
 bool FunctionWriter::meetsOnlyPlainly(const clang::Stmt* node) {
   if (!meets(node)) return true;
-  if (asShortCut(node) != nullptr || isa<clang::ConditionalOperator, clang::StmtExpr>(node) || variants_.isVolatileSharedStore(node, variant_)) return false;
+  if (asShortCut(node) != nullptr || isa<clang::ConditionalOperator, clang::StmtExpr>(node) ||
+      variants_.isVolatileSharedStore(node, variant_))
+    return false;
   return llvm::all_of(partsOf(node), [&](const clang::Stmt* part) { return meetsOnlyPlainly(part); });
 }
 

@@ -4,8 +4,6 @@
 #include <clang/AST/Expr.h>
 #include <fmt/core.h>
 
-#include <set>
-
 #include "core/base/model/cuda_names.h"
 #include "core/base/model/text.h"
 #include "core/code/cuda/tree.h"
@@ -34,13 +32,15 @@ std::vector<std::size_t> asSizes(const std::vector<double>& numbers) {
 
 }  // namespace
 
-HostCode::HostCode(const Text& text, const std::vector<FunctionOutline>& functions, const std::vector<std::string>& wanted)
+HostCode::HostCode(const Text& text, const std::vector<FunctionOutline>& functions,
+                   const std::vector<std::string>& wanted)
     : text_(text), names_(text, functions), questions_(kStandIns) {
   for (const FunctionOutline& function : functions) {
     if (function.isKernel && !launches_.contains(function.name)) readKernel(function, wanted);
   }
   for (std::size_t i = 0; i < text.tokens.size(); ++i) {
-    if (!listed(" cudaMemcpyToSymbol cudaMemcpyToSymbolAsync hipMemcpyToSymbol ", text[i]) || text[i + 1] != "(") continue;
+    if (!listed(" cudaMemcpyToSymbol cudaMemcpyToSymbolAsync hipMemcpyToSymbol ", text[i]) || text[i + 1] != "(")
+      continue;
     const std::vector<Tokens> arguments = text.itemsOf(text.inside(i + 1));
     const bool startsAtZero = arguments.size() == 3 || (arguments.size() > 3 && text[arguments[3].first] == "0");
     if (!startsAtZero || symbols_.contains(text[arguments[0].end - 1])) continue;
@@ -65,7 +65,8 @@ HostCode::Question HostCode::askNumbers(const std::string& list, std::size_t tok
 
 // The operand of decltype is declared, but its body is not instantiated.
 HostCode::Question HostCode::askInstance(const std::string& instance, const FunctionOutline& kernel) {
-  return ask(instance.find_first_of("{};") == std::string::npos ? "using {} = decltype(&" + instance + ");" : "", &kernel);
+  return ask(instance.find_first_of("{};") == std::string::npos ? "using {} = decltype(&" + instance + ");" : "",
+             &kernel);
 }
 
 void HostCode::readKernel(const FunctionOutline& kernel, const std::vector<std::string>& wanted) {
@@ -79,7 +80,8 @@ void HostCode::readKernel(const FunctionOutline& kernel, const std::vector<std::
   }
   if (!kernel.isTemplate) return;
   for (const std::string& instance : wanted) {
-    if (kernelNameIn(instance) == kernel.name && instance.find('<') != std::string::npos) instances_[instance] = askInstance(instance, kernel);
+    if (kernelNameIn(instance) == kernel.name && instance.find('<') != std::string::npos)
+      instances_[instance] = askInstance(instance, kernel);
   }
   std::vector<std::string> floats;
   for (const Tokens parameter : kernel.templateParameters) {
@@ -89,13 +91,17 @@ void HostCode::readKernel(const FunctionOutline& kernel, const std::vector<std::
 }
 
 // Those that are written, and then those that the arguments' declarations give.
-std::string HostCode::templateArgumentsOf(const FunctionOutline& kernel, std::size_t name, const std::vector<Tokens>& arguments) const {
+std::string HostCode::templateArgumentsOf(const FunctionOutline& kernel, std::size_t name,
+                                          const std::vector<Tokens>& arguments) const {
   std::vector<std::string> all;
   for (const Tokens written : text_[name + 1] == "<" ? text_.itemsOf(text_.inside(name + 1)) : std::vector<Tokens>())
     all.push_back(names_.resolved(written));
-  for (std::size_t i = all.size(); i < kernel.templateParameters.size() && isTypeParameter(kernel.templateParameters[i], text_); ++i) {
+  for (std::size_t i = all.size();
+       i < kernel.templateParameters.size() && isTypeParameter(kernel.templateParameters[i], text_); ++i) {
     const std::string type = nameDeclaredBy(kernel.templateParameters[i], text_);
-    const auto use = llvm::find_if(kernel.parameters, [&](Tokens parameter) { return text_[parameter.first] == type || text_[parameter.first + 1] == type; });
+    const auto use = llvm::find_if(kernel.parameters, [&](Tokens parameter) {
+      return text_[parameter.first] == type || text_[parameter.first + 1] == type;
+    });
     const auto place = static_cast<std::size_t>(use - kernel.parameters.begin());
     if (use == kernel.parameters.end() || place >= arguments.size()) break;
     all.push_back(names_.baseTypeOf(arguments[place]));
@@ -111,7 +117,8 @@ void HostCode::readLaunch(const FunctionOutline& kernel, std::size_t name, std::
   if (sizes.size() < 2 || text_[close + 1] != "(" || launches_[kernel.name].size() == kMostLaunches) return;
   const std::vector<Tokens> arguments = text_.itemsOf(text_.inside(close + 1));
   Launch& launch = launches_[kernel.name].emplace_back();
-  if (kernel.isTemplate) launch.instance = askInstance(kernel.name + "<" + templateArgumentsOf(kernel, name, arguments) + " >", kernel);
+  if (kernel.isTemplate)
+    launch.instance = askInstance(kernel.name + "<" + templateArgumentsOf(kernel, name, arguments) + " >", kernel);
   for (const Tokens size : {sizes[0], sizes[1]}) {
     const auto [x, y, z] = names_.sidesOf(size);
     launch.sizes.push_back(askNumbers(joined({x, y, z}, ", "), name));
@@ -132,7 +139,8 @@ void HostCode::readAnswersIn(const clang::DeclContext& scope) {
     if (named == nullptr || named->getIdentifier() == nullptr || named->isInvalidDecl()) continue;
     llvm::StringRef number = named->getName();
     std::size_t question = 0;
-    if (number.consume_front(kAnswerPrefix) && !number.getAsInteger(10, question) && question < answers_.size()) answers_[question] = named;
+    if (number.consume_front(kAnswerPrefix) && !number.getAsInteger(10, question) && question < answers_.size())
+      answers_[question] = named;
   }
 }
 
@@ -161,7 +169,9 @@ clang::FunctionDecl* HostCode::instanceOf(const FunctionOutline& kernel, const s
   return nullptr;
 }
 
-clang::FunctionDecl* HostCode::plainInstanceOf(const FunctionOutline& kernel) const { return instanceOf(kernel, kernel.name); }
+clang::FunctionDecl* HostCode::plainInstanceOf(const FunctionOutline& kernel) const {
+  return instanceOf(kernel, kernel.name);
+}
 
 HostLaunch HostCode::launchOf(const FunctionOutline& outline, const clang::FunctionDecl& kernel) const {
   HostLaunch found;
@@ -174,12 +184,19 @@ HostLaunch HostCode::launchOf(const FunctionOutline& outline, const clang::Funct
     for (unsigned i = 0; i < std::min<std::size_t>(kernel.getNumParams(), launch.arguments.size()); ++i) {
       const clang::ParmVarDecl& parameter = *kernel.getParamDecl(i);
       const std::vector<double> value = numbersOf(launch.arguments[i]);
-      if (value.size() == 1 && !parameter.getType()->isPointerType()) found.values[parameter.getNameAsString()] = value[0];
-      for (const std::size_t bytes : asSizes(numbersOf(launch.bytes[i]))) found.bytes[parameter.getNameAsString()] = bytes;
+      if (value.size() == 1 && !parameter.getType()->isPointerType())
+        found.values[parameter.getNameAsString()] = value[0];
+      for (const std::size_t bytes : asSizes(numbersOf(launch.bytes[i])))
+        found.bytes[parameter.getNameAsString()] = bytes;
     }
     if (!found.block.empty()) break;
   }
   return found;
+}
+
+std::set<std::string> HostCode::symbols() const {
+  const auto names = llvm::make_first_range(symbols_);
+  return {names.begin(), names.end()};
 }
 
 std::vector<double> HostCode::contentsOf(const std::string& symbol) const {
@@ -187,12 +204,10 @@ std::vector<double> HostCode::contentsOf(const std::string& symbol) const {
 }
 
 std::string HostCode::samplerKeys() const {
-  static const std::map<std::string, std::string> kKeys{{"cudaFilterModePoint", "filter=nearest"},
-                                                        {"cudaFilterModeLinear", "filter=linear"},
-                                                        {"cudaAddressModeClamp", "address=edge"},
-                                                        {"cudaAddressModeBorder", "address=border"},
-                                                        {"cudaAddressModeWrap", "address=repeat"},
-                                                        {"cudaAddressModeMirror", "address=mirror"}};
+  static const std::map<std::string, std::string> kKeys{
+      {"cudaFilterModePoint", "filter=nearest"}, {"cudaFilterModeLinear", "filter=linear"},
+      {"cudaAddressModeClamp", "address=edge"},  {"cudaAddressModeBorder", "address=border"},
+      {"cudaAddressModeWrap", "address=repeat"}, {"cudaAddressModeMirror", "address=mirror"}};
   std::map<char, std::set<std::string>> said;  // by the key's first letter
   for (std::size_t i = 0; i < text_.tokens.size(); ++i) {
     if (text_[i - 1] == "=" && kKeys.contains(text_[i])) said[kKeys.at(text_[i])[0]].insert(kKeys.at(text_[i]));
@@ -200,7 +215,8 @@ std::string HostCode::samplerKeys() const {
       said['n'].insert(listed(" 1 true ", text_[i + 2]) ? "normalized=true" : "normalized=false");
   }
   // CUDA wraps and mirrors only normalised coordinates, and clamps any others.
-  if (said['n'] != std::set<std::string>{"normalized=true"}) std::erase_if(said['a'], [](const std::string& key) { return key == "address=repeat" || key == "address=mirror"; });
+  if (said['n'] != std::set<std::string>{"normalized=true"})
+    std::erase_if(said['a'], [](const std::string& key) { return key == "address=repeat" || key == "address=mirror"; });
   std::vector<std::string> keys;
   for (const auto& [letter, values] : said) {
     if (values.size() == 1) keys.push_back(*values.begin());

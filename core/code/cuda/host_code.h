@@ -1,10 +1,12 @@
 // What the host code in a file says about its kernels: which instance of a template, the launch, and constants.
 //
-// Host code seldom parses without its libraries. So it is read by its tokens, and each expression that may be a constant
-// is put to Clang as a question of its own, after the program.
+// Host code seldom parses without its libraries. So it is read by its tokens, and each expression that may be a
+// constant is put to Clang as a question of its own, after the program.
 #pragma once
 
 #include <clang/AST/Decl.h>
+
+#include <set>
 
 #include "core/base/model/translation.h"
 #include "core/code/cuda/host_names.h"
@@ -25,6 +27,8 @@ public:
   // The one with float for each type.
   clang::FunctionDecl* plainInstanceOf(const FunctionOutline& kernel) const;
   HostLaunch launchOf(const FunctionOutline& outline, const clang::FunctionDecl& kernel) const;
+  // The names that cudaMemcpyToSymbol copies to.
+  std::set<std::string> symbols() const;
   // What cudaMemcpyToSymbol copies to it; empty if that is not known.
   std::vector<double> contentsOf(const std::string& symbol) const;
   // "filter=linear address=repeat", for the settings that all of the file's textures agree on.
@@ -44,7 +48,8 @@ private:
   Question askInstance(const std::string& instance, const FunctionOutline& kernel);
   void readKernel(const FunctionOutline& kernel, const std::vector<std::string>& wanted);
   void readLaunch(const FunctionOutline& kernel, std::size_t name, std::size_t open);
-  std::string templateArgumentsOf(const FunctionOutline& kernel, std::size_t name, const std::vector<Tokens>& arguments) const;
+  std::string templateArgumentsOf(const FunctionOutline& kernel, std::size_t name,
+                                  const std::vector<Tokens>& arguments) const;
   void readAnswersIn(const clang::DeclContext& scope);
   std::vector<double> numbersOf(Question question) const;
   clang::FunctionDecl* instanceAt(Question question) const;

@@ -12,7 +12,8 @@ constexpr std::size_t kLongestHostText = 1 << 16;
 const std::string kNoConstant = "__kiln_unknown";
 
 bool isTypeWord(const std::string& word) {
-  return listed(" const constexpr static typedef using auto int unsigned signed long short char float double bool ", word);
+  return listed(" const constexpr static typedef using auto int unsigned signed long short char float double bool ",
+                word);
 }
 
 bool changesWhatPrecedes(const std::string& word) { return listed(" += -= *= /= %= <<= >>= &= |= ^= ++ -- ", word); }
@@ -43,9 +44,12 @@ std::optional<HostNames::Declaration> HostNames::declarationAt(std::size_t token
     if (text_[start - 1] == ")") ++depth;
     if (text_[start - 1] == "(" && --depth < 0) return std::nullopt;
   }
-  const bool startsWithType = isTypeWord(text_[start]) || (text_.isName(start) && (text_.isName(start + 1) || listed(" * :: < ", text_[start + 1])));
-  const bool followsType = isTypeWord(text_[token - 1]) || text_.isName(token - 1) || listed(" , > ", text_[token - 1]) ||
-                           (text_[token - 1] == "*" && (token - start <= 4 || text_[token - 2] == ",") && text_[token - 3] != "=");
+  const bool startsWithType =
+      isTypeWord(text_[start]) ||
+      (text_.isName(start) && (text_.isName(start + 1) || listed(" * :: < ", text_[start + 1])));
+  const bool followsType =
+      isTypeWord(text_[token - 1]) || text_.isName(token - 1) || listed(" , > ", text_[token - 1]) ||
+      (text_[token - 1] == "*" && (token - start <= 4 || text_[token - 2] == ",") && text_[token - 3] != "=");
   if (start == token || !startsWithType || !followsType) return std::nullopt;
   std::size_t next = token + 1;
   while (text_[next] == "[") next = text_.closing(next) + 1;
@@ -66,7 +70,8 @@ std::optional<std::size_t> HostNames::firstUseOf(const FunctionOutline& function
   return std::nullopt;
 }
 
-std::optional<HostNames::Declaration> HostNames::parameterNamed(std::size_t use, const FunctionOutline& function) const {
+std::optional<HostNames::Declaration> HostNames::parameterNamed(std::size_t use,
+                                                                const FunctionOutline& function) const {
   for (std::size_t i = 0; i < function.parameters.size(); ++i) {
     const Tokens parameter = function.parameters[i];
     if (nameDeclaredBy(parameter, text_) != text_[use]) continue;
@@ -158,17 +163,21 @@ std::string HostNames::resolvedName(std::size_t use, int depth) const {
   std::optional<Tokens> value = valueOf(*declaration);
   if (!value || value->empty()) return kNoConstant;
   if (text_[value->first] == "{") value = text_.inside(value->first);
-  const std::string text = resolved(*value, depth + 1);
+  std::string text = resolved(*value, depth + 1);
   if (isType) return text;
-  const bool mayHaveFraction = isDeclaredWith(*declaration, "float") || isDeclaredWith(*declaration, "double") || isDeclaredWith(*declaration, "auto");
+  const bool mayHaveFraction = isDeclaredWith(*declaration, "float") || isDeclaredWith(*declaration, "double") ||
+                               isDeclaredWith(*declaration, "auto");
   if (mayHaveFraction) return (isDeclaredWith(*declaration, "auto") ? "(" : "(double)(") + text + ")";
   return "(long long)(" + text + ")";
 }
 
 // A few functions of the library have stand-ins that Clang can work out.
 std::string HostNames::asConstantCode(std::size_t token) const {
-  const auto hasStandIn = [&](std::size_t name) { return listed(" ceil ceilf min max ", text_[name]) && text_[name + 1] == "("; };
-  const bool isTheirNamespace = (text_[token] == "std" && hasStandIn(token + 2)) || (text_[token] == "::" && hasStandIn(token + 1));
+  const auto hasStandIn = [&](std::size_t name) {
+    return listed(" ceil ceilf min max ", text_[name]) && text_[name + 1] == "(";
+  };
+  const bool isTheirNamespace =
+      (text_[token] == "std" && hasStandIn(token + 2)) || (text_[token] == "::" && hasStandIn(token + 1));
   if (isTheirNamespace) return "";
   return hasStandIn(token) ? "__kiln_" + text_[token] : text_[token];
 }
@@ -200,7 +209,8 @@ std::array<std::string, 3> HostNames::sidesOf(Tokens size, int depth) const {
     return sides;
   }
   const std::optional<Declaration> declaration = size.end == size.first + 1 ? declarationOf(size.first) : std::nullopt;
-  if (!declaration || !(isDeclaredWith(*declaration, "dim3") || isDeclaredWith(*declaration, "auto"))) return {resolved(size, depth + 1), "1", "1"};
+  if (!declaration || !(isDeclaredWith(*declaration, "dim3") || isDeclaredWith(*declaration, "auto")))
+    return {resolved(size, depth + 1), "1", "1"};
   const std::optional<Tokens> whole = valueOf(*declaration);
   if (!whole) return sides;
   sides = whole->empty() ? std::array<std::string, 3>{"1", "1", "1"} : sidesOf(*whole, depth + 1);
@@ -220,7 +230,8 @@ std::string HostNames::elementsOf(Tokens pointer) const {
     std::size_t next = i + 1;
     while (text_[next] == "[") next = text_.closing(next) + 1;
     // It is written to, or handed to a function that may fill it.
-    const bool isHandedOn = next == i + 1 && i != pointer.first && text_[i - 2] != "sizeof" && !isDeclaredWith(*array, "const");
+    const bool isHandedOn =
+        next == i + 1 && i != pointer.first && text_[i - 2] != "sizeof" && !isDeclaredWith(*array, "const");
     if (text_[next] == "=" || changesWhatPrecedes(text_[next]) || isHandedOn) return "";
   }
   std::string elements = resolved(array->value);
@@ -244,7 +255,8 @@ std::string HostNames::bytesAllocatedFor(Tokens pointer, int depth) const {
 }
 
 std::string HostNames::baseTypeOf(Tokens variable) const {
-  const std::optional<Declaration> declaration = variable.end == variable.first + 1 ? declarationOf(variable.first) : std::nullopt;
+  const std::optional<Declaration> declaration =
+      variable.end == variable.first + 1 ? declarationOf(variable.first) : std::nullopt;
   if (!declaration) return kNoConstant;
   Tokens type{declaration->start, declaration->start};
   while (listed(" const static constexpr ", text_[type.first])) type.end = ++type.first;

@@ -30,8 +30,8 @@ private:
   struct Declaration {
     std::size_t start = 0;  // of its statement, or of the parameter
     std::size_t name = 0;
-    Tokens value;           // empty if there is none
-    Tokens life;            // in which it may have been changed before its use
+    Tokens value;  // empty if there is none
+    Tokens life;   // in which it may have been changed before its use
   };
 
   std::optional<Declaration> declarationOf(std::size_t use) const;

@@ -42,7 +42,8 @@ const clang::Expr* originOf(const clang::Expr* node) {
   return node->IgnoreParenCasts();
 }
 
-void noteSideFrom(const clang::Expr* thread, const clang::Expr* start, const clang::ASTContext& context, std::array<std::size_t, 3>& block) {
+void noteSideFrom(const clang::Expr* thread, const clang::Expr* start, const clang::ASTContext& context,
+                  std::array<std::size_t, 3>& block) {
   constexpr std::size_t kLongestSide = 1024;
   const auto* product = dyn_cast<clang::BinaryOperator>(originOf(start));
   if (product == nullptr || product->getOpcode() != clang::BO_Mul) return;
@@ -52,8 +53,7 @@ void noteSideFrom(const clang::Expr* thread, const clang::Expr* start, const cla
     const bool blockIsRight = indexCallOf(originOf(product->getRHS())) == indexCall("group_id", axis);
     if (blockIsLeft == blockIsRight || block.at(axis) != 0) continue;
     const clang::Expr* factor = blockIsLeft ? product->getRHS() : product->getLHS();
-    if (const auto side = factor->getIntegerConstantExpr(context))
-      block.at(axis) = side->getLimitedValue(kLongestSide);
+    if (const auto side = factor->getIntegerConstantExpr(context)) block.at(axis) = side->getLimitedValue(kLongestSide);
   }
 }
 

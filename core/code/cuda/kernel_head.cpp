@@ -14,14 +14,6 @@ std::size_t elementsOf(clang::QualType type, const clang::ASTContext& context) {
   return array != nullptr ? context.getConstantArrayElementCount(array) : 1;
 }
 
-bool holdsPointer(clang::QualType type) {
-  const clang::Type* element = type->getBaseElementTypeUnsafe();
-  const clang::CXXRecordDecl* record = element->getAsCXXRecordDecl();
-  if (record == nullptr || !record->hasDefinition()) return element->isPointerType() || element->isReferenceType();
-  const auto holdsOne = [](const auto& part) { return holdsPointer(part.getType()); };
-  return llvm::any_of(record->bases(), holdsOne) || llvm::any_of(llvm::make_pointee_range(record->fields()), holdsOne);
-}
-
 // A state that is all zeros sets itself up. See curand_kernel.h.
 bool holdsRandomStates(clang::QualType pointer) {
   const clang::CXXRecordDecl* record = pointer->getPointeeCXXRecordDecl();
@@ -42,7 +34,8 @@ std::string takeSamplerKeys(std::string& annotation) {
 void addNumbers(const clang::APValue& value, std::vector<std::string>& numbers) {
   if (value.isInt()) numbers.push_back(llvm::toString(value.getInt(), 10));
   if (value.isFloat()) numbers.push_back(formatNumber(value.getFloat().convertToDouble()));
-  for (unsigned i = 0; value.isStruct() && i < value.getStructNumFields(); ++i) addNumbers(value.getStructField(i), numbers);
+  for (unsigned i = 0; value.isStruct() && i < value.getStructNumFields(); ++i)
+    addNumbers(value.getStructField(i), numbers);
   for (unsigned i = 0; value.isArray() && i < value.getArraySize(); ++i)
     addNumbers(i < value.getArrayInitializedElts() ? value.getArrayInitializedElt(i) : value.getArrayFiller(), numbers);
 }
@@ -52,9 +45,11 @@ void addNumbers(const clang::APValue& value, std::vector<std::string>& numbers) 
 void FunctionWriter::checkForTheHost(const clang::VarDecl& variable) {
   const clang::QualType type = variable.getType();
   const Site own{item_, offsetOf(variable.getLocation(), context_)};
-  if (type->isReferenceType()) return own.refuse("the reference '" + variable.getNameAsString() + "' among a kernel's arguments");
+  if (type->isReferenceType())
+    return own.refuse("the reference '" + variable.getNameAsString() + "' among a kernel's arguments");
   if (holdsPointer(isa<clang::ParmVarDecl>(variable) && type->isPointerType() ? type->getPointeeType() : type))
-    own.refuse("'" + variable.getNameAsString() + "', which holds a pointer that only the host could set,", "Pass each pointer as an argument of its own.");
+    own.refuse("'" + variable.getNameAsString() + "', which holds a pointer that only the host could set,",
+               "Pass each pointer as an argument of its own.");
 }
 
 // What the declaration of an outer variable, and the host code, say of it.
@@ -64,20 +59,32 @@ std::string FunctionWriter::impliedAnnotation(const clang::VarDecl& variable, Tr
   const std::string name = variable.getNameAsString();
   if (home == Home::DynamicShared) return "";
   std::vector<std::string> numbers;
-  if (const clang::APValue* value = initialiserOf(variable) != nullptr ? constantValueOf(variable) : nullptr) addNumbers(*value, numbers);
-  for (const double number : numbers.empty() ? workshop_.host.contentsOf(name) : std::vector<double>()) numbers.push_back(formatNumber(number));
+  std::ranges::transform(workshop_.host.contentsOf(name), std::back_inserter(numbers),
+                         [](double number) { return formatNumber(number); });
+  const clang::APValue* initial =
+      numbers.empty() && initialiserOf(variable) != nullptr ? constantValueOf(variable) : nullptr;
+  if (initial != nullptr) addNumbers(*initial, numbers);
+  if (initial != nullptr && workshop_.host.symbols().contains(name)) {
+    const std::string doubt = fmt::format(
+        "The host code replaces '{}' with something that is no constant. It has its initial value unless you set it.",
+        name);
+    item_.remarks.push_back({offsetOf(variable.getLocation(), context_), {Severity::Warning, {}, doubt}});
+  }
   if (home == Home::Setting && !type->isArrayType()) {
     const std::string toggle = type->isBooleanType() ? " /*@ control=toggle */" : "";
-    return numbers.empty() || (type->isRecordType() && lanesOf(type) == 0) ? toggle : toggle + " /*@ value=" + joined(numbers, ",") + " */";
+    return numbers.empty() || (type->isRecordType() && lanesOf(type) == 0)
+               ? toggle
+               : toggle + " /*@ value=" + joined(numbers, ",") + " */";
   }
-  const std::string values = numbers.empty() ? "" : " /*@ values=" + joined(numbers, ",") + " */";
+  std::string values = numbers.empty() ? "" : " /*@ values=" + joined(numbers, ",") + " */";
   if (home == Home::Device) return fmt::format(" /*@ count={} */{}", elementsOf(type, context_), values);
   // The host may fill only the start of it.
   kernel.host.capacities[name] = elementsOf(type, context_);
   return values;
 }
 
-void FunctionWriter::addTexture(const clang::VarDecl& texture, const std::string& annotation, std::vector<KernelParameter>& parameters, std::vector<KernelParameter>& samplers) {
+void FunctionWriter::addTexture(const clang::VarDecl& texture, const std::string& annotation,
+                                std::vector<KernelParameter>& parameters, std::vector<KernelParameter>& samplers) {
   const int source = output_.lineOf(texture.getLocation());
   const TextureUse& use = variant_.textures[&texture];
   // One channel is asked for by name, so that a colour file gives its luma, and so are integers wider than a byte.
@@ -90,17 +97,23 @@ void FunctionWriter::addTexture(const clang::VarDecl& texture, const std::string
   std::string keys = workshop_.host.samplerKeys();
   if ((keys + said).find("normalized") == std::string::npos && use.seemsNormalised) {
     keys += " normalized=true";
-    const std::string note = fmt::format("'{0}' is read at fractions of its size, since the coordinates are divided by the picture's sides. "
-        "If they are meant as texels, set {0}_sampler.normalized=false.", texture.getNameAsString());
+    const std::string note = fmt::format(
+        "'{0}' is read at fractions of its size, since the coordinates are divided by the picture's sides. "
+        "If they are meant as texels, set {0}_sampler.normalized=false.",
+        texture.getNameAsString());
     item_.remarks.push_back({offsetOf(texture.getLocation(), context_), {Severity::Note, {}, note}});
   }
-  const auto asComment = [](const std::string& words) { return words.empty() ? "" : " /*@ " + std::string(trimmed(words)) + " */"; };
+  const auto asComment = [](const std::string& words) {
+    return words.empty() ? "" : " /*@ " + std::string(trimmed(words)) + " */";
+  };
   samplers.push_back({source, "sampler_t " + samplerOf(texture) + asComment(keys) + asComment(said)});
 }
 
-void FunctionWriter::addOwnParameters(std::vector<KernelParameter>& parameters, std::vector<KernelParameter>& samplers) {
+void FunctionWriter::addOwnParameters(std::vector<KernelParameter>& parameters,
+                                      std::vector<KernelParameter>& samplers) {
   const std::vector<const clang::Decl*> own(function_.param_begin(), function_.param_end());
-  const std::vector<std::string> annotations = output_.annotationsOf(own, offset_, offsetOf(function_.getBody()->getBeginLoc(), context_));
+  const std::vector<std::string> annotations =
+      output_.annotationsOf(own, offset_, offsetOf(function_.getBody()->getBeginLoc(), context_));
   for (const clang::ParmVarDecl* parameter : function_.parameters()) {
     const std::string& annotation = annotations.at(parameter->getFunctionScopeIndex());
     const int source = output_.lineOf(parameter->getLocation());
@@ -113,12 +126,13 @@ void FunctionWriter::addOwnParameters(std::vector<KernelParameter>& parameters, 
       parameters.push_back({source, "uchar " + nameOf(*parameter) + " /*@ control=toggle */" + annotation});
     } else {
       const std::string implied = holdsRandomStates(parameter->getType()) ? " /*@ fill=0 */" : "";
-      parameters.push_back({source, variableDeclaration(*parameter, false) + implied + annotation});
+      parameters.push_back({source, variableDeclaration(*parameter, false).append(implied).append(annotation)});
     }
   }
 }
 
-void FunctionWriter::addOuterVariables(TranslatedKernel& kernel, std::vector<KernelParameter>& parameters, std::vector<KernelParameter>& samplers) {
+void FunctionWriter::addOuterVariables(TranslatedKernel& kernel, std::vector<KernelParameter>& parameters,
+                                       std::vector<KernelParameter>& samplers) {
   bool hasDynamic = false;  // all extern __shared__ arrays are one argument
   for (const clang::VarDecl* variable : variant_.handed) {
     const Home home = variants_.homeOf(*variable);
@@ -131,7 +145,8 @@ void FunctionWriter::addOuterVariables(TranslatedKernel& kernel, std::vector<Ker
       continue;
     }
     checkForTheHost(*variable);
-    parameters.push_back({output_.text.lineAt(at), handedDeclaration(*variable) + impliedAnnotation(*variable, kernel) + annotation});
+    parameters.push_back(
+        {output_.text.lineAt(at), handedDeclaration(*variable) + impliedAnnotation(*variable, kernel) + annotation});
   }
 }
 
@@ -143,7 +158,8 @@ void FunctionWriter::declareSharedMemory() {
     offset_ = offsetOf(variable->getLocation(), context_);
     const clang::QualType type = variable->getType();
     if (home == Home::Shared) {
-      if (depthOf(type) > 0) site().refuse("the pointer '" + variable->getNameAsString() + "', which lies in shared memory,");
+      if (depthOf(type) > 0)
+        site().refuse("the pointer '" + variable->getNameAsString() + "', which lies in shared memory,");
       line("local " + output_.declareStored(assignable(type, context_), nameOf(*variable), {}, site()) + ";");
     } else if (dynamic == nullptr) {
       dynamic = variable;
@@ -165,7 +181,9 @@ void FunctionWriter::writeKernel(TranslatedKernel& kernel) {
   const auto afterShared = static_cast<std::ptrdiff_t>(item_.lines.size());
   writeBody();
   if (item_.usesLanes)
-    item_.lines.insert(item_.lines.begin() + afterShared, {headLine, fmt::format("  local uint kiln_lanes[{}];  // through which threads exchange values", kLaneSlots)});
+    item_.lines.insert(
+        item_.lines.begin() + afterShared,
+        {headLine, fmt::format("  local uint kiln_lanes[{}];  // through which threads exchange values", kLaneSlots)});
   kernel.dimensions = variant_.axes;
   kernel.usesWarps = variant_.usesWarps;
   kernel.hasLanes = item_.usesLanes;

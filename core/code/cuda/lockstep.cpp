@@ -2,8 +2,8 @@
 // CUDA a few threads may shuffle under a condition, and one that has returned holds nobody up.
 //
 // So where control is not steady, all threads go through it together. A mask, which is a bool of each thread, says
-// whether it is really there. Every other statement is guarded by the mask, a return or a break clears it, and a loop runs
-// as long as any thread's is set.
+// whether it is really there. Every other statement is guarded by the mask, a return or a break clears it, and a loop
+// runs as long as any thread's is set.
 #include <fmt/core.h>
 
 #include "core/base/model/text.h"
@@ -14,10 +14,37 @@ namespace {
 
 bool isJump(const clang::Stmt* node) { return isa<clang::ReturnStmt, clang::BreakStmt, clang::ContinueStmt>(node); }
 
-bool hasReturn(const clang::Stmt* node) { return isa<clang::ReturnStmt>(node) || llvm::any_of(partsOf(node), hasReturn); }
+bool hasReturn(const clang::Stmt* node) {
+  return isa<clang::ReturnStmt>(node) || llvm::any_of(partsOf(node), hasReturn);
+}
 
 std::vector<const clang::Stmt*> statementsIn(const clang::Stmt* node) {
   return isa<clang::CompoundStmt>(node) ? partsOf(node) : std::vector{node};
+}
+
+bool callsSyncthreads(const clang::Stmt* node) {
+  if (node == nullptr) return false;
+  const std::optional<Call> call = callOf(node);
+  return (call && call->callee != nullptr && call->callee->getNameAsString() == "__kiln_syncthreads") ||
+         llvm::any_of(partsOf(node), callsSyncthreads);
+}
+
+// `seen` holds the variables whose initialisers have been followed.
+bool followsTheThread(const clang::Stmt* node, std::set<const clang::VarDecl*>& seen) {
+  const auto* name = dyn_cast<clang::DeclRefExpr>(node);
+  const clang::VarDecl* variable = name != nullptr ? variableOf(name) : nullptr;
+  if (variable == nullptr)
+    return llvm::any_of(partsOf(node), [&](const clang::Stmt* part) { return followsTheThread(part, seen); });
+  if (patternOf(*variable) == "get_local_id") return true;
+  return seen.insert(variable).second && initialiserOf(*variable) != nullptr &&
+         followsTheThread(initialiserOf(*variable), seen);
+}
+
+// The two sides run one after the other, so a barrier in one cannot stand in for a barrier in the other.
+bool splitsABarrier(const clang::IfStmt& branch) {
+  std::set<const clang::VarDecl*> seen;
+  return callsSyncthreads(branch.getThen()) && callsSyncthreads(branch.getElse()) &&
+         followsTheThread(branch.getCond(), seen);
 }
 
 // The jumps after which nothing more of `node` would run anyway.
@@ -36,7 +63,8 @@ void addLastJumps(const clang::Stmt* node, std::set<const clang::Stmt*>& jumps) 
 bool FunctionWriter::meets(const clang::Stmt* node) {
   if (node == nullptr || !variant_.synchronizes) return false;
   if (const auto known = meets_.find(node); known != meets_.end()) return known->second;
-  return meets_[node] = variants_.isMeetingPoint(node, variant_) || llvm::any_of(partsOf(node), [&](const clang::Stmt* part) { return meets(part); });
+  return meets_[node] = variants_.isMeetingPoint(node, variant_) ||
+                        llvm::any_of(partsOf(node), [&](const clang::Stmt* part) { return meets(part); });
 }
 
 // Empty while all threads are at work.
@@ -44,13 +72,15 @@ std::string FunctionWriter::guard() const { return masks_.empty() || masks_.back
 
 bool FunctionWriter::isMasked(const clang::Stmt* target) const {
   const Mask::Kind kind = target == nullptr ? Mask::Kind::Function : Mask::Kind::Loop;
-  return steadiness_.isRagged(target) && llvm::any_of(masks_, [&](const Mask& mask) { return mask.kind == kind && mask.loop == target; });
+  return steadiness_.isRagged(target) &&
+         llvm::any_of(masks_, [&](const Mask& mask) { return mask.kind == kind && mask.loop == target; });
 }
 
 bool FunctionWriter::hasJumpOut(const clang::Stmt* node, bool masked, std::vector<const clang::Stmt*> inner) const {
   if (isJump(node)) return targetOf(node, inner) == nullptr && isMasked(targetOf(node, targets_)) == masked;
   if (isLoop(node) || isa<clang::SwitchStmt>(node)) inner.push_back(node);
-  return !isa<clang::Expr>(node) && llvm::any_of(partsOf(node), [&](const clang::Stmt* part) { return hasJumpOut(part, masked, inner); });
+  return !isa<clang::Expr>(node) &&
+         llvm::any_of(partsOf(node), [&](const clang::Stmt* part) { return hasJumpOut(part, masked, inner); });
 }
 
 // One that is declared outside `node`.
@@ -70,7 +100,8 @@ bool FunctionWriter::updatesSteadyVariable(const clang::Stmt* node, std::set<con
 bool FunctionWriter::isForAllThreads(const clang::Stmt* node) {
   if (meets(node)) return true;
   std::set<const clang::VarDecl*> own;
-  return !guard().empty() && (isa<clang::DeclStmt>(node) || updatesSteadyVariable(node, own) || hasJumpOut(node, false));
+  return !guard().empty() &&
+         (isa<clang::DeclStmt>(node) || updatesSteadyVariable(node, own) || hasJumpOut(node, false));
 }
 
 void FunctionWriter::guarded(const std::vector<const clang::Stmt*>& statements) {
@@ -128,7 +159,8 @@ void FunctionWriter::declarationTogether(const clang::VarDecl& variable) {
   const clang::Expr* value = initialiserOf(variable);
   if (value != nullptr) hoistIfNeeded(value);
   const bool isLentHarmlessly = value != nullptr && isLent(variable) && isHarmlessPlace(value);
-  if (value == nullptr || guard().empty() || steadiness_.isSteady(variable) || isHarmless(value) || isLentHarmlessly) return declaration(variable);
+  if (value == nullptr || guard().empty() || steadiness_.isSteady(variable) || isHarmless(value) || isLentHarmlessly)
+    return declaration(variable);
   const clang::QualType type = isCopied(variable) ? variable.getType()->getPointeeType() : variable.getType();
   line(variableDeclaration(variable, true) + " = " + output_.zeroOf(type, site(), true) + ";");
   open("if (" + guard() + ")");
@@ -157,11 +189,16 @@ void FunctionWriter::branchTogether(const clang::IfStmt& branch) {
     writeSide("if (" + condition(branch.getCond()).text + ")", branch.getThen());
     writeSide("else", branch.getElse());
   } else {
+    const char* doubt =
+        "The threads of a block may come to different calls of __syncthreads() here, which CUDA leaves undefined. Kiln "
+        "runs one side after the other. Move the call out of the branch.";
+    if (splitsABarrier(branch)) item_.remarks.push_back({offset_, {Severity::Warning, {}, doubt}});
     hoistIfNeeded(branch.getCond());
     const std::string taken = freshLocal("taken");
     const std::string otherwise = branch.getElse() != nullptr ? freshLocal("otherwise") : "";
     line(fmt::format("bool {} = {};", taken, maskedCondition(branch.getCond(), guard())));
-    if (!otherwise.empty()) line(fmt::format("bool {} = {}!{};", otherwise, guard().empty() ? "" : guard() + " && ", taken));
+    if (!otherwise.empty())
+      line(fmt::format("bool {} = {}!{};", otherwise, guard().empty() ? "" : guard() + " && ", taken));
     for (const auto& [mask, side] : {std::pair(taken, branch.getThen()), std::pair(otherwise, branch.getElse())}) {
       masks_.push_back({mask});
       writeSide("", side);
@@ -203,16 +240,20 @@ void FunctionWriter::votedLoop(const clang::Stmt* node, const clang::Stmt* body,
 }
 
 void FunctionWriter::loopTogether(const clang::Stmt* node) {
-  if (isa<clang::CXXForRangeStmt>(node)) return site().refuse("a range-based loop in which threads meet", "Use a counter.");
+  if (isa<clang::CXXForRangeStmt>(node))
+    return site().refuse("a range-based loop in which threads meet", "Use a counter.");
   if (hasJumpOut(node, true)) {
     for (Mask& mask : masks_) mask.isFull = false;
   }
+  if (declaresInItsCondition(node)) return site().refuse("a variable declared in a loop's condition");
   const auto* counted = dyn_cast<clang::ForStmt>(node);
   const clang::Stmt* start = counted != nullptr ? counted->getInit() : nullptr;
   const clang::Expr* step = counted != nullptr ? counted->getInc() : nullptr;
-  const bool isSteady = !steadiness_.isRagged(node) && (conditionOf(node) == nullptr || steadiness_.isSteady(conditionOf(node)));
+  const bool isSteady =
+      !steadiness_.isRagged(node) && (conditionOf(node) == nullptr || steadiness_.isSteady(conditionOf(node)));
   const auto suitsAllThreads = [&](const clang::Stmt* part) {
-    return part == nullptr || (!meets(part) && (guard().empty() || steadiness_.isSteadyUpdate(part) || isHarmless(part)));
+    return part == nullptr ||
+           (!meets(part) && (guard().empty() || steadiness_.isSteadyUpdate(part) || isHarmless(part)));
   };
   if (isSteady && suitsAllThreads(start) && suitsAllThreads(step)) {
     return loop(node, [this](const std::string& head, const clang::Stmt* body) {
@@ -269,15 +310,23 @@ void FunctionWriter::writeBody() {
   const std::vector<const clang::Stmt*> all = statementsIn(body);
   const auto rest = std::find_if(all.rbegin(), all.rend(), [&](const clang::Stmt* node) { return meets(node); }).base();
   // A return at the very end leaves nobody behind.
-  const auto leavesEarly = [&](const clang::Stmt* node) { return hasReturn(node) && !(isJump(node) && node == all.back()); };
-  const bool needsMask = !entry_.allEnter || (steadiness_.isRagged(nullptr) && std::any_of(all.begin(), rest, leavesEarly));
+  const auto leavesEarly = [&](const clang::Stmt* node) {
+    return hasReturn(node) && !(isJump(node) && node == all.back());
+  };
+  const bool needsMask =
+      !entry_.allEnter || (steadiness_.isRagged(nullptr) && std::any_of(all.begin(), rest, leavesEarly));
   if (needsMask) {
     masks_.push_back({freshLocal("active"), Mask::Kind::Function, nullptr, entry_.allEnter});
     activeName_ = masks_[0].name;
-    if (entry_.allEnter) line("bool " + activeName_ + " = true;  // a thread that has returned must still pass each barrier");
+    if (entry_.allEnter)
+      line("bool " + activeName_ + " = true;  // a thread that has returned must still pass each barrier");
     if (!function_.getReturnType()->isVoidType()) {
       result_ = freshLocal("result");
-      line(resultDeclaration(result_) + " = " + output_.zeroOf(returnsPlace(function_) ? function_.getReturnType() : function_.getReturnType().getNonReferenceType(), site(), true) + ";");
+      line(resultDeclaration(result_) + " = " +
+           output_.zeroOf(
+               returnsPlace(function_) ? function_.getReturnType() : function_.getReturnType().getNonReferenceType(),
+               site(), true) +
+           ";");
     }
   }
   sequence({all.begin(), rest});

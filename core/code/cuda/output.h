@@ -39,7 +39,8 @@ std::string prefixOf(Space space);
 class Output {
 public:
   // `library` is the text of support.cl.
-  Output(const clang::ASTContext& context, const Text& text, const Blame& blame, Variants& variants, std::string library);
+  Output(const clang::ASTContext& context, const Text& text, const Blame& blame, Variants& variants,
+         std::string library);
 
   const clang::ASTContext& context;
   const Text& text;
@@ -57,7 +58,9 @@ public:
   std::string declare(clang::QualType type, const std::string& name, const Levels& levels, const Site& site);
   // The same for what lies in an array, a struct or a buffer, where a bool is a uchar.
   std::string declareStored(clang::QualType type, const std::string& name, const Levels& levels, const Site& site);
-  std::string typeName(clang::QualType type, const Site& site) { return declare(type.getUnqualifiedType(), "", {}, site); }
+  std::string typeName(clang::QualType type, const Site& site) {
+    return declare(type.getUnqualifiedType(), "", {}, site);
+  }
   static std::string memberName(const clang::FieldDecl& field);
   // The member that holds that base class; empty for one with no data.
   static std::string baseName(const clang::CXXRecordDecl& derived, const clang::CXXRecordDecl& base);
@@ -73,7 +76,8 @@ public:
   // Brings in each paragraph of support.cl that `code` calls.
   void support(const std::string& code, const Site& site);
   // The text of the //@ comments about each of these, which stand between `from` and the end of `to`'s line.
-  std::vector<std::string> annotationsOf(const std::vector<const clang::Decl*>& declarations, std::size_t from, std::size_t to) const;
+  std::vector<std::string> annotationsOf(const std::vector<const clang::Decl*>& declarations, std::size_t from,
+                                         std::size_t to) const;
 
 private:
   struct Declarator {
@@ -85,6 +89,7 @@ private:
 
   void reserveVariableNames(const clang::DeclContext& scope);
   std::string declare(clang::QualType type, Declarator declarator, const Site& site);
+  std::string declarePointer(clang::QualType type, const Declarator& declarator, const Site& site);
   std::string plainTypeName(clang::QualType type, bool isStored, const Site& site);
   std::string recordName(const clang::CXXRecordDecl& record, const Site& site);
   void writeRecord(const clang::CXXRecordDecl& record, Item& item);

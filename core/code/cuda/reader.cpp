@@ -6,6 +6,7 @@
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Sema.h>
+#include <llvm/Support/Regex.h>
 
 #include "core/code/analysis/macros.h"
 #include "core/code/analysis/messages.h"
@@ -14,6 +15,17 @@
 
 namespace kiln::cuda {
 namespace {
+
+// Some of Clang's errors are about sound CUDA.
+std::optional<std::string> unsupportedIn(const std::string& message) {
+  static const llvm::Regex kLibraryName("named '([A-Za-z0-9_]+)' in namespace '(std|cooperative_groups)'");
+  static const llvm::Regex kLaunch("^reference to __global__ function ('[^']+')");
+  static const llvm::Regex kAssembly("inline assembly|in asm$");
+  llvm::SmallVector<llvm::StringRef> parts;
+  if (kLibraryName.match(message, &parts)) return "the library name '" + parts[2].str() + "::" + parts[1].str() + "'";
+  if (kLaunch.match(message, &parts)) return "the launch of " + parts[1].str() + " from a kernel";
+  return kAssembly.match(message) ? std::optional<std::string>("inline PTX") : std::nullopt;
+}
 
 // Whether an error counts depends on the declaration that it lies in, so each is kept by its offset.
 class Findings : public clang::DiagnosticConsumer {
@@ -26,9 +38,12 @@ public:
     const std::optional<std::string> undeclared = undeclaredNameIn(info);
     if (const auto what = undeclared ? describeUnsupported(*undeclared) : std::nullopt)
       diagnostic = {diagnostic.severity, {}, refusalOf(*what)};
+    if (const auto what = unsupportedIn(diagnostic.message); what && diagnostic.severity == Severity::Error)
+      diagnostic = {Severity::Error, {}, refusalOf(*what)};
 
     const std::size_t offset = offsetInProgram(info);
-    if (diagnostic.severity != Severity::Note) isAboutQuestion_ = offset != kNowhere && offset > text_.characters.size();
+    if (diagnostic.severity != Severity::Note)
+      isAboutQuestion_ = offset != kNowhere && offset > text_.characters.size();
     if (isAboutQuestion_ || (offset != kNowhere && offset > text_.characters.size())) return;
     if (diagnostic.severity != Severity::Note) {
       inHeader_.reset();
@@ -63,7 +78,8 @@ private:
   void InclusionDirective(clang::SourceLocation hash, const clang::Token&, llvm::StringRef name, bool angled,
                           clang::CharSourceRange, clang::OptionalFileEntryRef file, llvm::StringRef, llvm::StringRef,
                           const clang::Module*, bool, clang::SrcMgr::CharacteristicKind) override {
-    if (!file && !angled && isInProgram(hash, sources_)) text_.missingHeaders.emplace(sources_.getFileOffset(hash), name.str());
+    if (!file && !angled && isInProgram(hash, sources_))
+      text_.missingHeaders.emplace(sources_.getFileOffset(hash), name.str());
   }
 
   const clang::SourceManager& sources_;
@@ -145,24 +161,55 @@ private:
 };
 
 ClangSetup setupForCuda(const std::string& headerFolder) {
-  return {{"-x", "cuda", "-std=c++20", "-fno-char8_t", "-triple", "nvptx64-nvidia-cuda", "-aux-triple", "x86_64-unknown-linux-gnu",
-           "-fcuda-is-device", "-fcuda-allow-variadic-functions", "-fno-builtin", "-fgnu-keywords", "-fcxx-exceptions", "-nostdsysteminc",
-           "-nobuiltininc", "-isystem", headerFolder, "-include", "kiln_cuda.h", "-ferror-limit", "0", "-fno-spell-checking",
-           "-Wuninitialized", "-Wno-c++11-narrowing", "-Wno-register", "-Wno-vla-cxx-extension", "-Wno-c99-designator",
-           "-Wno-macro-redefined", "-Wno-unknown-attributes", "-Wno-deprecated", "-Wno-pass-failed"}};
+  return {{"-x",
+           "cuda",
+           "-std=c++20",
+           "-fno-char8_t",
+           "-triple",
+           "nvptx64-nvidia-cuda",
+           "-aux-triple",
+           "x86_64-unknown-linux-gnu",
+           "-fcuda-is-device",
+           "-fcuda-allow-variadic-functions",
+           "-fno-builtin",
+           "-fgnu-keywords",
+           "-fcxx-exceptions",
+           "-nostdsysteminc",
+           "-nobuiltininc",
+           "-isystem",
+           headerFolder,
+           "-include",
+           "kiln_cuda.h",
+           "-ferror-limit",
+           "0",
+           "-fno-spell-checking",
+           "-Wuninitialized",
+           "-Wno-c++11-narrowing",
+           "-Wno-register",
+           "-Wno-vla-cxx-extension",
+           "-Wno-c99-designator",
+           "-Wno-macro-redefined",
+           "-Wno-unknown-attributes",
+           "-Wno-deprecated",
+           "-Wno-pass-failed"}};
 }
 
 // The header that declares a name may be included by one that Kiln cannot find.
 void includeWhatIsUsed(const Text& text, ClangSetup& setup) {
   constexpr std::pair<const char*, const char*> kHeaders[] = {{"curand_init", "curand_kernel.h"},
-                                                              {"curand_uniform", "curand_kernel.h"},{"curandState", "curand_kernel.h"},
+                                                              {"curand_uniform", "curand_kernel.h"},
+                                                              {"curandState", "curand_kernel.h"},
                                                               {"__half", "cuda_fp16.h"},
                                                               {"__half2float", "cuda_fp16.h"},
                                                               {"__float2half", "cuda_fp16.h"},
- {"cuComplex", "cuComplex.h"}, {"cuFloatComplex", "cuComplex.h"}, {"cuDoubleComplex", "cuComplex.h"}, {"cufftComplex", "cufft.h"},
- {"cooperative_groups", "cooperative_groups.h"}};
+                                                              {"cuComplex", "cuComplex.h"},
+                                                              {"cuFloatComplex", "cuComplex.h"},
+                                                              {"cuDoubleComplex", "cuComplex.h"},
+                                                              {"cufftComplex", "cufft.h"},
+                                                              {"cooperative_groups", "cooperative_groups.h"}};
   for (const auto& [name, header] : kHeaders) {
-    if (std::ranges::count(text.tokens, name, &Token::text) > 0) setup.arguments.insert(setup.arguments.end(), {"-include", header});
+    if (std::ranges::count(text.tokens, name, &Token::text) > 0)
+      setup.arguments.insert(setup.arguments.end(), {"-include", header});
   }
 }
 

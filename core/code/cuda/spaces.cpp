@@ -30,7 +30,8 @@ void Variants::learn(Levels& known, const Levels& found) {
 }
 
 Home Variants::homeOf(const clang::VarDecl& variable) const {
-  if (variable.hasAttr<clang::CUDASharedAttr>()) return variable.hasExternalStorage() ? Home::DynamicShared : Home::Shared;
+  if (variable.hasAttr<clang::CUDASharedAttr>())
+    return variable.hasExternalStorage() ? Home::DynamicShared : Home::Shared;
   if (variable.hasLocalStorage()) return Home::Private;
   if (isTexture(variable.getType())) return Home::Texture;
   const bool isConstant = variable.hasAttr<clang::CUDAConstantAttr>();
@@ -40,8 +41,9 @@ Home Variants::homeOf(const clang::VarDecl& variable) const {
   // A class in __constant__ memory must have a constructor that does nothing.
   const bool hasValue = value != nullptr && (made == nullptr || made->getNumArgs() > 0);
   if (hasValue && variable.getType().isConstant(context_)) return Home::Constant;
-  if (isConstant) return hasValue ? Home::Constant : Home::Setting;
-  if (isOnDevice) return hasValue && !written_.contains(&variable) ? Home::Constant : Home::Device;
+  const bool keepsItsValue = hasValue && !setByTheHost_.contains(variable.getNameAsString());
+  if (isConstant) return keepsItsValue ? Home::Constant : Home::Setting;
+  if (isOnDevice) return keepsItsValue && !written_.contains(&variable) ? Home::Constant : Home::Device;
   return Home::Host;
 }
 
@@ -79,7 +81,8 @@ Levels Variants::ofCall(const Call& call, bool asPlace, Variant& in) {
 
 Levels Variants::ofPlace(const clang::Expr* place, Variant& in) {
   place = bare(place);
-  if (const auto* temporary = dyn_cast<clang::MaterializeTemporaryExpr>(place)) return behind(Space::Private, ofValue(temporary->getSubExpr(), in));
+  if (const auto* temporary = dyn_cast<clang::MaterializeTemporaryExpr>(place))
+    return behind(Space::Private, ofValue(temporary->getSubExpr(), in));
   if (!place->isGLValue()) return behind(Space::Private, ofValue(place, in));
   if (const clang::VarDecl* variable = variableOf(place)) return ofVariable(*variable, in);
   if (const auto sides = sidesOfAssignment(place)) return ofPlace(sides->first, in);
@@ -91,7 +94,8 @@ Levels Variants::ofPlace(const clang::Expr* place, Variant& in) {
     return unary->getOpcode() == clang::UO_Deref ? ofValue(unary->getSubExpr(), in) : ofPlace(unary->getSubExpr(), in);
   if (const auto* choice = dyn_cast<clang::ConditionalOperator>(place))
     return mergedLevels(ofPlace(choice->getTrueExpr(), in), ofPlace(choice->getFalseExpr(), in));
-  if (const auto* member = dyn_cast<clang::MemberExpr>(place); member != nullptr && isa<clang::FieldDecl>(member->getMemberDecl())) {
+  if (const auto* member = dyn_cast<clang::MemberExpr>(place);
+      member != nullptr && isa<clang::FieldDecl>(member->getMemberDecl())) {
     const Levels base = member->isArrow() ? ofValue(member->getBase(), in) : ofPlace(member->getBase(), in);
     return ofMember(firstOf(base), *llvm::cast<clang::FieldDecl>(member->getMemberDecl()));
   }
@@ -109,7 +113,8 @@ Levels Variants::ofValue(const clang::Expr* pointer, Variant& in) {
     return place.empty() ? place : Levels(place.begin() + 1, place.end());
   }
   if (const std::optional<Call> call = callOf(pointer)) return ofCall(*call, false, in);
-  if (isa<clang::CXXThisExpr>(pointer)) return captureOf(nullptr, in) != nullptr ? fields_[captureOf(nullptr, in)] : in.key.self;
+  if (isa<clang::CXXThisExpr>(pointer))
+    return captureOf(nullptr, in) != nullptr ? fields_[captureOf(nullptr, in)] : in.key.self;
   const auto* cast = dyn_cast<clang::CastExpr>(pointer);
   if (cast != nullptr && cast->getCastKind() == clang::CK_ArrayToPointerDecay) return ofPlace(cast->getSubExpr(), in);
   const auto* unary = dyn_cast<clang::UnaryOperator>(pointer);
@@ -133,7 +138,8 @@ Levels Variants::ofInitialiser(const clang::Expr* value, bool isLent, Variant& i
 void Variants::learnOfStore(const clang::Expr* place, const clang::Expr* value, Variant& in) {
   if (!place->getType()->isPointerType()) return;
   place = bare(place);
-  for (const auto* item = dyn_cast<clang::ArraySubscriptExpr>(place); item != nullptr && item->getBase()->IgnoreParenImpCasts()->getType()->isArrayType();
+  for (const auto* item = dyn_cast<clang::ArraySubscriptExpr>(place);
+       item != nullptr && item->getBase()->IgnoreParenImpCasts()->getType()->isArrayType();
        item = dyn_cast<clang::ArraySubscriptExpr>(place))
     place = item->getBase()->IgnoreParenImpCasts();
   const Levels found = ofValue(value, in);

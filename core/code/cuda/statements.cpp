@@ -18,8 +18,10 @@ bool isTriviallyMade(clang::QualType type) {
 bool needsStatements(const clang::Expr* value) {
   value = bare(value);
   const auto* list = dyn_cast<clang::InitListExpr>(value);
-  if (list == nullptr) return value->getType()->isArrayType() && !isa<clang::StringLiteral, clang::ImplicitValueInitExpr>(value);
-  return list->hasArrayFiller() && !isa<clang::ImplicitValueInitExpr>(list->getArrayFiller()) && !isTriviallyMade(list->getArrayFiller()->getType());
+  if (list == nullptr)
+    return value->getType()->isArrayType() && !isa<clang::StringLiteral, clang::ImplicitValueInitExpr>(value);
+  return list->hasArrayFiller() && !isa<clang::ImplicitValueInitExpr>(list->getArrayFiller()) &&
+         !isTriviallyMade(list->getArrayFiller()->getType());
 }
 
 }  // namespace
@@ -43,7 +45,8 @@ void FunctionWriter::close() {
 void FunctionWriter::writeCommentsBefore(std::size_t offset) {
   const Text& text = output_.text;
   if (offset == kNowhere || offset <= commentsEnd_) return;
-  for (auto comment = std::ranges::lower_bound(text.comments, commentsEnd_, {}, &Comment::begin); comment != text.comments.end() && comment->begin < offset; ++comment) {
+  for (auto comment = std::ranges::lower_bound(text.comments, commentsEnd_, {}, &Comment::begin);
+       comment != text.comments.end() && comment->begin < offset; ++comment) {
     if (text.characters[comment->begin + 2] == '@') continue;
     int source = text.lineAt(comment->begin);
     const std::string words = text.textOf(*comment);
@@ -52,7 +55,8 @@ void FunctionWriter::writeCommentsBefore(std::size_t offset) {
       const std::string piece = part.trim().rtrim('\\').str();
       const bool followsCode = !item_.lines.empty() && item_.lines.back().source == source && words.starts_with("//");
       if (followsCode) item_.lines.back().text += "  " + piece;
-      if (!followsCode) item_.lines.push_back({source++, std::string(2 * static_cast<std::size_t>(depth_), ' ') + piece});
+      if (!followsCode)
+        item_.lines.push_back({source++, std::string(2 * static_cast<std::size_t>(depth_), ' ') + piece});
     }
   }
   commentsEnd_ = offset;
@@ -96,7 +100,8 @@ void FunctionWriter::branch(const clang::IfStmt& branch) {
   } else {
     controlled("if (" + condition(branch.getCond()).text + ")", branch.getThen());
     const clang::Stmt* rest = branch.getElse();
-    for (const auto* next = llvm::dyn_cast_or_null<clang::IfStmt>(rest); next != nullptr && !next->hasInitStorage() && !next->hasVarStorage() && !next->isConstexpr();
+    for (const auto* next = llvm::dyn_cast_or_null<clang::IfStmt>(rest);
+         next != nullptr && !next->hasInitStorage() && !next->hasVarStorage() && !next->isConstexpr();
          next = llvm::dyn_cast_or_null<clang::IfStmt>(rest)) {
       offset_ = siteOf(next).offset;
       controlled("else if (" + condition(next->getCond()).text + ")", next->getThen());
@@ -113,7 +118,8 @@ std::string FunctionWriter::startOfLoop(const clang::Stmt* start, bool& opensBlo
   if (start == nullptr) return "";
   const auto* declarations = dyn_cast<clang::DeclStmt>(start);
   if (declarations == nullptr) return code(llvm::cast<clang::Expr>(start)).text;
-  const auto* variable = declarations->isSingleDecl() ? dyn_cast<clang::VarDecl>(declarations->getSingleDecl()) : nullptr;
+  const auto* variable =
+      declarations->isSingleDecl() ? dyn_cast<clang::VarDecl>(declarations->getSingleDecl()) : nullptr;
   if (variable != nullptr && variable->getType()->isScalarType() && variable->hasInit())
     return variableDeclaration(*variable, false) + " = " + initialValue(variable->getInit(), false);
   opensBlock = true;
@@ -122,16 +128,18 @@ std::string FunctionWriter::startOfLoop(const clang::Stmt* start, bool& opensBlo
   return "";
 }
 
-void FunctionWriter::loop(const clang::Stmt* node, const std::function<void(const std::string&, const clang::Stmt*)>& writeBody) {
+void FunctionWriter::loop(const clang::Stmt* node,
+                          const std::function<void(const std::string&, const clang::Stmt*)>& writeBody) {
   const auto test = [&] { return conditionOf(node) != nullptr ? condition(conditionOf(node)).text : ""; };
+  if (declaresInItsCondition(node)) site().refuse("a variable declared in a loop's condition");
   bool opensBlock = false;
   targets_.push_back(node);
   if (const auto* counted = dyn_cast<clang::ForStmt>(node)) {
-    if (counted->getConditionVariable() != nullptr) site().refuse("a variable declared in a loop's condition");
     const std::string start = startOfLoop(counted->getInit(), opensBlock);
-    writeBody(fmt::format("for ({}; {}; {})", start, test(), counted->getInc() != nullptr ? code(counted->getInc()).text : ""), counted->getBody());
+    writeBody(fmt::format("for ({}; {}; {})", start, test(),
+                          counted->getInc() != nullptr ? code(counted->getInc()).text : ""),
+              counted->getBody());
   } else if (const auto* plain = dyn_cast<clang::WhileStmt>(node)) {
-    if (plain->getConditionVariable() != nullptr) site().refuse("a variable declared in a loop's condition");
     writeBody("while (" + test() + ")", plain->getBody());
   } else if (const auto* once = dyn_cast<clang::DoStmt>(node)) {
     writeBody("do", once->getBody());
@@ -141,7 +149,8 @@ void FunctionWriter::loop(const clang::Stmt* node, const std::function<void(cons
     const auto& range = *llvm::cast<clang::CXXForRangeStmt>(node);
     opensBlock = true;
     open("");
-    for (const clang::Stmt* start : std::initializer_list<const clang::Stmt*>{range.getInit(), range.getRangeStmt(), range.getBeginStmt(), range.getEndStmt()}) {
+    for (const clang::Stmt* start : std::initializer_list<const clang::Stmt*>{
+             range.getInit(), range.getRangeStmt(), range.getBeginStmt(), range.getEndStmt()}) {
       if (start != nullptr) statement(start);
     }
     open(fmt::format("for (; {}; {})", test(), code(range.getInc()).text));
@@ -167,13 +176,18 @@ void FunctionWriter::labelled(const clang::Stmt* node) {
     return statement(label->getSubStmt());
   }
   const auto* numbered = dyn_cast<clang::CaseStmt>(node);
+  if (numbered != nullptr && numbered->caseStmtIsGNURange()) site().refuse("a range of cases", "Use if and else.");
   const clang::Stmt* next = llvm::cast<clang::SwitchCase>(node)->getSubStmt();
-  const std::string label = numbered != nullptr ? "case " + llvm::toString(numbered->getLHS()->EvaluateKnownConstInt(context_), 10) : "default";
+  const std::string label = numbered != nullptr
+                                ? "case " + llvm::toString(numbered->getLHS()->EvaluateKnownConstInt(context_), 10)
+                                : "default";
   line(label + (isa<clang::DeclStmt, clang::NullStmt, clang::AttributedStmt>(next) ? ":;" : ":"));
   statement(next);
 }
 
-Fragment FunctionWriter::returnedValue(const clang::Expr* value) { return returnsPlace(function_) ? address(value) : code(value); }
+Fragment FunctionWriter::returnedValue(const clang::Expr* value) {
+  return returnsPlace(function_) ? address(value) : code(value);
+}
 
 void FunctionWriter::jump(const clang::Stmt* node) {
   const clang::Stmt* target = targetOf(node, targets_);
@@ -189,13 +203,17 @@ void FunctionWriter::jump(const clang::Stmt* node) {
 void FunctionWriter::initialise(const Fragment& place, clang::QualType type, const clang::Expr* value) {
   const clang::Expr* plain = bare(value);
   const auto* made = dyn_cast<clang::CXXConstructExpr>(plain);
-  if (made != nullptr && made->getNumArgs() == 0 && made->getConstructor()->isTrivial() && !made->requiresZeroInitialization()) return;
+  if (made != nullptr && made->getNumArgs() == 0 && made->getConstructor()->isTrivial() &&
+      !made->requiresZeroInitialization())
+    return;
   const clang::ConstantArrayType* array = context_.getAsConstantArrayType(type);
-  if (array == nullptr) return line(place.text + " = " + (type->isReferenceType() ? address(value) : code(value)).asArgument() + ";");
+  if (array == nullptr)
+    return line(place.text + " = " + (type->isReferenceType() ? address(value) : code(value)).asArgument() + ";");
 
   const auto* list = dyn_cast<clang::InitListExpr>(plain);
   const unsigned listed = list != nullptr ? list->getNumInits() : 0;
-  for (unsigned i = 0; i < listed; ++i) initialise({fmt::format("{}[{}]", place.text, i)}, array->getElementType(), list->getInit(i));
+  for (unsigned i = 0; i < listed; ++i)
+    initialise({fmt::format("{}[{}]", place.text, i)}, array->getElementType(), list->getInit(i));
   if (listed == array->getZExtSize()) return;
   const std::string index = freshLocal("item");
   const Fragment element{fmt::format("{}[{}]", place.text, index)};
@@ -261,12 +279,16 @@ void FunctionWriter::statement(const clang::Stmt* node) {
 // Some drivers warn of a loop that they cannot unroll, so only one of a known length keeps the hint.
 void FunctionWriter::hint(const clang::AttributedStmt& hinted) {
   const auto* counted = dyn_cast<clang::ForStmt>(hinted.getSubStmt());
-  const auto* test = counted != nullptr && counted->getCond() != nullptr ? dyn_cast<clang::BinaryOperator>(bare(counted->getCond())) : nullptr;
+  const auto* test = counted != nullptr && counted->getCond() != nullptr
+                         ? dyn_cast<clang::BinaryOperator>(bare(counted->getCond()))
+                         : nullptr;
   const auto* start = test != nullptr ? llvm::dyn_cast_or_null<clang::DeclStmt>(counted->getInit()) : nullptr;
-  const auto* counter = start != nullptr && start->isSingleDecl() ? dyn_cast<clang::VarDecl>(start->getSingleDecl()) : nullptr;
+  const auto* counter =
+      start != nullptr && start->isSingleDecl() ? dyn_cast<clang::VarDecl>(start->getSingleDecl()) : nullptr;
   const auto* wish = dyn_cast<clang::LoopHintAttr>(hinted.getAttrs()[0]);
   const bool isWanted = wish != nullptr && wish->getState() == clang::LoopHintAttr::Enable;
-  if (isWanted && counter != nullptr && counter->hasInit() && counter->getInit()->isEvaluatable(context_) && test->getRHS()->isEvaluatable(context_) && !meets(counted))
+  if (isWanted && counter != nullptr && counter->hasInit() && counter->getInit()->isEvaluatable(context_) &&
+      test->getRHS()->isEvaluatable(context_) && !meets(counted))
     line("#pragma unroll");
 }
 

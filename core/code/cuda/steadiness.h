@@ -1,5 +1,5 @@
-// Finds what is steady in a function: the same for every thread of a block. Control that is steady can hold a barrier as
-// it stands. It errs towards "not steady", and takes nothing in memory for steady.
+// Finds what is steady in a function: the same for every thread of a block. Control that is steady can hold a barrier
+// as it stands. It errs towards "not steady", and takes nothing in memory for steady.
 #pragma once
 
 #include <map>
@@ -12,7 +12,8 @@ namespace kiln::cuda {
 class Steadiness {
 public:
   // `parameters` says which of them are. Without `allEnter`, some threads only pass through the function.
-  Steadiness(const clang::FunctionDecl& function, const std::vector<bool>& parameters, bool allEnter, const Variants& variants);
+  Steadiness(const clang::FunctionDecl& function, const std::vector<bool>& parameters, bool allEnter,
+             const Variants& variants);
 
   // Then it also has no effect, and any thread can work it out.
   bool isSteady(const clang::Stmt* expression) const;
@@ -46,6 +47,7 @@ private:
 };
 
 bool isLoop(const clang::Stmt* node);
+bool declaresInItsCondition(const clang::Stmt* loop);
 // The loop or the switch among `around` that a break or a continue leaves. Null for a return.
 const clang::Stmt* targetOf(const clang::Stmt* jump, const std::vector<const clang::Stmt*>& around);
 // Of an if, a switch or a loop. Null for anything else, and for a loop with none.

@@ -50,7 +50,8 @@ std::vector<Tokens> Text::itemsOf(Tokens list) const {
   items.push_back(list);
   for (std::size_t i = list.first; i < list.end; ++i) {
     // A "<" that nothing in the list closes is a comparison.
-    const bool opensTemplate = (*this)[i] == "<" && isName(i - 1) && (*this)[closing(i)] == ">" && closing(i) < list.end;
+    const bool opensTemplate =
+        (*this)[i] == "<" && isName(i - 1) && (*this)[closing(i)] == ">" && closing(i) < list.end;
     if (opensBracket((*this)[i]) || opensTemplate) {
       i = closing(i);
     } else if ((*this)[i] == ",") {

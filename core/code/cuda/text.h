@@ -55,7 +55,9 @@ struct Text {
   int lineAt(std::size_t offset) const;
   std::size_t startOfLineAt(std::size_t offset) const { return lineStarts[lineAt(offset) - 1]; }
   bool startsItsLine(std::size_t offset) const;
-  std::string textOf(const Comment& comment) const { return characters.substr(comment.begin, comment.end - comment.begin); }
+  std::string textOf(const Comment& comment) const {
+    return characters.substr(comment.begin, comment.end - comment.begin);
+  }
 
   // Empty past either end.
   const std::string& operator[](std::size_t token) const;

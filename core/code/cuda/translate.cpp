@@ -16,7 +16,8 @@ namespace {
 bool continuesLastSpan(const Program& program, int number, const Location& where) {
   if (program.spans.empty()) return false;
   const LineSpan& last = program.spans.back();
-  return last.file == where.file && (last.fileLine == 0 ? where.line == 0 : last.fileLine + number - last.firstLine == where.line);
+  return last.file == where.file &&
+         (last.fileLine == 0 ? where.line == 0 : last.fileLine + number - last.firstLine == where.line);
 }
 
 Program programOf(const std::vector<Line>& lines, const Program& cuda) {
@@ -63,7 +64,8 @@ Diagnostics diagnosticsOf(const std::vector<Finding>& findings, const Text& text
   return diagnostics;
 }
 
-Translation translationOf(Text text, const Program& cuda, const WantedKernels& wanted, const std::string& headerFolder) {
+Translation translationOf(Text text, const Program& cuda, const WantedKernels& wanted,
+                          const std::string& headerFolder) {
   Kernels kernels(text, wanted);
   TranslatedText translated;
   TranslatedText unmasked;
@@ -72,9 +74,7 @@ Translation translationOf(Text text, const Program& cuda, const WantedKernels& w
     unmasked = Kernels(kernels).translate(sema, library, Masking::None);
     translated = kernels.translate(sema, library, Masking::AsNeeded);
   };
-  parse(
-      text, kernels.questions(), headerFolder, [&](clang::Sema& sema) { kernels.instantiate(sema); },
-      translate);
+  parse(text, kernels.questions(), headerFolder, [&](clang::Sema& sema) { kernels.instantiate(sema); }, translate);
   for (auto& [name, facts] : translated.kernels) {
     facts.usesWarps |= facts.hasLanes;
     facts.hasLanes = unmasked.kernels[name].hasLanes;
@@ -92,7 +92,8 @@ Translation translationOf(Text text, const Program& cuda, const WantedKernels& w
 }
 
 bool castsTriples(const Translation& translation) {
-  return llvm::any_of(translation.diagnostics, [](const Diagnostic& said) { return said.message.ends_with(refusalOf(kCastOfTriples)); });
+  return llvm::any_of(translation.diagnostics,
+                      [](const Diagnostic& said) { return said.message.ends_with(refusalOf(kCastOfTriples)); });
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
-// Translates CUDA into OpenCL C 1.2, from Clang's tree of it. Each kernel is translated with only what it uses, and what
-// cannot be made right is an error on its line.
+// Translates CUDA into OpenCL C 1.2, from Clang's tree of it. Each kernel is translated with only what it uses, and
+// what cannot be made right is an error on its line.
 #pragma once
 
 #include "core/base/model/translation.h"

@@ -18,42 +18,16 @@ const clang::Expr* insideOf(const clang::Expr* node) {
   if (const auto* member = dyn_cast<clang::CXXDefaultInitExpr>(node)) return member->getExpr();
   if (const auto* parameter = dyn_cast<clang::SubstNonTypeTemplateParmExpr>(node)) return parameter->getReplacement();
   if (const auto* rewritten = dyn_cast<clang::CXXRewrittenBinaryOperator>(node)) return rewritten->getSemanticForm();
-  if (const auto* list = dyn_cast<clang::InitListExpr>(node); list != nullptr && list->isTransparent()) return list->getInit(0);
+  if (const auto* list = dyn_cast<clang::InitListExpr>(node); list != nullptr && list->isTransparent())
+    return list->getInit(0);
   const auto* cast = dyn_cast<clang::CastExpr>(node);
   if (cast == nullptr) return nullptr;
   const bool castsConstAway = isa<clang::ExplicitCastExpr>(cast) && cast->getType()->isPointerType();
-  const bool doesNothing = (cast->getCastKind() == clang::CK_NoOp && !castsConstAway) || cast->getCastKind() == clang::CK_ConstructorConversion ||
+  const bool doesNothing = (cast->getCastKind() == clang::CK_NoOp && !castsConstAway) ||
+                           cast->getCastKind() == clang::CK_ConstructorConversion ||
                            cast->getCastKind() == clang::CK_UserDefinedConversion;
   return doesNothing ? cast->getSubExpr() : nullptr;
 }
-
-bool takesAddressOf(const clang::VarDecl& variable, const clang::Stmt* node) {
-  const auto* unary = dyn_cast<clang::UnaryOperator>(node);
-  if (unary != nullptr && unary->getOpcode() == clang::UO_AddrOf && variableOf(unary->getSubExpr()) == &variable) return true;
-  return llvm::any_of(partsOf(node), [&](const clang::Stmt* part) { return takesAddressOf(variable, part); });
-}
-
-// Whether `function` could change an object of this type by some other way than the reference to it.
-bool mayChange(const clang::FunctionDecl& function, clang::QualType type) {
-  const auto leadsToIt = [&](clang::QualType other) {
-    if (other.isNull() || other.isConstQualified()) return false;
-    return other->isRecordType() || other.getCanonicalType() == type.getUnqualifiedType().getCanonicalType();
-  };
-  const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
-  const bool changesItsObject = method != nullptr && method->isInstance() && !method->isConst() && !isa<clang::CXXConstructorDecl>(method);
-  return changesItsObject || llvm::any_of(function.parameters(), [&](const clang::ParmVarDecl* parameter) {
-           return leadsToIt(parameter->getType()->getPointeeType());
-         });
-}
-
-bool isCheapToCopy(clang::QualType type, const clang::ASTContext& context) {
-  constexpr int kMostBytes = 64;
-  const clang::RecordDecl* record = type->getAsRecordDecl();
-  if (type->isArrayType() || type->isIncompleteType() || type.isVolatileQualified() || (record != nullptr && record->isInvalidDecl())) return false;
-  return context.getTypeSizeInChars(type).getQuantity() <= kMostBytes;
-}
-
-bool leaksAPointer(const clang::FunctionDecl& function) { return function.getReturnType()->isPointerType() || returnsPlace(function); }
 
 }  // namespace
 
@@ -95,7 +69,8 @@ bool isEmptyClass(clang::QualType type) {
 
 clang::QualType assignable(clang::QualType type, const clang::ASTContext& context) {
   if (const clang::ConstantArrayType* array = context.getAsConstantArrayType(type))
-    return context.getConstantArrayType(assignable(array->getElementType(), context), array->getSize(), nullptr, array->getSizeModifier(), 0);
+    return context.getConstantArrayType(assignable(array->getElementType(), context), array->getSize(), nullptr,
+                                        array->getSizeModifier(), 0);
   type = type.getCanonicalType();
   type.removeLocalConst();
   return type;
@@ -106,16 +81,26 @@ std::size_t depthOf(clang::QualType type) {
   return element->isPointerType() || element->isReferenceType() ? 1 + depthOf(element->getPointeeType()) : 0;
 }
 
+bool holdsPointer(clang::QualType type) {
+  const clang::Type* element = type->getBaseElementTypeUnsafe();
+  const clang::CXXRecordDecl* record = element->getAsCXXRecordDecl();
+  if (record == nullptr || !record->hasDefinition()) return element->isPointerType() || element->isReferenceType();
+  const auto holdsOne = [](const auto& part) { return holdsPointer(part.getType()); };
+  return llvm::any_of(record->bases(), holdsOne) || llvm::any_of(llvm::make_pointee_range(record->fields()), holdsOne);
+}
+
 const clang::Expr* initialiserOf(const clang::VarDecl& variable) {
   const auto* made = llvm::dyn_cast_or_null<clang::CXXConstructExpr>(variable.getAnyInitializer());
-  const bool doesNothing = made != nullptr && made->getNumArgs() == 0 && !made->requiresZeroInitialization() && made->getConstructor()->isTrivial();
+  const bool doesNothing = made != nullptr && made->getNumArgs() == 0 && !made->requiresZeroInitialization() &&
+                           made->getConstructor()->isTrivial();
   return doesNothing || isa<clang::ParmVarDecl>(variable) ? nullptr : variable.getAnyInitializer();
 }
 
 const clang::APValue* constantValueOf(const clang::VarDecl& variable) {
   const clang::VarDecl* initialised = nullptr;
   const clang::Expr* value = variable.getAnyInitializer(initialised);
-  if (value == nullptr || variable.isInvalidDecl() || value->isValueDependent() || value->containsErrors()) return nullptr;
+  if (value == nullptr || variable.isInvalidDecl() || value->isValueDependent() || value->containsErrors())
+    return nullptr;
   return initialised->evaluateValue();
 }
 
@@ -140,7 +125,8 @@ const clang::VarDecl* variableOf(const clang::Expr* expression) {
 
 const clang::VarDecl* rootOf(const clang::Expr* place) {
   place = bare(place);
-  if (const auto* member = dyn_cast<clang::MemberExpr>(place); member != nullptr && isa<clang::FieldDecl>(member->getMemberDecl()))
+  if (const auto* member = dyn_cast<clang::MemberExpr>(place);
+      member != nullptr && isa<clang::FieldDecl>(member->getMemberDecl()))
     return member->isArrow() ? nullptr : rootOf(member->getBase());
   if (const auto* item = dyn_cast<clang::ArraySubscriptExpr>(place)) {
     const clang::Expr* array = item->getBase()->IgnoreParenImpCasts();
@@ -161,7 +147,8 @@ std::vector<const clang::Stmt*> partsOf(const clang::Stmt* node) {
     const auto* decided = dyn_cast<clang::ConstantExpr>(branch->getCond());
     const bool isDecided = decided != nullptr && decided->hasAPValueResult();
     const bool holds = isDecided && decided->getAPValueResult().getInt() != 0;
-    parts = {branch->getInit(), !isDecided || holds ? branch->getThen() : nullptr, !holds ? branch->getElse() : nullptr};
+    parts = {branch->getInit(), !isDecided || holds ? branch->getThen() : nullptr,
+             !holds ? branch->getElse() : nullptr};
   } else {
     parts.assign(node->child_begin(), node->child_end());
   }
@@ -174,18 +161,22 @@ std::optional<std::pair<const clang::Expr*, const clang::Expr*>> sidesOfAssignme
   if (const auto* binary = dyn_cast<clang::BinaryOperator>(node); binary != nullptr && binary->isAssignmentOp())
     return std::pair(binary->getLHS(), binary->getRHS());
   const auto* call = dyn_cast<clang::CXXOperatorCallExpr>(node);
-  if (call == nullptr || call->getOperator() != clang::OO_Equal || call->getDirectCallee() == nullptr || !call->getDirectCallee()->isTrivial()) return std::nullopt;
+  if (call == nullptr || call->getOperator() != clang::OO_Equal || call->getDirectCallee() == nullptr ||
+      !call->getDirectCallee()->isTrivial())
+    return std::nullopt;
   return std::pair(call->getArg(0), call->getArg(1));
 }
 
 std::optional<Call> callOf(const clang::Stmt* node) {
   Call found;
-  if (const auto* made = dyn_cast<clang::CXXConstructExpr>(node); made != nullptr && !made->getConstructor()->isTrivial()) {
+  if (const auto* made = dyn_cast<clang::CXXConstructExpr>(node);
+      made != nullptr && !made->getConstructor()->isTrivial()) {
     found = {.callee = made->getConstructor(), .arguments = {made->arg_begin(), made->arg_end()}};
   } else if (const auto* call = dyn_cast<clang::CallExpr>(node); call != nullptr && !sidesOfAssignment(node)) {
     found = {.callee = call->getDirectCallee(), .arguments = {call->arg_begin(), call->arg_end()}};
     if (found.callee == nullptr) found.pointer = call->getCallee();
-    if (const auto* member = dyn_cast<clang::CXXMemberCallExpr>(call)) found.object = member->getImplicitObjectArgument();
+    if (const auto* member = dyn_cast<clang::CXXMemberCallExpr>(call))
+      found.object = member->getImplicitObjectArgument();
     if (isa<clang::CXXOperatorCallExpr>(call) && llvm::isa_and_nonnull<clang::CXXMethodDecl>(found.callee)) {
       found.object = found.arguments[0];
       found.arguments.erase(found.arguments.begin());
@@ -196,36 +187,5 @@ std::optional<Call> callOf(const clang::Stmt* node) {
   if (found.callee != nullptr && found.callee->getDefinition() != nullptr) found.callee = found.callee->getDefinition();
   return found;
 }
-
-bool isCopied(const clang::VarDecl& reference) {
-  if (!reference.getType()->isReferenceType()) return false;
-  const clang::QualType type = reference.getType()->getPointeeType();
-  const auto* function = dyn_cast<clang::FunctionDecl>(reference.getDeclContext());
-  if (isEmptyClass(type) || isTexture(type)) return true;
-  if (!isa<clang::ParmVarDecl>(reference)) {
-    if (reference.getInit() == nullptr || type->isArrayType()) return false;
-    const std::optional<Call> call = callOf(bare(reference.getInit()));
-    return isa<clang::MaterializeTemporaryExpr>(bare(reference.getInit())) || (call && call->callee != nullptr && !returnsPlace(*call->callee));
-  }
-  if (function == nullptr || !type.isConstQualified() || !isCheapToCopy(type, reference.getASTContext())) return false;
-  if (function->getBody() == nullptr) return true;
-  return !mayChange(*function, type) && !leaksAPointer(*function) && !takesAddressOf(reference, function->getBody());
-}
-
-bool copiesItsObject(const clang::FunctionDecl& function) {
-  const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
-  if (method == nullptr || !method->isInstance() || isa<clang::CXXConstructorDecl>(method)) return false;
-  const clang::QualType type = method->getFunctionObjectParameterType();
-  if (isEmptyClass(type)) return true;
-  return method->isConst() && !method->getParent()->hasMutableFields() && isCheapToCopy(type, function.getASTContext()) &&
-         !mayChange(function, type) && !leaksAPointer(function);
-}
-
-bool returnsPlace(const clang::FunctionDecl& function) {
-  const clang::QualType result = function.getReturnType();
-  return result->isReferenceType() && !(result->getPointeeType().isConstQualified() && isCheapToCopy(result->getPointeeType(), function.getASTContext()));
-}
-
-bool isLent(const clang::VarDecl& variable) { return variable.getType()->isReferenceType() && !isCopied(variable); }
 
 }  // namespace kiln::cuda

@@ -31,6 +31,8 @@ bool isEmptyClass(clang::QualType type);
 clang::QualType assignable(clang::QualType type, const clang::ASTContext& context);
 // How many pointers and references lead from it to a value.
 std::size_t depthOf(clang::QualType type);
+// Whether it is a pointer or a reference, or has one among its members or elements.
+bool holdsPointer(clang::QualType type);
 
 // The initialiser, unless that leaves it as it is.
 const clang::Expr* initialiserOf(const clang::VarDecl& variable);
@@ -57,13 +59,5 @@ struct Call {
   std::vector<const clang::Expr*> arguments;
 };
 std::optional<Call> callOf(const clang::Stmt* node);
-
-// A reference to a constant becomes a copy where nothing can tell the difference. So may `this`.
-bool isCopied(const clang::VarDecl& reference);
-bool copiesItsObject(const clang::FunctionDecl& function);
-// Whether a function's result is a reference that becomes a pointer.
-bool returnsPlace(const clang::FunctionDecl& function);
-// Whether it becomes a pointer.
-bool isLent(const clang::VarDecl& variable);
 
 }  // namespace kiln::cuda

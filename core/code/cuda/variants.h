@@ -6,7 +6,7 @@
 #include <set>
 
 #include "core/code/cuda/blame.h"
-#include "core/code/cuda/tree.h"
+#include "core/code/cuda/references.h"
 
 namespace kiln::cuda {
 
@@ -65,7 +65,7 @@ struct Variant {
 
 class Variants {
 public:
-  Variants(const clang::ASTContext& context, const Blame& blame);
+  Variants(const clang::ASTContext& context, const Blame& blame, std::set<std::string> setByTheHost);
 
   // Finds every variant that the kernel needs.
   Variant& ofKernel(const clang::FunctionDecl& kernel);
@@ -82,8 +82,8 @@ public:
   // The member of a lambda's object that stands for `variable`, or for `this` if that is null.
   static const clang::FieldDecl* captureOf(const clang::ValueDecl* variable, const Variant& in);
 
-  // Whether all threads of a block must come to this node together: a barrier, a warp's function, or a store that counts
-  // on a warp moving in step.
+  // Whether all threads of a block must come to this node together: a barrier, a warp's function, or a store that
+  // counts on a warp moving in step.
   bool isMeetingPoint(const clang::Stmt* node, Variant& in);
   bool isVolatileSharedStore(const clang::Stmt* node, Variant& in);
 
@@ -104,6 +104,7 @@ private:
 
   const clang::ASTContext& context_;
   const Blame& blame_;
+  std::set<std::string> setByTheHost_;
   std::set<const clang::VarDecl*> written_;  // outside any function, by device code
   std::map<Variant::Key, Variant> variants_;
   std::map<const clang::FieldDecl*, Levels> fields_;

@@ -15,8 +15,8 @@ constexpr List kKeywords =
     " MAXFLOAT M_PI_F M_PI_2_F M_PI_4_F M_1_PI_F M_2_PI_F M_E_F M_LN2_F M_LN10_F M_LOG2E_F M_SQRT2_F M_SQRT1_2_F ";
 
 constexpr List kBuiltIns =
-    " abs abs_diff acos acosh acospi add_sat all any asin asinh asinpi atan atan2 atan2pi atanh atanpi barrier "
-    "bitselect"
+    " abs abs_diff acos acosh acospi add_sat all any asin asinh asinpi atan atan2 atan2pi atanh atanpi barrier"
+    " bitselect"
     " cbrt ceil clamp clz copysign cos cosh cospi cross ctz degrees distance dot erf erfc exp exp10 exp2 expm1 fabs"
     " fast_distance fast_length fast_normalize fdim floor fma fmax fmin fmod fract frexp hadd hypot ilogb isequal"
     " isfinite isgreater isgreaterequal isinf isless islessequal islessgreater isnan isnormal isnotequal isordered"
@@ -44,8 +44,9 @@ struct Family {
 
 constexpr Family kUnsupported[] = {
     {" __nanosleep __pipeline ", "the synchronisation intrinsic"},
-    {" coalesced_ binary_partition labeled_partition memcpy_async this_cluster this_multi_grid ", "the cooperative groups name"},
-    {" thrust cub$ cuda$ nvcuda wmma curand cublas cufft cv$ glm$ at$ torch$ Eigen$ ", "the library name"},
+    {" coalesced_ binary_partition labeled_partition memcpy_async this_cluster this_multi_grid ",
+     "the cooperative groups name"},
+    {" thrust cub$ cuda nvcuda wmma curand cublas cufft cv$ glm$ at$ torch$ Eigen$ ", "the library name"},
     {" __nv_ nv_bfloat __bfloat __float2bfloat ", "the reduced-precision name"},
     {" surf1D surf2DL surfCube ", "the surface function"},
     {" tex1DL tex1DG tex2DLo tex2Dg tex2DG tex3DL tex3DG texCube ", "the texture read"},
@@ -68,7 +69,9 @@ std::pair<std::string, std::string> splitLanes(const std::string& word) {
 
 }  // namespace
 
-bool listed(std::string_view list, const std::string& word) { return !word.empty() && list.find(" " + word + " ") != List::npos; }
+bool listed(std::string_view list, const std::string& word) {
+  return !word.empty() && list.find(" " + word + " ") != List::npos;
+}
 
 bool isWordCharacter(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 
