@@ -82,7 +82,7 @@ struct PassBinding {
   std::vector<ArgumentBinding> arguments;
   Range global;
   Range local;
-  bool isUnproven = false;  // something was guessed, and only a run can show whether the kernel stays in its buffers
+  bool isUnproven = false;    // something was guessed, and only a run can show whether the kernel stays in its buffers
   bool localIsLoose = false;  // the local size was guessed, and only a run can show whether that matters
   std::vector<Reading> readings;  // where two fit the kernel equally well; the first is in use
 };

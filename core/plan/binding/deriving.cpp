@@ -143,7 +143,8 @@ Derivation derivationOf(Binder& binder, PassState& pass, const Posed& posed) {
   derivation.doubts = doubtsAbout(binder, pass, posed, *solution);
   derivation.isUnproven = isUnproven(posed, *solution);
   const auto isTheUsers = [](const Slot& slot) { return slot.memory->hasOwnFile(); };
-  derivation.localIsLoose = solution->localIsLoose && pass.findMemory(isTheUsers) != nullptr && !writesByGroups(*solution);
+  derivation.localIsLoose =
+      solution->localIsLoose && pass.findMemory(isTheUsers) != nullptr && !writesByGroups(*solution);
   derivation.readings = readingsOf(posed, *solution);
   const auto isAboutSizes = [](const Diagnostic& said) {
     return said.code == DiagnosticCode::SizesDisagree && said.severity != Severity::Note;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/model/text.h"
+#include "core/plan/binding/range_doubts.h"
 #include "core/plan/solving/candidates.h"
 
 namespace kiln::binding {
@@ -14,31 +15,6 @@ solving::Flaws flawsOfBuffer(const solving::Solution& solution, std::size_t buff
   const solving::Puzzle& puzzle = solution.puzzle;
   const solving::Arrangement& laid = puzzle.buffers[buffer].arrangements[solution.best.choice.arrangements[buffer]];
   return flawsOf(solution.best.footprints[buffer], laid, puzzle.dimensions);
-}
-
-// "n = 5 and a range of 5×3", or nothing if all of that was said.
-std::string guessesMade(const Posed& posed, const solving::Solution& solution) {
-  std::vector<std::string> guesses;
-  for (std::size_t i = 0; i < posed.parameters.size(); ++i) {
-    const Slot* slot = posed.parameters[i].slot;
-    if (slot != nullptr && posed.puzzle.parameters[i].isOpen && solution.shapes[i])
-      guesses.push_back(fmt::format("{} = {}", slot->name, formatNumber(solution.best.choice.numbers[i])));
-  }
-  if (posed.rangeIsGuessed) {
-    const solving::Sides& global = solution.best.choice.global;
-    guesses.push_back("a range of " + describe(Range(global.begin(), global.begin() + posed.puzzle.dimensions)));
-  }
-  return joined(guesses, ", ");
-}
-
-bool isTheUsers(const Slot& slot) {
-  return slot.kind == ArgumentKind::Buffer && (slot.memory->hasOwnFile() || slot.memory->settings.values);
-}
-
-bool hasInputOfTheUsers(const PassState& pass) {
-  return pass.findMemory([](const Slot& slot) {
-    return isTheUsers(slot) && (!slot.table || slot.memory->hasOwnFile());
-  }) != nullptr;
 }
 
 std::string flawOf(const Slot& slot, const solving::Solution& solution, std::size_t buffer) {
@@ -52,7 +28,8 @@ std::string flawOf(const Slot& slot, const solving::Solution& solution, std::siz
   const double bytes = solution.puzzle.buffers[buffer].arrangements[solution.best.choice.arrangements[buffer]].bytes;
   const bool spansItAll = footprint.lowest == 0 && footprint.end == bytes;
   const double leastShare = solution.differsFromFirst() && !spansItAll ? 0.98 : 0.7;
-  if (flaws.shareUsed < leastShare && (footprint.followsItems() || footprint.usesArguments || (footprint.widest.usesIds && footprint.widest.axes.empty())))
+  if (flaws.shareUsed < leastShare && (footprint.followsItems() || footprint.usesArguments ||
+                                       (footprint.widest.usesIds && footprint.widest.axes.empty())))
     return fmt::format("uses only about {:.0f}% of '{}'", 100 * flaws.shareUsed, slot.name);
   return {};
 }
@@ -164,113 +141,34 @@ std::optional<Diagnostic> doubtAboutNumbers(const PassState& pass, const Posed& 
   return doubt;
 }
 
-// A picture's size is a fair default. For anything else, the number of work-items is part of the question.
-std::optional<Diagnostic> doubtAboutRange(const Binder& binder, const PassState& pass,
-                                          const solving::Solution& solution) {
-  const solving::Puzzle& puzzle = solution.puzzle;
-  const auto isInput = [](const Slot& slot) { return slot.memory->settings.hasContents(); };
-  if (!puzzle.globalIsOpen || puzzle.hasGivenBuffer() || binder.preset.size) return std::nullopt;
-  // Kiln's own picture tells the range only of a kernel that filters it.
-  const solving::Sides& global = solution.best.choice.global;
-  const bool isTiny = global[0] * global[1] * global[2] < 4;
-  if (pass.findMemory(isInput) != nullptr && !isTiny) return std::nullopt;
-  const auto drawsByItem = [](const solving::Footprint& footprint) {
-    return footprint.isWritten && footprint.followsItems();
-  };
-  const bool isPicture = !solution.differsFromFirst() && std::ranges::any_of(solution.best.footprints, drawsByItem);
-  // One id, no width, and a whole number that may well be the count.
-  const auto mayBeTheCount = [](const Slot& slot) {
-    return slot.kind == ArgumentKind::Value && !isFloat(slot.element.scalar) && slot.origin == Origin::Defaulted;
-  };
-  const bool seemsAList =
-      puzzle.dimensions == 1 && pass.withRole(Role::Width) == nullptr && std::ranges::any_of(pass.slots, mayBeTheCount);
-  if ((isPicture && !seemsAList) || solution.rangeFollowsGuards) return std::nullopt;
-  return Diagnostic{Severity::Warning, pass.kernel->where,
-                    fmt::format("Nothing says how many work-items '{}' needs, so it runs over {}. Set the global size.",
-                                pass.name(), describe(Range(global.begin(), global.begin() + puzzle.dimensions))),
-                    DiagnosticCode::DoubtfulGuess};
-}
-
-// A kernel that samples its input anywhere, as a warp does, most likely has a work-item for each of its pixels.
-bool rangeFollowsAnInput(const Posed& posed, const solving::Solution& solution) {
-  const solving::Choice& choice = solution.best.choice;
-  const double items = choice.global[0] * choice.global[1] * choice.global[2];
-  const double inWholeGroups = (choice.global[0] - choice.local[0] + 1) * (choice.global[1] - choice.local[1] + 1) * (choice.global[2] - choice.local[2] + 1);
-  for (std::size_t i = 0; i < posed.buffers.size(); ++i) {
-    const Slot* slot = posed.buffers[i];
-    if (slot != nullptr && slot->kind == ArgumentKind::Image && slot->reads) return true;
-    if (slot == nullptr || slot->table || posed.puzzle.buffers[i].arrangements.empty() || !slot->memory->settings.hasContents()) continue;
-    const solving::Arrangement& laid = posed.puzzle.buffers[i].arrangements[choice.arrangements[i]];
-    const double pixels = laid.bytes / laid.pixelBytes;
-    if (pixels >= inWholeGroups && pixels <= items) return true;
-  }
-  return false;
-}
-
-// Tables say nothing of the range, although an output takes its length from one.
-bool followsOnlyTables(const PassState& pass, const solving::Solution& solution) {
-  const solving::Puzzle& puzzle = solution.puzzle;
-  if (!puzzle.hasGivenBuffer() || solution.rangeFollowsGuards || pass.lead()->countOf == nullptr) return false;
-  for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
-    const solving::Footprint& footprint = solution.best.footprints[i];
-    const auto movesWithAnId = [](const solving::Reach& reach) {
-      return !reach.isCertain || std::ranges::any_of(reach.axes, &solving::Axis::isId);
-    };
-    const bool isGiven = puzzle.buffers[i].sizing == solving::Sizing::Given;
-    if (isGiven && (footprint.usesArguments || std::ranges::any_of(footprint.reaches, movesWithAnId))) return false;
-  }
-  return puzzle.model.lost.empty();
-}
-
-// The search can see few flaws in an index that jumps about, so what it found there is no more than a suggestion.
-std::optional<Diagnostic> doubtAboutEvidence(const Binder& binder, const PassState& pass, const Posed& posed,
-                                             const solving::Solution& solution) {
-  const solving::Puzzle& puzzle = solution.puzzle;
-  bool isErratic = false;
-  for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
-    const solving::Footprint& footprint = solution.best.footprints[i];
-    isErratic |=
-        puzzle.buffers[i].sizing == solving::Sizing::Given && footprint.isKnown() && !footprint.widest.isRegular;
-  }
-  const bool searchedBlindly = isErratic && solution.best.choice.global != puzzle.first.global;
-  // Data decides a part of the index, or the kernel uses a pointer in a way that could not be followed.
-  const auto hidesItsGroups = [](const solving::Footprint& footprint) {
-    return footprint.isWritten && footprint.widest.usesGroupId && !footprint.widest.isCertain &&
-           !footprint.followsItems();
-  };
-  const bool groupsAreUnseen =
-      puzzle.localIsOpen && hasInputOfTheUsers(pass) &&
-      (!puzzle.model.lost.empty() || std::ranges::any_of(solution.best.footprints, hidesItsGroups));
-  const bool nothingBoundsIt = solution.rangeIsLoose && hasInputOfTheUsers(pass) && !binder.preset.size && !rangeFollowsAnInput(posed, solution);
-  // Its work-items share memory, but nothing in its indices says which of them do.
-  const bool groupsAreUnknown = pass.kernel->localBytes > 0 && !posed.groupsMatter && !pass.kernel->usesWarps && pass.said.local.empty() && pass.kernel->requiredLocal.empty();
-  const bool isUnfounded = searchedBlindly || groupsAreUnseen || groupsAreUnknown || nothingBoundsIt || followsOnlyTables(pass, solution);
-  if (!puzzle.globalIsOpen || !isUnfounded) return std::nullopt;
-  return Diagnostic{Severity::Warning, pass.kernel->where,
-                    fmt::format("'{}' runs with {}, which its indices cannot confirm. Check the result, or set the "
-                                "global and the local size.",
-                                pass.name(), guessesMade(posed, solution)),
-                    DiagnosticCode::DoubtfulGuess};
-}
-
 // Any float or radius gives a result that is right for it. A whole number of no known kind is seldom free like that.
-std::optional<Diagnostic> doubtAboutDefaults(const Binder& binder, const PassState& pass, const Posed& posed, const solving::Solution& solution) {
+std::optional<Diagnostic> doubtAboutDefaults(const Binder& binder, const PassState& pass, const Posed& posed,
+                                             const solving::Solution& solution) {
   if (pass.findMemory([](const Slot& slot) { return slot.memory->hasOwnFile(); }) == nullptr) return std::nullopt;
   const auto isPinned = [&](const Slot& slot) {
     const auto lane = std::ranges::find(posed.parameters, &slot, &Posed::Lane::slot);
     return lane != posed.parameters.end() && solution.isPinned[lane - posed.parameters.begin()];
   };
   const auto isSideOfTheResult = [&](const Slot& slot) {
-    const auto isTheOtherSide = [&](const Slot& other) { return &other != &slot && other.role == slot.role && other.values == slot.values; };
-    const bool namesAnOutput = slot.reading != nullptr && slot.reading->ownerSide == OwnerSide::Output && !slot.settings.value;
-    return slot.role == Role::Width && namesAnOutput && !binder.preset.size && !pass.lead()->settings.size && !solution.differsFromFirst() && std::ranges::any_of(pass.slots, isTheOtherSide);
+    const auto isTheOtherSide = [&](const Slot& other) {
+      return &other != &slot && other.role == slot.role && other.values == slot.values;
+    };
+    const bool namesAnOutput =
+        slot.reading != nullptr && slot.reading->ownerSide == OwnerSide::Output && !slot.settings.value;
+    return slot.role == Role::Width && namesAnOutput && !binder.preset.size && !pass.lead()->settings.size &&
+           !solution.differsFromFirst() && std::ranges::any_of(pass.slots, isTheOtherSide);
   };
   for (const Slot& slot : pass.slots) {
     if (slot.kind != ArgumentKind::Value || !slot.usage().read || pass.derived.values.contains(slot.name)) continue;
     if (isSideOfTheResult(slot))
-      return doubtAt(slot, fmt::format("Nothing says how large the result of '{}' is to be, so {} is that of the input. Set the size.", pass.name(), slot.name));
-    if (isUnknownWholeNumber(slot) && slot.role == Role::Control && !slot.argument->element.isStruct() && !isPinned(slot))
-      return doubtAt(slot, fmt::format("Nothing tells what '{}' should be for this input, so it is {}. Set it.", slot.name, formatNumber(slot.values[0])));
+      return doubtAt(
+          slot,
+          fmt::format("Nothing says how large the result of '{}' is to be, so {} is that of the input. Set the size.",
+                      pass.name(), slot.name));
+    if (isUnknownWholeNumber(slot) && slot.role == Role::Control && !slot.argument->element.isStruct() &&
+        !isPinned(slot))
+      return doubtAt(slot, fmt::format("Nothing tells what '{}' should be for this input, so it is {}. Set it.",
+                                       slot.name, formatNumber(slot.values[0])));
   }
   return std::nullopt;
 }
@@ -324,8 +222,10 @@ Diagnostics doubtsAbout(const Binder& binder, const PassState& pass, const Posed
                             doubtAboutRange(binder, pass, solution)}) {
     if (doubt) doubts.push_back(*doubt);
   }
-  if (const auto doubt = doubtAboutEvidence(binder, pass, posed, solution); doubt && doubts.empty()) doubts.push_back(*doubt);
-  if (const auto doubt = doubtAboutDefaults(binder, pass, posed, solution); doubt && doubts.empty()) doubts.push_back(*doubt);
+  if (const auto doubt = doubtAboutEvidence(binder, pass, posed, solution); doubt && doubts.empty())
+    doubts.push_back(*doubt);
+  if (const auto doubt = doubtAboutDefaults(binder, pass, posed, solution); doubt && doubts.empty())
+    doubts.push_back(*doubt);
   if (const std::optional<std::size_t> input = disputedInput(posed, solution)) {
     const Slot& slot = *posed.buffers[*input];
     doubts.push_back(doubtAt(slot, fmt::format("'{0}' gets the picture in gray, but the kernel would take its channels "

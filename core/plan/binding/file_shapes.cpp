@@ -19,11 +19,11 @@ void chooseMember(Binder& binder, ResourceState& state) {
   state.input = binder.inputs(path);
 }
 
-// The bytes go to the device as they are, so they have the argument's own element type.
+// The bytes go to the device as they are, so they have the type that the kernel touches them as.
 void takeAsBytes(ResourceState& state) {
   const Slot& slot = state.firstSlot();
   const Element element =
-      state.isImage() ? state.settings.format.value_or(Element::vector(Scalar::Float, 4)) : slot.element;
+      state.isImage() ? state.settings.format.value_or(Element::vector(Scalar::Float, 4)) : slot.guess->memory.element;
   const std::size_t bytes = state.input->shape.byteCount();
   if (bytes % element.size != 0) {
     throw Error(fmt::format("{} holds {} bytes, but an element of '{}' takes {}: {} are left over.",

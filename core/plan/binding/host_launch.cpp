@@ -6,13 +6,14 @@
 
 #include "core/base/model/text.h"
 #include "core/plan/binding/ranges.h"
+#include "core/plan/binding/values.h"
 
 namespace kiln::binding {
 
 void takeHostBlock(Binder& binder, PassState& pass) {
   const Kernel& kernel = *pass.kernel;
-  const bool sharesMemory =
-      kernel.localBytes > 0 || kernel.usesWarps || std::ranges::count(kernel.arguments, ArgumentKind::Local, &Argument::kind) > 0;
+  const bool sharesMemory = kernel.localBytes > 0 || kernel.usesWarps ||
+                            std::ranges::count(kernel.arguments, ArgumentKind::Local, &Argument::kind) > 0;
   if (kernel.hostBlock.empty() || !sharesMemory || !pass.said.local.empty()) return;
   const Range block(kernel.hostBlock.begin(), kernel.hostBlock.begin() + kernel.dimensions);
   const std::size_t threads = kernel.hostBlock[0] * kernel.hostBlock[1] * kernel.hostBlock[2];
@@ -41,13 +42,31 @@ void takeHostCount(ResourceState& state) {
   if (state.countIsGuessed) slot.reason += "; as large as the host code makes it";
 }
 
+void padConstantArrays(const Binder& binder, Plan& plan) {
+  for (const PassState& pass : binder.passes) {
+    for (const Slot* slot : pass.memorySlots) {
+      const auto resource = std::ranges::find(plan.resources, slot->resource, &Resource::name);
+      if (!slot->argument->constantSpace || resource == plan.resources.end()) continue;
+      std::vector<std::string>& values = resource->contents.values;
+      const std::size_t count = resource->shape.extent.count();
+      const std::size_t capacity = slot->argument->hostBytes / resource->stored.size;
+      if (capacity <= count || values.size() < count) continue;
+      values.resize(values.size() / count * capacity, "0");
+      resource->shape.extent = {capacity};
+      resource->shape.picture = false;
+      resource->fingerprint += capacity;
+    }
+  }
+}
+
 std::size_t dynamicSharedBytes(Binder& binder, PassState& pass, Slot& slot, std::size_t elements) {
   const std::size_t reached = elements * slot.element.size;
   const std::size_t hosts = slot.argument->hostBytes;
   // The host's bytes are for the host's block and values. With others, they may be too few.
   const auto differsFromHosts = [&](Slot& other) {
     const std::optional<double>& value = other.argument->hostValue;
-    return other.kind == ArgumentKind::Value && !isFloat(other.element.scalar) && value && other.values != std::vector{*value};
+    return other.kind == ArgumentKind::Value && !isFloat(other.element.scalar) && value &&
+           numbersOf(binder, pass, other).at(0).value != *value;
   };
   Range block = localOf(binder, pass);
   block.resize(3, 1);
@@ -97,10 +116,12 @@ void addHostLaunch(const Binder& binder, const PassState& pass, Posed& posed) {
     local.at(axis) = static_cast<double>(kernel.hostBlock[axis]);
     if (!kernel.hostGrid.empty()) global.at(axis) = static_cast<double>(kernel.hostGrid[axis]) * local.at(axis);
   }
-  const bool mayBeTaken = puzzle.localIsOpen ? local[0] * local[1] * local[2] <= puzzle.largestGroup : local == puzzle.first.local || !posed.groupsMatter;
+  const bool mayBeTaken = puzzle.localIsOpen ? local[0] * local[1] * local[2] <= puzzle.largestGroup
+                                             : local == puzzle.first.local || !posed.groupsMatter;
   if (!mayBeTaken) return;
   puzzle.hostLocal = local;
-  if (!kernel.hostGrid.empty() && puzzle.globalIsOpen && !binder.preset.size && !dataDiffers) puzzle.hostGlobal = global;
+  if (!kernel.hostGrid.empty() && puzzle.globalIsOpen && !binder.preset.size && !dataDiffers)
+    puzzle.hostGlobal = global;
 }
 
 }  // namespace kiln::binding

@@ -47,7 +47,8 @@ LocalArgument localMemoryOf(Binder& binder, PassState& pass, Slot& slot) {
   const std::optional<SettingText>& count = slot.settings.count ? slot.settings.count : slot.settings.size;
   const auto derived = pass.derived.localCounts.find(slot.name);
   const bool isDerived = derived != pass.derived.localCounts.end();
-  if (!count && pass.unit->isTranslated) return {dynamicSharedBytes(binder, pass, slot, isDerived ? derived->second : 0)};
+  if (!count && pass.unit->isTranslated)
+    return {dynamicSharedBytes(binder, pass, slot, isDerived ? derived->second : 0)};
   if (isDerived) {
     slot.reason += fmt::format("; its indices reach {} elements", derived->second);
     return {derived->second * slot.element.size};
@@ -81,7 +82,10 @@ void bindSlot(Binder& binder, PassState& pass, Slot& slot, BoundArgument& bound)
     case ArgumentKind::Local: bound = localMemoryOf(binder, pass, slot); break;
     case ArgumentKind::Buffer:
     case ArgumentKind::Image: bound = memoryOf(pass, slot); break;
-    case ArgumentKind::Unsupported: break;
+    case ArgumentKind::Unsupported:
+      // A driver takes a handle of zeros for no buffer.
+      if (slot.isNullPointer) bound = ValueArgument{Blob::zeros(sizeof(std::uint64_t))};
+      break;
   }
 }
 

@@ -49,6 +49,7 @@ public:
 
   void run() {
     readComment();
+    if (isSaidToBeNull()) return addNullPointer();
     const ArgumentKind kind = passesOneValue() ? ArgumentKind::Value : argument_.kind;
     const std::vector<Field>& fields = argument_.element.fields;
     if (kind == ArgumentKind::Value && !fields.empty()) {
@@ -77,6 +78,33 @@ private:
       const Location& where = entry.second.where;
       return places.contains({where.file, where.line, where.column});
     });
+  }
+
+  // OpenCL has no empty buffer, so a count of 0 stands for a null pointer.
+  bool isSaidToBeNull() const {
+    bool isNull = false;
+    for (const Assignments* layer : {&comment_, &binder_.preset.args, &std::as_const(pass_.said.args)}) {
+      const auto count = layer->find(argument_.name + ".count");
+      if (count != layer->end()) {
+        isNull = count->second.text == "0";
+      } else if (saysMemory(*layer, argument_)) {
+        isNull = false;
+      }
+    }
+    return isNull && argument_.kind == ArgumentKind::Buffer;
+  }
+
+  // It takes a buffer's keys, but has nothing to bind.
+  void addNullPointer() {
+    Slot& slot = addSlot(argument_.name, ArgumentKind::Buffer);
+    slot.element = argument_.element;
+    slot.type = argument_.type;
+    readLayers(slot, false);
+    slot.kind = ArgumentKind::Unsupported;
+    slot.isNullPointer = true;
+    slot.role = Role::Input;
+    slot.origin = Origin::Said;
+    slot.reason = "its count is 0, so it is a null pointer";
   }
 
   bool passesOneValue() const {

@@ -12,6 +12,7 @@
 #include "core/plan/binding/fitting.h"
 #include "core/plan/binding/formats.h"
 #include "core/plan/binding/forms.h"
+#include "core/plan/binding/host_launch.h"
 #include "core/plan/binding/launches.h"
 #include "core/plan/binding/numbers.h"
 #include "core/plan/binding/outputs.h"
@@ -122,6 +123,7 @@ void checkTotals(const Plan& plan, const DeviceInfo& device) {
 
 void completePlan(Binder& binder, Plan& plan) {
   for (const ResourceState& state : binder.resources) plan.resources.push_back(state.resource);
+  padConstantArrays(binder, plan);
   checkTotals(plan, binder.device);
   for (const Unit& unit : binder.units) plan.programs.push_back(unit.program);
   plan.size = pictureSize(binder);

@@ -163,7 +163,8 @@ Range pickLocal(Binder& binder, PassState& pass) {
   Range wanted = groupWanted(tile, items);
   // A warp then runs along a row, as nearly all code that uses them expects.
   if (pass.kernel->usesWarps && tile.empty() && items.size() > 1) std::ranges::copy(Range{32, 8}, wanted.begin());
-  if (const Range& hosts = pass.kernel->hostBlock; !hosts.empty()) wanted.assign(hosts.begin(), hosts.begin() + std::ssize(items));
+  if (const Range& hosts = pass.kernel->hostBlock; !hosts.empty())
+    wanted.assign(hosts.begin(), hosts.begin() + std::ssize(items));
   const Range allowed = halvedToHold(wanted, most);
   Range local = allowed;
   if (!pass.said.roundUp) {
@@ -257,7 +258,8 @@ bool needsLocalSize(const PassState& pass) {
   const bool isSaid = !pass.said.local.empty() || !kernel.requiredLocal.empty();
   const bool hasLocalMemory =
       !kernel.localArray.empty() || std::ranges::count(pass.slots, ArgumentKind::Local, &Slot::kind) > 0;
-  return isSaid || hasLocalMemory || kernel.usesWarps || pass.localAskedFor || pass.said.roundUp || !pass.derived.local.empty();
+  return isSaid || hasLocalMemory || kernel.usesWarps || pass.localAskedFor || pass.said.roundUp ||
+         !pass.derived.local.empty();
 }
 
 std::optional<std::size_t> sideOfSquare(std::size_t count) {

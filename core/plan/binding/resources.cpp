@@ -128,7 +128,8 @@ bool startMatters(const ResourceState& state) {
 
 // Greater for the likelier result.
 auto rankAsResult(const Slot& slot) {
-  return std::tuple(slot.writes, slot.memory->isPicture(), slot.guess->memory.namedAsOutput, !slot.reads);
+  return std::tuple(slot.writes, slot.memory->isPicture(), slot.guess->memory.namedAsOutput, !slot.reads,
+                    !slot.usage().read);
 }
 
 }  // namespace

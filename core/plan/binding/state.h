@@ -35,6 +35,7 @@ struct Slot : ArgumentBinding {
   bool reads = false;
   bool writes = false;
   ResourceState* memory = nullptr;
+  bool isNullPointer = false;
 
   // Of a number.
   const NumberGuess* number = nullptr;

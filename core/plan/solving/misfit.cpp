@@ -212,7 +212,8 @@ void assessNumber(const Puzzle& puzzle, const Probe& probe, std::size_t index, A
 
   // Almost any buffer fits a matrix of one column.
   const bool isSide = parameter.mayBeASide && probe.scalesOrBounds(parameter.term);
-  const bool hasAReason = (!parameter.isDefault && number == puzzle.first.numbers[index]) || number == parameter.hostValue;
+  const bool hasAReason =
+      (!parameter.isDefault && number == puzzle.first.numbers[index]) || number == parameter.hostValue;
   if (!isSide || hasAReason) return;
   if (number <= 1) {
     assessment.oddness += number == 1 ? 0.7 : 0.8;

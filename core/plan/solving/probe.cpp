@@ -276,7 +276,8 @@ bool Probe::startsAPair(const Site& site, std::size_t variable) {
 bool Probe::stridesOver(const Variable& counter, const Variable& id) const {
   if (counter.mover != Mover::Counter || (id.mover != Mover::Id && id.mover != Mover::LocalId)) return false;
   const IndexOp op = id.mover == Mover::Id ? IndexOp::GlobalId : IndexOp::LocalId;
-  return std::ranges::any_of(counter.loopTerms, [&](TermId term) { return terms_[term].op == op && terms_[term].index == id.index; });
+  return std::ranges::any_of(counter.loopTerms,
+                             [&](TermId term) { return terms_[term].op == op && terms_[term].index == id.index; });
 }
 
 // Only the first few work-items may have a last round. So the id gives way, as in `pushGroup`.
@@ -290,9 +291,11 @@ double Probe::pushRounds(Site& site, Variable& id, Variable& counter, double sig
 // The work-items and the rounds of such a loop make one axis, if each round starts where the last one ended.
 void Probe::joinRounds(Site& site, Reach& reach) {
   for (Variable& counter : site.variables) {
-    const auto id = std::ranges::find_if(site.variables, [&](const Variable& one) { return stridesOver(counter, one); });
+    const auto id =
+        std::ranges::find_if(site.variables, [&](const Variable& one) { return stridesOver(counter, one); });
     if (id == site.variables.end() || counter.isLost) continue;
-    const auto own = std::ranges::find_if(reach.axes, [&](const Axis& axis) { return axis.mover == id->mover && axis.index == id->index; });
+    const auto own = std::ranges::find_if(
+        reach.axes, [&](const Axis& axis) { return axis.mover == id->mover && axis.index == id->index; });
     if (own == reach.axes.end() || own->stride == 0) continue;
     const std::pair centre(id->value, counter.value);
     const double round = offsetAt(site, counter, centre.second + 1) - offsetAt(site, counter, centre.second);
@@ -304,7 +307,8 @@ void Probe::joinRounds(Site& site, Reach& reach) {
       set(counter, centre.second);
     }
     own->extent = span / own->stride + 1;
-    std::erase_if(reach.axes, [&](const Axis& axis) { return axis.mover == Mover::Counter && axis.index == counter.index; });
+    std::erase_if(reach.axes,
+                  [&](const Axis& axis) { return axis.mover == Mover::Counter && axis.index == counter.index; });
   }
 }
 
@@ -316,8 +320,11 @@ double Probe::spanOfGroups(Site& site, std::size_t localId, const Reach& reach) 
   for (const double sign : {1, -1}) {
     double furthest = pushGroup(site, localId, sign);
     for (Variable& counter : site.variables) {
-      const auto isItsAxis = [&](const Axis& axis) { return axis.mover == Mover::Counter && axis.index == counter.index; };
-      if (stridesOver(counter, site.variables[localId]) && !counter.isLost && std::ranges::none_of(reach.axes, isItsAxis))
+      const auto isItsAxis = [&](const Axis& axis) {
+        return axis.mover == Mover::Counter && axis.index == counter.index;
+      };
+      if (stridesOver(counter, site.variables[localId]) && !counter.isLost &&
+          std::ranges::none_of(reach.axes, isItsAxis))
         furthest = pushRounds(site, site.variables[localId], counter, sign);
     }
     span += furthest;

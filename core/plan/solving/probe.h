@@ -27,15 +27,15 @@ struct Reach {
   bool isRegular = true;       // each axis has one stride throughout
   bool usesArguments = false;  // in its index
   bool usesGroupId = false;
-  bool usesIds = false;  // of any kind, even if the range leaves them only one value
+  bool usesIds = false;        // of any kind, even if the range leaves them only one value
   bool isRepeated = false;     // a write that the groups along one dimension all make to the same place
   bool usesFractions = false;  // as a rotation or a zoom does, which need not cover what it reads
   double lowest = 0;
   double end = 0;
-  double centre = 0;       // one offset that it touches
+  double centre = 0;          // one offset that it touches
   bool isMostlyHalo = false;  // each group reads nearly what the one before it does
-  double groupBytes = 0;   // from one group to the next, where the two kinds of id make one axis
-  std::vector<Axis> axes;  // by stride, without those that leave the index as it is
+  double groupBytes = 0;      // from one group to the next, where the two kinds of id make one axis
+  std::vector<Axis> axes;     // by stride, without those that leave the index as it is
 };
 
 class Probe {

@@ -44,12 +44,12 @@ struct Buffer {
 struct Parameter {
   TermId term = kNoTerm;
   bool isOpen = false;
-  double cost = 0;          // of leaving its first value
-  bool mayBeASide = false;  // it is open, and its name does not say otherwise
-  bool isDefault = false;   // nothing speaks for its first value
-  bool hasRole = false;     // its name makes it a width, a count or the like
-  bool isWindow = false;    // its name makes it the side of a filter, which is small
-  double expected = 0;      // if not 0, any other value is suspect: a channel count should be the file's
+  double cost = 0;                  // of leaving its first value
+  bool mayBeASide = false;          // it is open, and its name does not say otherwise
+  bool isDefault = false;           // nothing speaks for its first value
+  bool hasRole = false;             // its name makes it a width, a count or the like
+  bool isWindow = false;            // its name makes it the side of a filter, which is small
+  double expected = 0;              // if not 0, any other value is suspect: a channel count should be the file's
   std::optional<double> hostValue;  // what CUDA host code passes
   bool operator==(const Parameter&) const = default;
 };

@@ -5,9 +5,10 @@
 #include <deque>
 #include <map>
 #include <mutex>
-#include <random>
 
+#include "core/plan/solving/appraisal.h"
 #include "core/plan/solving/candidates.h"
+#include "core/plan/solving/starts.h"
 
 namespace kiln::solving {
 namespace {
@@ -23,15 +24,15 @@ public:
   }
 
   void run(Solution& solution) {
-    const std::optional<Choice> hosts = launchOfTheHost();
+    const std::optional<Choice> hosts = launchOfTheHost(puzzle_, probe_);
     solution.isTheHostsLaunch = hosts.has_value();
     const Choice best = hosts ? *hosts : bestChoice();
     solution.best = assess(puzzle_, probe_, best).value();
     for (int dimension = 0; dimension < puzzle_.dimensions; ++dimension)
       solution.rangeFollowsGuards &= probe_.guardLimit(dimension).has_value();
     solution.rival = rivalOf(best, solution.best.misfit);
-    for (std::size_t i = 0; i < puzzle_.parameters.size(); ++i) appraise(solution, i);
-    if (!hosts) appraiseRanges(solution);
+    for (std::size_t i = 0; i < puzzle_.parameters.size(); ++i) appraiseNumber(solution, probe_, open_, i);
+    if (!hosts) appraiseRanges(solution, probe_);
   }
 
 private:
@@ -39,32 +40,6 @@ private:
   static constexpr double kPerfect = 0.3;  // a misfit below this is next to none
   static constexpr double kRefused = 1e9;
   static constexpr std::size_t kMostWork = 60'000'000;  // terms evaluated; a few tenths of a second
-
-  Choice withHostValues(Choice choice) const {
-    for (std::size_t i = 0; i < choice.numbers.size(); ++i)
-      choice.numbers[i] = puzzle_.parameters[i].hostValue.value_or(choice.numbers[i]);
-    return choice;
-  }
-
-  std::optional<Choice> launchOfTheHost() {
-    if (!puzzle_.hostGlobal) return std::nullopt;
-    Choice choice = withHostValues(plainestArrangements(puzzle_.first));
-    choice.global = *puzzle_.hostGlobal;
-    choice.local = *puzzle_.hostLocal;
-    const std::optional<Assessment> hosts = assess(puzzle_, probe_, choice);
-    if (!hosts) return std::nullopt;
-    // With no data of the user's, Kiln's own picture is the better thing to see, as long as the kernel suits it.
-    const bool isWanted = puzzle_.hasGivenBuffer() || assess(puzzle_, probe_, puzzle_.first).value().misfit > 1;
-    return isWanted && suitsGivenBuffers(puzzle_, *hosts) ? std::optional(choice) : std::nullopt;
-  }
-
-  Choice plainestArrangements(Choice choice) const {
-    for (std::size_t i = 0; i < puzzle_.buffers.size(); ++i) {
-      const std::vector<Arrangement>& ways = puzzle_.buffers[i].arrangements;
-      choice.arrangements[i] = std::ranges::min_element(ways, {}, &Arrangement::cost) - ways.begin();
-    }
-    return choice;
-  }
 
   Choice bestChoice() {
     // A smaller range would hide the kernel's fault. Only an input with a border of its own can excuse it.
@@ -78,7 +53,8 @@ private:
       return assess(puzzle_, probe_, leader_).value().misfit < kPerfect ? leader_ : puzzle_.first;
     }
     Choice best = puzzle_.first;
-    for (const Choice& start : starts()) {
+    const auto cost = [this](const Choice& choice) { return costOf(choice); };
+    for (const Choice& start : startsOf(puzzle_, probe_, open_, cost)) {
       // No start could make up for its own departure from the first choice.
       if (fitsWell(best) || probe_.work() > kMostWork) break;
       for (const bool rangeFirst : {true, false}) {
@@ -112,102 +88,6 @@ private:
     if (probe_.work() > kMostWork && !costs_.empty()) return kRefused;
     const std::optional<Assessment> assessment = assess(puzzle_, probe_, choice);
     return costs_[choice] = assessment ? assessment->cost() : kRefused;
-  }
-
-  // With each guarded side of the range following its guard.
-  Choice followingGuards(Choice choice) {
-    if (!puzzle_.globalIsOpen || !probe_.load(choice)) return choice;
-    for (int dimension = 0; dimension < puzzle_.dimensions; ++dimension) {
-      if (probe_.guardLimit(dimension)) choice.global[dimension] = 0;
-    }
-    return choice;
-  }
-
-  // Arguments such as "n, c, h, w" mostly stand side by side, in the order of an array's axes or in its reverse.
-  void addStartsInOrderOfAxes(const Choice& from, std::vector<Choice>& starts) {
-    std::vector<std::size_t> sides;
-    for (std::size_t i = 0; i < puzzle_.parameters.size(); ++i) {
-      if (puzzle_.parameters[i].mayBeASide) sides.push_back(i);
-    }
-    std::set<std::vector<double>> orders;
-    for (const Buffer& buffer : puzzle_.buffers) {
-      // A batch of one, or a square, needs one argument less.
-      for (auto first = buffer.axes.begin(); buffer.axes.end() - first > 1 && first - buffer.axes.begin() < 2;
-           ++first) {
-        std::vector<double> order(first, buffer.axes.end());
-        orders.insert({order, {order.rbegin(), order.rend()}});
-        if (order.size() > 2 && order.back() == order.end()[-2]) orders.emplace(order.begin(), order.end() - 1);
-      }
-    }
-    std::vector<Choice> dealt;
-    for (const std::vector<double>& order : orders) {
-      for (std::size_t first = 0; first + order.size() <= sides.size(); ++first) {
-        Choice& choice = dealt.emplace_back(from);
-        for (std::size_t i = 0; i < order.size(); ++i) choice.numbers[sides[first + i]] = order[i];
-      }
-    }
-    constexpr std::size_t kMostKept = 4;
-    std::ranges::stable_sort(dealt, {}, [&](const Choice& choice) { return costOf(choice); });
-    dealt.resize(std::min(dealt.size(), kMostKept));
-    starts.insert(starts.begin(), dealt.begin(), dealt.end());
-  }
-
-  // A grid is often kept with one cell more all round than its sides say, as in `x + (width + 2) * y`.
-  void addStartInsideAHalo(const Choice& from, std::vector<Choice>& starts) {
-    const std::vector<IndexTerm>& terms = puzzle_.model.terms;
-    const auto isTwo = [&](TermId term) { return terms[term].op == IndexOp::Constant && terms[term].value == 2; };
-    const auto isSide = [&](TermId term) { return terms[term].op == IndexOp::Argument || terms[term].op == IndexOp::GlobalSize; };
-    const auto widensASide = [&](const IndexTerm& sum) {
-      return sum.op == IndexOp::Add && ((isTwo(sum.a) && isSide(sum.b)) || (isTwo(sum.b) && isSide(sum.a)));
-    };
-    const auto grid = std::ranges::find(puzzle_.buffers, puzzle_.dimensions, [](const Buffer& buffer) { return std::ssize(buffer.axes); });
-    if (std::ranges::none_of(terms, widensASide) || grid == puzzle_.buffers.end() || std::ranges::min(grid->axes) <= 2) return;
-    Choice inside = from;
-    for (int dimension = 0; dimension < puzzle_.dimensions && puzzle_.globalIsOpen; ++dimension) {
-      if (inside.global[dimension] != 0) inside.global[dimension] = grid->axes.rbegin()[dimension] - 2;
-    }
-    std::vector<double> sides = grid->axes;
-    do {
-      auto side = sides.rbegin();
-      for (const std::size_t i : open_) {
-        if (puzzle_.parameters[i].mayBeASide && side != sides.rend()) inside.numbers[i] = *side++ - 2;
-      }
-      starts.insert(starts.begin(), inside);
-      std::ranges::reverse(sides);
-    } while (sides != grid->axes);
-  }
-
-  std::vector<Choice> starts() {
-    const Choice plainest = plainestArrangements(followingGuards(puzzle_.first));
-    std::vector<Choice> all{plainest, puzzle_.first};
-    if (withHostValues(plainest) != plainest) all.push_back(withHostValues(plainest));
-    addStartsInOrderOfAxes(plainest, all);
-    addStartInsideAHalo(plainest, all);
-    for (const double side : sidesOf(puzzle_)) {
-      Choice square = plainest;
-      for (const std::size_t i : open_) square.numbers[i] = side;
-      for (int dimension = 0; dimension < puzzle_.dimensions && puzzle_.globalIsOpen; ++dimension) {
-        if (square.global[dimension] != 0) square.global[dimension] = side;
-      }
-      all.push_back(square);
-    }
-    // Several unknown sides seldom fall into place one at a time, so a few more starts deal them out at random.
-    constexpr int kDeals = 24;
-    const Candidates known = sidesOf(puzzle_);
-    const std::vector<double> sides(known.begin(), known.end());
-    std::minstd_rand random(1);
-    for (int deal = 0; deal < kDeals && !open_.empty() && !sides.empty(); ++deal) {
-      Choice dealt = plainest;
-      for (const std::size_t i : open_) {
-        if (puzzle_.parameters[i].mayBeASide) dealt.numbers[i] = sides[random() % sides.size()];
-      }
-      for (int dimension = puzzle_.dimensionsOfImage; dimension < puzzle_.dimensions && puzzle_.globalIsOpen;
-           ++dimension) {
-        if (dealt.global[dimension] != 0) dealt.global[dimension] = sides[random() % sides.size()];
-      }
-      all.push_back(dealt);
-    }
-    return all;
   }
 
   void consider(const Choice& choice) {
@@ -290,7 +170,7 @@ private:
     }
     const double width = before.rowBytes / before.pixelBytes;
     return {alone, alike, withChannels, exchanged(alike, count, count * growth, false),
-            followingGuards(exchanged(alike, width, width * growth, false))};
+            followingGuards(puzzle_, probe_, exchanged(alike, width, width * growth, false))};
   }
 
   // Whatever is `one` becomes `other`, and the reverse too if `bothWays`.
@@ -426,51 +306,6 @@ private:
       }
     }
     return std::nullopt;
-  }
-
-  // Tries a smaller and a larger value.
-  void appraise(Solution& solution, std::size_t parameter) {
-    const Assessment& best = solution.best;
-    const double number = best.choice.numbers[parameter];
-    // One of anything always fits, and a factor of 0 hides whatever it multiplies.
-    const Parameter& open = puzzle_.parameters[parameter];
-    const bool isBareDefault = open.isDefault && (number == 1 || (number == 0 && probe_.scalesOrBounds(open.term)));
-    bool isPinned = std::ranges::count(open_, parameter) > 0 && !isBareDefault;
-    bool decidesASize = false;
-    for (const double other : {std::floor(number / 2), 2 * number + 1}) {
-      if (other == number || std::ranges::count(open_, parameter) == 0) continue;
-      Choice choice = best.choice;
-      choice.numbers[parameter] = other;
-      const std::optional<Assessment> changed = assess(puzzle_, probe_, followingGuards(choice));
-      if (!changed || changed->misfit + changed->oddness > best.misfit + best.oddness + 0.15) continue;
-      isPinned = false;
-      for (std::size_t i = 0; i < puzzle_.buffers.size(); ++i) {
-        const double growth = changed->footprints[i].end / std::max(best.footprints[i].end, 1.0);
-        const bool isOutput = puzzle_.buffers[i].sizing == Sizing::Free && best.footprints[i].isWritten;
-        decidesASize |= isOutput && best.footprints[i].isKnown() && (growth > 1.3 || growth < 0.7);
-      }
-    }
-    solution.shapes.push_back(probe_.shapesAccesses(puzzle_.parameters[parameter].term));
-    solution.isPinned.push_back(isPinned);
-    solution.decidesASize.push_back(decidesASize);
-  }
-
-  void appraiseRanges(Solution& solution) {
-    const Assessment& best = solution.best;
-    const auto asGood = [&](const Choice& choice) {
-      std::optional<Assessment> changed = assess(puzzle_, probe_, choice);
-      return changed && changed->misfit < best.misfit + 0.15 ? changed : std::nullopt;
-    };
-    for (int dimension = puzzle_.dimensionsOfImage; dimension < puzzle_.dimensions && puzzle_.globalIsOpen; ++dimension) {
-      Choice wider = best.choice;
-      wider.global[dimension] *= 2;
-      const std::optional<Assessment> changed = asGood(wider);
-      for (std::size_t i = 0; changed && i < puzzle_.buffers.size(); ++i)
-        solution.rangeIsLoose |= best.footprints[i].isWritten && changed->footprints[i].end > 1.5 * best.footprints[i].end;
-    }
-    Choice halved = best.choice;
-    halved.local[0] /= 2;
-    solution.localIsLoose = puzzle_.localIsOpen && best.choice.local != puzzle_.hostLocal && std::fmod(halved.local[0], 1) == 0 && asGood(halved);
   }
 
   const Puzzle& puzzle_;

@@ -34,6 +34,7 @@ inline InputInfo describedInput(const std::string& path) {
   if (path == "gray.png") return {{Element::tight(Scalar::UChar), {5, 3}}};
   if (path == "list.npy") return {{Element::tight(Scalar::Float), {7}, false}};
   if (path == "volume.npy") return {.shape = {Element::tight(Scalar::Float), {7, 6, 10}}, .axes = {2, 5, 6, 7}};
+  if (path == "grid.npy") return {.shape = {Element::tight(Scalar::Float), {12, 9}}, .axes = {9, 12}};
   if (path == "dims.npy") return {.shape = {Element::tight(Scalar::UInt), {3}, false}, .firstNumbers = {20, 10, 99}};
   throw Error("Cannot read " + path + ".");
 }

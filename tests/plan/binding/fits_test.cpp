@@ -47,6 +47,67 @@ TEST(Fits, FixTheLocalSizeWhereATableHasAnEntryForEachGroup) {
   EXPECT_THAT(b.passes.at(0).local, ElementsAre(32));
 }
 
+TEST(Fits, GiveAKernelOverAllPairsASideForEachList) {
+  const Bound b = fitted("global const float* a, global const float* b, global float* out",
+                         "out[Y * get_global_size(0) + X] = a[X] - b[Y];", {"a.values=1,2,3,4,5", "b.values=1,2,3"});
+  EXPECT_THAT(b.global(), ElementsAre(5, 3));
+  EXPECT_EQ(b.resource("out").shape.extent.count(), 15);
+}
+
+TEST(Fits, LeaveTheHaloOfAGridOutOfItsSides) {
+  const Bound b = fitted("global const float* in, global float* out, int nx, int ny",
+                         "if (X >= nx || Y >= ny) return; int at = X + 1 + (nx + 2) * (Y + 1);\n"
+                         "out[at] = in[at - 1] + in[at + 1] + in[at - (nx + 2)] + in[at + (nx + 2)];",
+                         {"in.file=grid.npy"});
+  EXPECT_THAT((std::array{b.value("nx"), b.value("ny")}), ElementsAre(10, 7));
+}
+
+TEST(Fits, SeeThatALoopWhichStridesByTheRangeCoversItsList) {
+  Preset preset = kernelOf("global const float* in, global float* out, int total",
+                           "for (int i = X; i < total; i += get_global_size(0)) out[i] = 2 * in[i];");
+  preset.global = {"16"};
+  const Bound b = boundPreset(preset, {"in.count=100", "in.fill=i"});
+  EXPECT_EQ(b.value("total"), 100);
+  EXPECT_EQ(b.resource("out").shape.extent.count(), 100);
+  EXPECT_THAT(b.messages(), IsEmpty());
+}
+
+TEST(Fits, TakeABufferThatIsWrittenBeforeItIsReadForAnOutput) {
+  EXPECT_THAT(fitted("global float* sum", "sum[X] = 0; sum[X] += 1;").resource("sum").contents.file, IsEmpty());
+  EXPECT_EQ(fitted("global float* sum", "if (X > 3) sum[X] = 0; sum[X] += 1;").resource("sum").contents.file,
+            kSamplePhotograph);
+}
+
+TEST(Fits, DoubtARangeThatNoInputBounds) {
+  const Bound b =
+      fitted("global const uint* seeds, global uint* out", "out[X] = X / seeds[0];", {"seeds.file=dims.npy"});
+  EXPECT_THAT(b.messages(), HasSubstr("which its indices cannot confirm"));
+}
+
+TEST(Fits, DoubtGroupsThatShareMemoryButShowInNoIndex) {
+  const Bound b = fitted("global const float* in, global float* out",
+                         "local int count; count = 0; barrier(CLK_LOCAL_MEM_FENCE); atomic_inc(&count);\n"
+                         "barrier(CLK_LOCAL_MEM_FENCE); out[X] = in[X] / count;",
+                         {"in.file=list.npy"});
+  EXPECT_THAT(b.messages(), HasSubstr("which its indices cannot confirm"));
+}
+
+TEST(Fits, DoubtAWholeNumberOfNoKnownKindBesideTheUsersFile) {
+  const std::string arguments = "global const float* in, global float* out, int q";
+  EXPECT_THAT(fitted(arguments, "out[X] = in[X] / q;", {"in.file=list.npy"}).messages(),
+              HasSubstr("Nothing tells what 'q' should be"));
+  EXPECT_THAT(fitted(arguments, "out[X] = in[X] / q;", {"in.file=list.npy", "q=2"}).messages(), IsEmpty());
+  EXPECT_THAT(fitted(arguments, "out[X] = in[X];", {"in.file=list.npy"}).messages(), IsEmpty());
+}
+
+TEST(Fits, DoubtAResultWhoseOwnWidthIsOnlyTheInputs) {
+  const Bound b =
+      fitted("global const uchar* in, global uchar* out, int src_width, int src_height, int dst_width, int dst_height",
+             "out[Y * dst_width + X] = in[Y * src_height / dst_height * src_width + X * src_width / dst_width];",
+             {"in.file=gray.png"});
+  EXPECT_THAT(b.messages(), HasSubstr("Nothing says how large the result"));
+}
+
 TEST(Fits, KeepPlanesOfAnOutputApart) {
   const Bound b = fitted("global const float* in, global float* out, int apart",
                          "out[X] = in[X]; out[apart + X] = -in[X];", {"in.file=list.npy"});

@@ -1,0 +1,33 @@
+#include "core/plan/binding/guesswork.h"
+
+#include <fmt/core.h>
+
+#include "core/base/model/text.h"
+
+namespace kiln::binding {
+
+std::string guessesMade(const Posed& posed, const solving::Solution& solution) {
+  std::vector<std::string> guesses;
+  for (std::size_t i = 0; i < posed.parameters.size(); ++i) {
+    const Slot* slot = posed.parameters[i].slot;
+    if (slot != nullptr && posed.puzzle.parameters[i].isOpen && solution.shapes[i])
+      guesses.push_back(fmt::format("{} = {}", slot->name, formatNumber(solution.best.choice.numbers[i])));
+  }
+  if (posed.rangeIsGuessed) {
+    const solving::Sides& global = solution.best.choice.global;
+    guesses.push_back("a range of " + describe(Range(global.begin(), global.begin() + posed.puzzle.dimensions)));
+  }
+  return joined(guesses, ", ");
+}
+
+bool isTheUsers(const Slot& slot) {
+  return slot.kind == ArgumentKind::Buffer && (slot.memory->hasOwnFile() || slot.memory->settings.values);
+}
+
+bool hasInputOfTheUsers(const PassState& pass) {
+  return pass.findMemory([](const Slot& slot) {
+    return isTheUsers(slot) && (!slot.table || slot.memory->hasOwnFile());
+  }) != nullptr;
+}
+
+}  // namespace kiln::binding

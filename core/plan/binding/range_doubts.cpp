@@ -1,0 +1,112 @@
+#include "core/plan/binding/range_doubts.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/model/text.h"
+#include "core/plan/binding/sizes.h"
+
+namespace kiln::binding {
+namespace {
+
+// A kernel that samples its input anywhere, as a warp does, most likely has a work-item for each of its pixels.
+bool rangeFollowsAnInput(const Posed& posed, const solving::Solution& solution) {
+  const solving::Choice& choice = solution.best.choice;
+  const double items = choice.global[0] * choice.global[1] * choice.global[2];
+  const double inWholeGroups = (choice.global[0] - choice.local[0] + 1) * (choice.global[1] - choice.local[1] + 1) *
+                               (choice.global[2] - choice.local[2] + 1);
+  for (std::size_t i = 0; i < posed.buffers.size(); ++i) {
+    const Slot* slot = posed.buffers[i];
+    if (slot != nullptr && slot->kind == ArgumentKind::Image && slot->reads) return true;
+    if (slot == nullptr || slot->table || posed.puzzle.buffers[i].arrangements.empty() ||
+        !slot->memory->settings.hasContents())
+      continue;
+    const solving::Arrangement& laid = posed.puzzle.buffers[i].arrangements[choice.arrangements[i]];
+    const double pixels = laid.bytes / laid.pixelBytes;
+    if (pixels >= inWholeGroups && pixels <= items) return true;
+  }
+  return false;
+}
+
+// Tables say nothing of the range, although an output takes its length from one.
+bool followsOnlyTables(const PassState& pass, const solving::Solution& solution) {
+  const solving::Puzzle& puzzle = solution.puzzle;
+  if (!puzzle.hasGivenBuffer() || solution.rangeFollowsGuards || pass.lead()->countOf == nullptr) return false;
+  for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
+    const solving::Footprint& footprint = solution.best.footprints[i];
+    const auto movesWithAnId = [](const solving::Reach& reach) {
+      return !reach.isCertain || std::ranges::any_of(reach.axes, &solving::Axis::isId);
+    };
+    const bool isGiven = puzzle.buffers[i].sizing == solving::Sizing::Given;
+    if (isGiven && (footprint.usesArguments || std::ranges::any_of(footprint.reaches, movesWithAnId))) return false;
+  }
+  return puzzle.model.lost.empty();
+}
+
+}  // namespace
+
+// A picture's size is a fair default. For anything else, the number of work-items is part of the question.
+std::optional<Diagnostic> doubtAboutRange(const Binder& binder, const PassState& pass,
+                                          const solving::Solution& solution) {
+  const solving::Puzzle& puzzle = solution.puzzle;
+  const auto isInput = [](const Slot& slot) { return slot.memory->settings.hasContents(); };
+  if (!puzzle.globalIsOpen || puzzle.hasGivenBuffer() || binder.preset.size) return std::nullopt;
+  // Kiln's own picture tells the range only of a kernel that filters it.
+  const solving::Sides& global = solution.best.choice.global;
+  const bool isTiny = global[0] * global[1] * global[2] < 4;
+  if (pass.findMemory(isInput) != nullptr && !isTiny) return std::nullopt;
+  const auto drawsByItem = [](const solving::Footprint& footprint) {
+    return footprint.isWritten && footprint.followsItems();
+  };
+  const bool isPicture = !solution.differsFromFirst() && std::ranges::any_of(solution.best.footprints, drawsByItem);
+  // One id, no width, and a whole number that may well be the count.
+  const auto mayBeTheCount = [](const Slot& slot) {
+    return slot.kind == ArgumentKind::Value && !isFloat(slot.element.scalar) && slot.origin == Origin::Defaulted;
+  };
+  const bool seemsAList =
+      puzzle.dimensions == 1 && pass.withRole(Role::Width) == nullptr && std::ranges::any_of(pass.slots, mayBeTheCount);
+  if ((isPicture && !seemsAList) || solution.rangeFollowsGuards) return std::nullopt;
+  return Diagnostic{Severity::Warning, pass.kernel->where,
+                    fmt::format("Nothing says how many work-items '{}' needs, so it runs over {}. Set the global size.",
+                                pass.name(), describe(Range(global.begin(), global.begin() + puzzle.dimensions))),
+                    DiagnosticCode::DoubtfulGuess};
+}
+
+// The search can see few flaws in an index that jumps about, so what it found there is no more than a suggestion.
+std::optional<Diagnostic> doubtAboutEvidence(const Binder& binder, const PassState& pass, const Posed& posed,
+                                             const solving::Solution& solution) {
+  const solving::Puzzle& puzzle = solution.puzzle;
+  bool isErratic = false;
+  for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
+    const solving::Footprint& footprint = solution.best.footprints[i];
+    isErratic |=
+        puzzle.buffers[i].sizing == solving::Sizing::Given && footprint.isKnown() && !footprint.widest.isRegular;
+  }
+  const bool searchedBlindly = isErratic && solution.best.choice.global != puzzle.first.global;
+  // Data decides a part of the index, or the kernel uses a pointer in a way that could not be followed.
+  const auto hidesItsGroups = [](const solving::Footprint& footprint) {
+    return footprint.isWritten && footprint.widest.usesGroupId && !footprint.widest.isCertain &&
+           !footprint.followsItems();
+  };
+  const bool groupsAreUnseen =
+      puzzle.localIsOpen && hasInputOfTheUsers(pass) &&
+      (!puzzle.model.lost.empty() || std::ranges::any_of(solution.best.footprints, hidesItsGroups));
+  const bool sizeIsGiven = binder.preset.size || sizeInAList(pass);
+  const bool nothingBoundsIt =
+      solution.rangeIsLoose && hasInputOfTheUsers(pass) && !sizeIsGiven && !rangeFollowsAnInput(posed, solution);
+  const bool goesByItsTile = !pass.guesses->tile.empty() && !hasInputOfTheUsers(pass);
+  // Its work-items share memory, but nothing in its indices says which of them do.
+  const bool groupsAreUnknown = pass.kernel->localBytes > 0 && !posed.groupsMatter && !pass.kernel->usesWarps &&
+                                pass.said.local.empty() && pass.kernel->requiredLocal.empty() && !goesByItsTile;
+  const bool isUnfounded =
+      searchedBlindly || groupsAreUnseen || groupsAreUnknown || nothingBoundsIt || followsOnlyTables(pass, solution);
+  if (!puzzle.globalIsOpen || !isUnfounded) return std::nullopt;
+  return Diagnostic{Severity::Warning, pass.kernel->where,
+                    fmt::format("'{}' runs with {}, which its indices cannot confirm. Check the result, or set the "
+                                "global and the local size.",
+                                pass.name(), guessesMade(posed, solution)),
+                    DiagnosticCode::DoubtfulGuess};
+}
+
+}  // namespace kiln::binding

@@ -1,0 +1,59 @@
+#include "core/plan/solving/appraisal.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/plan/solving/starts.h"
+
+namespace kiln::solving {
+
+// Tries a smaller and a larger value.
+void appraiseNumber(Solution& solution, Probe& probe, const std::vector<std::size_t>& open, std::size_t parameter) {
+  const Puzzle& puzzle = solution.puzzle;
+  const Assessment& best = solution.best;
+  const double number = best.choice.numbers[parameter];
+  // One of anything always fits, and a factor of 0 hides whatever it multiplies.
+  const Parameter& tried = puzzle.parameters[parameter];
+  const bool isBareDefault = tried.isDefault && (number == 1 || (number == 0 && probe.scalesOrBounds(tried.term)));
+  bool isPinned = std::ranges::count(open, parameter) > 0 && !isBareDefault;
+  bool decidesASize = false;
+  for (const double other : {std::floor(number / 2), 2 * number + 1}) {
+    if (other == number || std::ranges::count(open, parameter) == 0) continue;
+    Choice choice = best.choice;
+    choice.numbers[parameter] = other;
+    const std::optional<Assessment> changed = assess(puzzle, probe, followingGuards(puzzle, probe, choice));
+    if (!changed || changed->misfit + changed->oddness > best.misfit + best.oddness + 0.15) continue;
+    isPinned = false;
+    for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
+      const double growth = changed->footprints[i].end / std::max(best.footprints[i].end, 1.0);
+      const bool isOutput = puzzle.buffers[i].sizing == Sizing::Free && best.footprints[i].isWritten;
+      decidesASize |= isOutput && best.footprints[i].isKnown() && (growth > 1.3 || growth < 0.7);
+    }
+  }
+  solution.shapes.push_back(probe.shapesAccesses(puzzle.parameters[parameter].term));
+  solution.isPinned.push_back(isPinned);
+  solution.decidesASize.push_back(decidesASize);
+}
+
+void appraiseRanges(Solution& solution, Probe& probe) {
+  const Puzzle& puzzle = solution.puzzle;
+  const Assessment& best = solution.best;
+  const auto asGood = [&](const Choice& choice) {
+    std::optional<Assessment> changed = assess(puzzle, probe, choice);
+    return changed && changed->misfit < best.misfit + 0.15 ? changed : std::nullopt;
+  };
+  for (int dimension = puzzle.dimensionsOfImage; dimension < puzzle.dimensions && puzzle.globalIsOpen; ++dimension) {
+    Choice wider = best.choice;
+    wider.global[dimension] *= 2;
+    const std::optional<Assessment> changed = asGood(wider);
+    for (std::size_t i = 0; changed && i < puzzle.buffers.size(); ++i)
+      solution.rangeIsLoose |=
+          best.footprints[i].isWritten && changed->footprints[i].end > 1.5 * best.footprints[i].end;
+  }
+  Choice halved = best.choice;
+  halved.local[0] /= 2;
+  solution.localIsLoose = puzzle.localIsOpen && best.choice.local != puzzle.hostLocal &&
+                          std::fmod(halved.local[0], 1) == 0 && asGood(halved);
+}
+
+}  // namespace kiln::solving

@@ -1,0 +1,139 @@
+#include "core/plan/solving/starts.h"
+
+#include <algorithm>
+#include <random>
+
+#include "core/plan/solving/candidates.h"
+
+namespace kiln::solving {
+namespace {
+
+Choice withHostValues(const Puzzle& puzzle, Choice choice) {
+  for (std::size_t i = 0; i < choice.numbers.size(); ++i)
+    choice.numbers[i] = puzzle.parameters[i].hostValue.value_or(choice.numbers[i]);
+  return choice;
+}
+
+Choice plainestArrangements(const Puzzle& puzzle, Choice choice) {
+  for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
+    const std::vector<Arrangement>& ways = puzzle.buffers[i].arrangements;
+    choice.arrangements[i] = std::ranges::min_element(ways, {}, &Arrangement::cost) - ways.begin();
+  }
+  return choice;
+}
+
+// Arguments such as "n, c, h, w" mostly stand side by side, in the order of an array's axes or in its reverse.
+void addStartsInOrderOfAxes(const Puzzle& puzzle, const CostOfChoice& costOf, const Choice& from,
+                            std::vector<Choice>& starts) {
+  std::vector<std::size_t> sides;
+  for (std::size_t i = 0; i < puzzle.parameters.size(); ++i) {
+    if (puzzle.parameters[i].mayBeASide) sides.push_back(i);
+  }
+  std::set<std::vector<double>> orders;
+  for (const Buffer& buffer : puzzle.buffers) {
+    // A batch of one, or a square, needs one argument less.
+    for (auto first = buffer.axes.begin(); buffer.axes.end() - first > 1 && first - buffer.axes.begin() < 2; ++first) {
+      std::vector<double> order(first, buffer.axes.end());
+      orders.insert({order, {order.rbegin(), order.rend()}});
+      if (order.size() > 2 && order.back() == order.end()[-2]) orders.emplace(order.begin(), order.end() - 1);
+    }
+  }
+  std::vector<Choice> dealt;
+  for (const std::vector<double>& order : orders) {
+    for (std::size_t first = 0; first + order.size() <= sides.size(); ++first) {
+      Choice& choice = dealt.emplace_back(from);
+      for (std::size_t i = 0; i < order.size(); ++i) choice.numbers[sides[first + i]] = order[i];
+    }
+  }
+  constexpr std::size_t kMostKept = 4;
+  std::ranges::stable_sort(dealt, {}, costOf);
+  dealt.resize(std::min(dealt.size(), kMostKept));
+  starts.insert(starts.begin(), dealt.begin(), dealt.end());
+}
+
+// A grid is often kept with one cell more all round than its sides say, as in `x + (width + 2) * y`.
+void addStartInsideAHalo(const Puzzle& puzzle, const std::vector<std::size_t>& open, const Choice& from,
+                         std::vector<Choice>& starts) {
+  const std::vector<IndexTerm>& terms = puzzle.model.terms;
+  const auto isTwo = [&](TermId term) { return terms[term].op == IndexOp::Constant && terms[term].value == 2; };
+  const auto isSide = [&](TermId term) {
+    return terms[term].op == IndexOp::Argument || terms[term].op == IndexOp::GlobalSize;
+  };
+  const auto widensASide = [&](const IndexTerm& sum) {
+    return sum.op == IndexOp::Add && ((isTwo(sum.a) && isSide(sum.b)) || (isTwo(sum.b) && isSide(sum.a)));
+  };
+  const auto grid = std::ranges::find(puzzle.buffers, puzzle.dimensions,
+                                      [](const Buffer& buffer) { return std::ssize(buffer.axes); });
+  if (std::ranges::none_of(terms, widensASide) || grid == puzzle.buffers.end() || std::ranges::min(grid->axes) <= 2)
+    return;
+  Choice inside = from;
+  for (int dimension = 0; dimension < puzzle.dimensions && puzzle.globalIsOpen; ++dimension) {
+    if (inside.global[dimension] != 0) inside.global[dimension] = grid->axes.rbegin()[dimension] - 2;
+  }
+  std::vector<double> sides = grid->axes;
+  do {
+    auto side = sides.rbegin();
+    for (const std::size_t i : open) {
+      if (puzzle.parameters[i].mayBeASide && side != sides.rend()) inside.numbers[i] = *side++ - 2;
+    }
+    starts.insert(starts.begin(), inside);
+    std::ranges::reverse(sides);
+  } while (sides != grid->axes);
+}
+
+}  // namespace
+
+std::optional<Choice> launchOfTheHost(const Puzzle& puzzle, Probe& probe) {
+  if (!puzzle.hostGlobal) return std::nullopt;
+  Choice choice = withHostValues(puzzle, plainestArrangements(puzzle, puzzle.first));
+  choice.global = *puzzle.hostGlobal;
+  choice.local = *puzzle.hostLocal;
+  const std::optional<Assessment> hosts = assess(puzzle, probe, choice);
+  if (!hosts) return std::nullopt;
+  // With no data of the user's, Kiln's own picture is the better thing to see, as long as the kernel suits it.
+  const bool isWanted = puzzle.hasGivenBuffer() || assess(puzzle, probe, puzzle.first).value().misfit > 1;
+  return isWanted && suitsGivenBuffers(puzzle, *hosts) ? std::optional(choice) : std::nullopt;
+}
+
+Choice followingGuards(const Puzzle& puzzle, Probe& probe, Choice choice) {
+  if (!puzzle.globalIsOpen || !probe.load(choice)) return choice;
+  for (int dimension = 0; dimension < puzzle.dimensions; ++dimension) {
+    if (probe.guardLimit(dimension)) choice.global[dimension] = 0;
+  }
+  return choice;
+}
+
+std::vector<Choice> startsOf(const Puzzle& puzzle, Probe& probe, const std::vector<std::size_t>& open,
+                             const CostOfChoice& costOf) {
+  const Choice plainest = plainestArrangements(puzzle, followingGuards(puzzle, probe, puzzle.first));
+  std::vector<Choice> all{plainest, puzzle.first};
+  if (withHostValues(puzzle, plainest) != plainest) all.push_back(withHostValues(puzzle, plainest));
+  addStartsInOrderOfAxes(puzzle, costOf, plainest, all);
+  addStartInsideAHalo(puzzle, open, plainest, all);
+  for (const double side : sidesOf(puzzle)) {
+    Choice square = plainest;
+    for (const std::size_t i : open) square.numbers[i] = side;
+    for (int dimension = 0; dimension < puzzle.dimensions && puzzle.globalIsOpen; ++dimension) {
+      if (square.global[dimension] != 0) square.global[dimension] = side;
+    }
+    all.push_back(square);
+  }
+  // Several unknown sides seldom fall into place one at a time, so a few more starts deal them out at random.
+  constexpr int kDeals = 24;
+  const Candidates known = sidesOf(puzzle);
+  const std::vector<double> sides(known.begin(), known.end());
+  std::minstd_rand random(1);
+  for (int deal = 0; deal < kDeals && !open.empty() && !sides.empty(); ++deal) {
+    Choice dealt = plainest;
+    for (const std::size_t i : open) {
+      if (puzzle.parameters[i].mayBeASide) dealt.numbers[i] = sides[random() % sides.size()];
+    }
+    for (int dimension = puzzle.dimensionsOfImage; dimension < puzzle.dimensions && puzzle.globalIsOpen; ++dimension) {
+      if (dealt.global[dimension] != 0) dealt.global[dimension] = sides[random() % sides.size()];
+    }
+    all.push_back(dealt);
+  }
+  return all;
+}
+
+}  // namespace kiln::solving

@@ -1,0 +1,22 @@
+// The launches that are worth trying before any search, and those that a search sets out from.
+#pragma once
+
+#include <functional>
+
+#include "core/plan/solving/misfit.h"
+
+namespace kiln::solving {
+
+using CostOfChoice = std::function<double(const Choice&)>;
+
+// That of the CUDA host code, if it suits the data.
+std::optional<Choice> launchOfTheHost(const Puzzle& puzzle, Probe& probe);
+
+// With each guarded side of the range following its guard.
+Choice followingGuards(const Puzzle& puzzle, Probe& probe, Choice choice);
+
+// The likeliest first. `open` lists the parameters that may change.
+std::vector<Choice> startsOf(const Puzzle& puzzle, Probe& probe, const std::vector<std::size_t>& open,
+                             const CostOfChoice& costOf);
+
+}  // namespace kiln::solving
