@@ -30,21 +30,60 @@ TEST_F(Window, PastedCudaRunsAndItsTranslationIsSavedAsAKernelThatRunsToo) {
   enter("gain", "1");
   waitForPixel({3, 3}, qRgb(255, 153, 0));
 
-  retype("sqrtf(0.36f)", "warpSize");
+  retype("sqrtf(0.36f)", "clock()");
   waitUntil("the refusal", [&] {
     return !editor().diagnostics().empty() &&
-           editor().diagnostics()[0].message.find("warp intrinsic") != std::string::npos;
+           editor().diagnostics()[0].message.find("the device's clock") != std::string::npos;
   });
   EXPECT_EQ(editor().diagnostics()[0].where.line, 5);
-  retype("warpSize", "sqrtf(0.64f)");
+  retype("clock()", "sqrtf(0.64f)");
   waitForPixel({3, 3}, qRgb(255, 204, 0));
 
   command("Show as OpenCL");
-  EXPECT_THAT(find<CodeEditor>("Translation").bytes(), HasSubstr("(float4)(gain, sqrt(0.64f), 0, 1)"));
+  EXPECT_THAT(find<CodeEditor>("Translation").bytes(), HasSubstr("(float4)(gain, sqrt(0.64f), 0.0f, 1.0f)"));
   answerFileDialog(path("flat.cl"));
   click("Save the translation");
   launchOn(readFile(path("flat.cl")), "again.cl");
   waitForPixel({3, 3}, qRgb(51, 204, 0));
+}
+
+constexpr const char* kTemplateAndARefusal = R"(template <class T, int N>
+__global__ void __launch_bounds__(256) shade(T* out, int width, int height) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < width && y < height) out[y * width + x] = N / 5.0f;
+}
+__global__ void timed(long* out) { *out = clock(); }
+void launch(float* out) { shade<float, 1><<<grid, block>>>(out, w, h); }
+)";
+
+TEST_F(Window, AnotherInstanceOfATemplateIsChosenAndThePresetKeepsIt) {
+  write("k.cu", kTemplateAndARefusal);
+  launch(write("p.kiln", "kiln = 1\nsource = 'k.cu'\nsize = [8, 4]\n"));
+  waitForPixel({3, 3}, qRgb(51, 51, 51));
+  enter("Template arguments", "float, 4");
+  waitForPixel({3, 3}, qRgb(204, 204, 204));
+  command("Save");
+  waitUntil("the preset", [&] { return readFile(path("p.kiln")).find("shade<float, 4>") != std::string::npos; });
+  launch(path("p.kiln"));
+  waitForPixel({3, 3}, qRgb(204, 204, 204));
+  EXPECT_EQ(find<QLineEdit>("Template arguments").text(), "float, 4");
+  enter("Template arguments", "float, 2");
+  waitForPixel({3, 3}, qRgb(102, 102, 102));
+}
+
+TEST_F(Window, AKernelThatWasLeftOutIsChosenToSeeWhy) {
+  write("k.cu", kTemplateAndARefusal);
+  launch(write("p.kiln", "kiln = 1\nsource = 'k.cu'\nsize = [8, 4]\n"));
+  waitForPixel({3, 3}, qRgb(51, 51, 51));
+  choose("Kernel", "timed");
+  waitUntil("the refusal", [&] { return hasErrors(editor().diagnostics()); });
+  EXPECT_EQ(firstError(editor().diagnostics())->where.line, 6);
+  command("Save");
+  waitUntil("the preset", [&] { return readFile(path("p.kiln")).find("timed") != std::string::npos; });
+  launch(path("p.kiln"));
+  waitUntil("the refusal again", [&] { return hasErrors(editor().diagnostics()); });
+  choose("Kernel", "shade");
+  waitForPixel({3, 3}, qRgb(51, 51, 51));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "app/gui/controls/controls_panel.h"
 
 #include "app/gui/controls/build_form.h"
+#include "app/gui/controls/kernel_chooser.h"
 #include "app/gui/controls/launch_form.h"
 #include "app/gui/controls/reading_chooser.h"
 #include "app/gui/controls/snapshot_bar.h"
@@ -85,12 +86,11 @@ ControlsPanel::ControlsPanel(const Document& document, const LiveSession& sessio
       edits_(edits),
       inputs_(inputs),
       about_(new Label({}, Tone::Muted)),
-      kernels_(new Dropdown("Kernel")),
+      kernels_(new KernelChooser(edits)),
       arguments_(new QWidget) {
   auto* build = new BuildForm(session, edits);
   QToolButton* buildHeading = fold("Defines and build options", build, false);
   about_->setWordWrap(true);
-  kernels_->setToolTip("The kernel that runs");
   lines_ = column({about_, kernels_, new ReadingChooser(session, edits), new SnapshotBar(document, session, edits),
                    arguments_, buildHeading, build, nullptr},
                   6);
@@ -114,17 +114,6 @@ ControlsPanel::ControlsPanel(const Document& document, const LiveSession& sessio
   connect(build, &BuildForm::wantsAttention, this, [=] {
     if (build->isHidden()) buildHeading->click();
   });
-  connect(kernels_, &QComboBox::textActivated, this,
-          [this](const QString& kernel) { edits_.switchTo(kernel.toStdString()); });
-}
-
-void ControlsPanel::followKernels(const Prepared& prepared) {
-  if (!prepared.code.built) return;
-  QStringList names;
-  for (const Kernel& kernel : prepared.code.units[0].analysis.kernels) names << qt(kernel.name);
-  const std::vector<PassBinding>& passes = prepared.binding.passes;
-  kernels_->setItems(names, passes.empty() ? -1 : names.indexOf(qt(passes[0].kernel)));
-  kernels_->setVisible(names.size() > 1 && prepared.request.preset.passes.empty());
 }
 
 void ControlsPanel::follow(const Prepared& prepared) {
@@ -133,7 +122,7 @@ void ControlsPanel::follow(const Prepared& prepared) {
   if (prepared.request.revision != live_.revision()) return;
   about_->setText(qt(preset.description));
   about_->setVisible(!preset.description.empty());
-  followKernels(prepared);
+  kernels_->follow(prepared);
   if (prepared.binding.passes.empty()) return;
   std::vector<Group> groups;
   std::set<std::string> listed;

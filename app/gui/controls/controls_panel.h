@@ -14,6 +14,7 @@ namespace kiln::gui {
 
 class Document;
 class InputChooser;
+class KernelChooser;
 class LiveWork;
 class PresetEdits;
 
@@ -30,7 +31,6 @@ private:
   };
 
   void follow(const Prepared& prepared);
-  void followKernels(const Prepared& prepared);
   void addGroup(QVBoxLayout& lines, const Group& group, bool pipeline);
   void rebuild(const std::vector<Group>& groups, bool pipeline);
 
@@ -39,7 +39,7 @@ private:
   PresetEdits& edits_;
   InputChooser& inputs_;
   Label* about_;
-  Dropdown* kernels_;
+  KernelChooser* kernels_;
   QVBoxLayout* lines_;
   QWidget* arguments_;
   std::vector<ArgumentRow*> rows_;

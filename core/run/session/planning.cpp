@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/base/model/cuda_names.h"
 #include "core/base/model/data_path.h"
 #include "core/base/model/text.h"
 #include "core/run/session/archives.h"
@@ -89,7 +90,11 @@ public:
 
 private:
   const std::vector<Kernel>& kernels() const { return code_.units.at(0).analysis.kernels; }
-  bool hasKernel(const std::string& name) const { return std::ranges::count(kernels(), name, &Kernel::name) > 0; }
+  bool hasKernel(const std::string& name) const {
+    const auto has = [&](const std::string& one) { return std::ranges::count(kernels(), one, &Kernel::name) > 0; };
+    return has(name) ||
+           (code_.units[0].isTranslated && (has(translatedNameOf(name)) || has(translatedNameOf(name) + "_")));
+  }
   InputInfo inputAt(const std::string& path) const { return inputs_.info(path, deadline_); }
 
   Binding bindPreset(const Preset& preset) const {
