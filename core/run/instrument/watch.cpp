@@ -28,8 +28,8 @@ constexpr const char* kRecordEveryItem = R"(
 // Finds the probes for one name on one line of one program.
 class Sighting {
 public:
-  Sighting(const Program& program, const ProgramMap& map, const WatchTarget& target, std::size_t lineStart)
-      : map_(map), target_(target), line_{lineStart, program.text.find('\n', lineStart)} {}
+  Sighting(const ProgramMap& map, const WatchTarget& target, TextRange line)
+      : map_(map), target_(target), line_(line) {}
 
   std::vector<Probe> probes() const {
     const Variable& variable = named();
@@ -118,6 +118,25 @@ private:
   TextRange line_;
 };
 
+// A line of CUDA may become several that follow each other, and that once for each instance of its function.
+std::vector<TextRange> copiesOfLine(const Program& program, const Location& where) {
+  const std::optional<std::size_t> first = offsetOf(program, {where.file, where.line, 1});
+  if (!first || *first >= program.text.size()) return {};
+  const Program lineMap{.spans = program.spans};  // with no text, so that it spends nothing on columns
+  int number = static_cast<int>(std::count(program.text.begin(), program.text.begin() + *first, '\n')) + 1;
+  const Location wanted = lineMap.locate(number, 1);
+  std::vector<TextRange> copies;
+  for (std::size_t start = *first; start < program.text.size(); ++number) {
+    const std::size_t end = std::min(program.text.find('\n', start), program.text.size());
+    if (lineMap.locate(number, 1) == wanted) {
+      if (copies.empty() || copies.back().end + 1 != start) copies.push_back({start, end});
+      copies.back().end = end;
+    }
+    start = end + 1;
+  }
+  return copies;
+}
+
 // The last launch that calls `function`, preferably of those that run every frame.
 std::optional<int> launchThrough(const Plan& plan, int program, const ProgramMap& map, int function,
                                  const std::string& pass) {
@@ -138,6 +157,21 @@ std::optional<int> launchThrough(const Plan& plan, int program, const ProgramMap
   return last ? last : lastOnce;
 }
 
+// Those in the first copy of the line that runs, else in any. Throws if no copy has any.
+std::vector<Probe> probesFor(const std::vector<TextRange>& copies, const ProgramMap& map, const WatchTarget& target,
+                             const std::function<bool(int function)>& runs) {
+  std::vector<Probe> probes;
+  for (const TextRange& line : copies) {
+    try {
+      probes = Sighting(map, target, line).probes();
+      if (runs(probes[0].spot.function)) break;
+    } catch (const Error&) {
+      if (probes.empty() && &line == &copies.back()) throw;
+    }
+  }
+  return probes;
+}
+
 }  // namespace
 
 WatchPlan planWatch(const Plan& plan, const WatchTarget& target, Engine& engine, const Deadline& deadline) {
@@ -145,10 +179,12 @@ WatchPlan planWatch(const Plan& plan, const WatchTarget& target, Engine& engine,
   std::string why = "The running code has no such line.";
   for (int index = static_cast<int>(plan.programs.size()) - 1; index >= 0; --index) {
     const Program& program = plan.programs[index];
-    const auto lineStart = offsetOf(program, {target.where.file, target.where.line, 1});
-    if (!lineStart || *lineStart >= program.text.size()) continue;
+    const std::vector<TextRange> copies = copiesOfLine(program, target.where);
+    if (copies.empty()) continue;
     const ProgramMap map = mapVariables(program, engine, deadline);
-    const std::vector<Probe> probes = Sighting(program, map, target, *lineStart).probes();
+    const std::vector<Probe> probes = probesFor(copies, map, target, [&](int function) {
+      return launchThrough(plan, index, map, function, target.pass).has_value();
+    });
     const int function = probes[0].spot.function;
     const std::optional<int> launch = launchThrough(plan, index, map, function, target.pass);
     if (!launch) {

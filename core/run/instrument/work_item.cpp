@@ -54,12 +54,14 @@ std::vector<Record> probeEverySetting(const Program& program, const ProgramMap& 
     const int function = mention.spot->function;
     if (!reachable.contains(function)) reachable[function] = withCallers(map, {function}).contains(kernel);
     if (!reachable[function] || !probed.emplace(*mention.spot, mention.variable).second) continue;
+    const Location where = locationOf(program, mention.offset);
+    if (where.line == 0) continue;  // in a function that the translation of CUDA adds
     const auto [index, isNew] =
         indices.try_emplace({program.text.rfind('\n', mention.offset), mention.variable}, records.size());
     if (isNew) {
       constexpr std::size_t kAlignment = 8;  // of a long or a double
       const Element element = recordedElement(variable);
-      records.push_back({variable.name, element, locationOf(program, mention.offset), mention.offset, bytes});
+      records.push_back({variable.name, element, where, mention.offset, bytes});
       bytes += ((kListedVisits + 1) * element.size + kAlignment - 1) / kAlignment * kAlignment;
     }
     recording.probes.push_back(
