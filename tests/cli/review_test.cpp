@@ -86,6 +86,43 @@ TEST_F(Review, ATrialLengthensAnOutputThatDataIndexes) {
   EXPECT_THAT(outcome.err, Not(HasSubstr("out of bounds")));
 }
 
+TEST_F(Review, BenchAndExportGetTheLengthenedOutputToo) {
+  for (const std::string command : {"bench --strict", "export --to c -o project"}) {
+    const Outcome outcome = run(command, "out[(int)(in[i] * in[i]) - 1] = 1;");
+    EXPECT_EQ(outcome.exit, 0) << outcome.err;
+    EXPECT_THAT(outcome.err, HasSubstr("'out' is given 64 elements")) << command;
+  }
+  EXPECT_THAT(runShell("cat project/main.c", scratch).out, testing::ContainsRegex("[^0-9a-z]64[^0-9]"));
+}
+
+TEST_F(Review, ATrialOfSmallerGroupsShowsWhetherTheGuessedSizeMatters) {
+  const auto saidOf = [&](const std::string& index) {
+    scratch.write("g.cl",
+                  "kernel void k(global const float* in, global float* out, local float* tile) {\n"
+                  "int i = get_global_id(0), l = get_local_id(0); tile[l] = in[i];\n"
+                  "barrier(CLK_LOCAL_MEM_FENCE); out[i] = 2 * tile[" +
+                      index + "]; }");
+    return runShell("kiln-cli render g.cl --device portable -i in=ramp.npy -o o.npy", scratch).err;
+  };
+  scratch.write("ramp.cl", "kernel void k(global float* out) { out[get_global_id(0)] = get_global_id(0); }");
+  ASSERT_EQ(runShell("kiln-cli render ramp.cl --set out.count=1024 -o ramp.npy", scratch).exit, 0);
+  EXPECT_THAT(saidOf("get_local_size(0) - 1 - l"), HasSubstr("depends on the size of its work-groups"));
+  EXPECT_THAT(saidOf("l"), Not(HasSubstr("work-groups")));
+}
+
+TEST_F(Review, WatchingAndFollowingCudaKeepToTheUsersLines) {
+  scratch.write("w.cu",
+                "template <int N> __global__ void k(const int* in /*@ values=1,2 */, int* out) {\n"
+                "  if (threadIdx.x > 1) return;\n"
+                "  int other = N * __shfl_xor_sync(3, in[threadIdx.x], 1);\n"
+                "  out[threadIdx.x] = other + 1; }\n"
+                "void run() { k<1><<<1, 2>>>(a, b); }");
+  const std::string job = " w.cu -k 'k<10>' --device portable --global 2 --local 2 ";
+  EXPECT_EQ(runShell("kiln-cli render" + job + "--watch 3:other -o -", scratch).out, "20\n10\n");
+  EXPECT_THAT(runShell("kiln-cli follow" + job + "--item 0", scratch).out,
+              AllOf(HasSubstr("other = 20"), Not(HasSubstr("source"))));
+}
+
 TEST_F(Review, AnImagesQualifierOnAPointerIsLeftOutWithAWarning) {
   scratch.write("q.cl", "kernel void k(__write_only __global int* out) {\n  out[get_global_id(0)] = 7; }");
   const Outcome outcome = runShell("kiln-cli render q.cl --size 1x1 -o -", scratch);

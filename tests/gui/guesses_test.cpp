@@ -27,6 +27,13 @@ TEST_F(Window, OneClickAcceptsABoxFilterOfTheSizeThatTheKernelReads) {
   waitForPixel({3, 2}, qRgb(102, 102, 102));  // two fifths
 }
 
+TEST_F(Window, AnOutputThatATrialShowsToBeTooShortIsLengthened) {
+  launchOn(
+      "kernel void k(global const int* in /*@ values=1,2,3,4,5,6,7,8 */, global float* out) {\n"
+      "  int n = in[get_global_id(0)]; out[n * n - 1] = n; }");
+  waitUntil("64 elements", [&] { return player().frame().source->plan.find("out")->shape.extent.count() == 64; });
+}
+
 TEST_F(Window, TwoReadingsAreShownAsThumbnailsAndAClickChooses) {
   QImage red(8, 4, QImage::Format_RGB888);
   red.fill(Qt::red);

@@ -1,4 +1,6 @@
 // What Kiln takes from the host code in a CUDA file.
+#include <numeric>
+
 #include "tests/code/cuda/trial.h"
 
 namespace kiln::cuda_test {
@@ -62,9 +64,88 @@ TEST(CudaHost, TablesAndFloatsAreWhatItPasses) {
   EXPECT_THAT(resultsOf(presetOf(kWeighted, {{"out.count", "4"}})), ElementsAre(13, 4, 10.75, 10));
 }
 
+TEST(CudaHost, ATableIsPaddedToItsDeclaredLength) {
+  const Preset preset = presetOf(kWeighted, {{"out.count", "4"}, {"weights.values", "1,2"}});
+  const Plan plan = engineFor().bind(preset, read(preset)).plan.value();
+  EXPECT_THAT(plan.find("weights")->contents.values, ElementsAre("1", "2", "0", "0"));
+}
+
 TEST(CudaHost, WhatIsSetComesBeforeItsTablesAndFloats) {
   const Preset preset = presetOf(kWeighted, {{"out.count", "4"}, {"weights.fill", "i"}, {"gain", "2"}, {"bias", "1"}});
   EXPECT_THAT(resultsOf(preset), ElementsAre(1, 3, 5, 7));
+}
+
+const std::string kTemplate =
+    "template <class T, int N = 2> __global__ void k(float* out, T* unused) { *out = sizeof(T) * N; }\n";
+
+double instanceUnder(const std::string& host, const std::string& kernel = "") {
+  Preset preset = presetOf(kTemplate + host, {{"out.count", "1"}, {"unused.count", "1"}, {"unused.fill", "0"}});
+  preset.kernel = kernel;
+  return resultsOf(preset).at(0);
+}
+
+TEST(CudaHost, ATemplatesInstanceIsThatOfTheLaunch) {
+  EXPECT_EQ(instanceUnder("void f(float* p) { const int n = 5; k<short, n><<<1, 1>>>(p, 0); }"), 10);
+  EXPECT_EQ(instanceUnder("void f(float* p) { char* q; k<<<1, 1>>>(p, q); }"), 2);
+  EXPECT_EQ(instanceUnder("template __global__ void k<int, 3>(float*, int*);"), 12);
+}
+
+TEST(CudaHost, ANamedInstanceComesBeforeTheLaunchs) {
+  EXPECT_EQ(instanceUnder("void f(float* p) { k<short, 5><<<1, 1>>>(p, 0); }", "k<int, 7>"), 28);
+  Preset preset = presetOf(kTemplate);
+  preset.kernel = "k<3>";
+  EXPECT_THAT(linesOf(read(preset).diagnostics), saysOnLine(1, "'k<3>' is no instance"));
+}
+
+TEST(CudaHost, WithNoLaunchEachTypeIsFloat) {
+  EXPECT_EQ(instanceUnder(""), 8);
+  EXPECT_THAT(linesOf(read(presetOf(kTemplate)).diagnostics), saysOnLine(1, "each type is float"));
+}
+
+// Each block adds up `run` inputs for each of its threads.
+const std::string kSums = R"(
+  __global__ void k(const int* in, int* out, int n, int run) {
+    extern __shared__ int sums[];
+    int first = (blockIdx.x * blockDim.x + threadIdx.x) * run;
+    sums[threadIdx.x] = 0;
+    for (int i = 0; i < run; ++i) if (first + i < n) sums[threadIdx.x] += in[first + i];
+    __syncthreads();
+    if (threadIdx.x == 0) { int sum = 0; for (int i = 0; i < blockDim.x; ++i) sum += sums[i]; out[blockIdx.x] = sum; }
+  }
+  void launch() {
+    int *in, *out, n = 120;
+    cudaMalloc(&in, n * sizeof(int));
+    k<<<5, 8, 100 * sizeof(int)>>>(in, out, n, 3);
+  })";
+
+TEST(CudaHost, TheGridWholeNumbersAndSharedBytesAreTakenForDataOfItsSize) {
+  const Preset preset = presetOf(kSums, {{"in.count", "120"}, {"in.fill", "1"}});
+  EXPECT_THAT(resultsOf(preset), ElementsAre(24, 24, 24, 24, 24));
+  const Planned planned = engineFor().bind(preset, read(preset));
+  EXPECT_THAT(planned.passes.at(0).arguments.back().reason, testing::HasSubstr("the host code gives it 400"));
+}
+
+TEST(CudaHost, ItsSizesYieldToDataOfAnotherSize) {
+  for (const int count : {48, 240}) {
+    const std::vector<double> sums =
+        resultsOf(presetOf(kSums, {{"in.count", std::to_string(count)}, {"in.fill", "1"}}));
+    EXPECT_EQ(std::accumulate(sums.begin(), sums.end(), 0.0), count);
+  }
+}
+
+TEST(CudaHost, ABufferThatDataIndexesIsAsLargeAsItsAllocation) {
+  const std::string code = R"(
+    __global__ void k(const int* in, int* out) { atomicAdd(&out[in[threadIdx.x]], 1); }
+    void launch(int* in) { int* bins; cudaMalloc((void**)&bins, 5 * sizeof(int)); k<<<1, 3>>>(in, bins); })";
+  EXPECT_THAT(resultsOf(presetOf(code, {{"in.values", "1,1,3"}})), ElementsAre(0, 2, 0, 1, 0));
+  EXPECT_THAT(resultsOf(presetOf(code, {{"in.values", "1,1,3"}, {"out.count", "4"}})), ElementsAre(0, 2, 0, 1));
+}
+
+TEST(CudaHost, AnInitialValueThatItReplacesWithNoConstantDrawsAWarning) {
+  const Preset preset = presetOf(
+      "__constant__ float gain = 1;\n__global__ void k(float* out) { *out = gain; }\n"
+      "void f(float* from) { cudaMemcpyToSymbol(gain, from, 4); }");
+  EXPECT_THAT(linesOf(read(preset).diagnostics), saysOnLine(1, "The host code replaces 'gain'"));
 }
 
 TEST(CudaHost, ATextureIsReadAsItsDescriptionSays) {

@@ -20,8 +20,9 @@ __global__ void k(int* out, int n) {
 )"),
             R"(
 kernel void k(global int* out, int n) {
-  for (int i = get_global_id(0); i < n; i += (uint)get_global_size(0))
+  for (int i = get_global_id(0); i < n; i += (uint)get_global_size(0)) {
     out[i] = (uint)get_local_id(1) - 1;
+  }
 }
 )");
 }
@@ -37,12 +38,22 @@ __global__ void k(Pair* out) {
 }
 )"),
             R"(
-typedef struct Pair { float a, b; } Pair;
-Pair plus_Pair_Pair(Pair p, Pair q) { return (Pair){p.a + q.a, p.b + q.b}; }
-void scale(global float* x, float by) { (*x) *= by; }
+typedef struct Pair {
+  float a;
+  float b;
+} Pair;
+
+Pair plus_Pair_Pair(Pair p, Pair q) {
+  return (Pair){p.a + q.a, p.b + q.b};
+}
+
+void scale(global float* x, float by) {
+  *x *= by;
+}
+
 kernel void k(global Pair* out) {
   out[0] = plus_Pair_Pair(out[1], out[2]);
-  scale(&out[0].a, 2.0f);
+  scale(&out[0].a, 2);
 }
 )");
 }
@@ -55,11 +66,14 @@ __device__ float at(int local) { return mask[local]; }
 __global__ void k(Row out) { *out = at(1); }
 )"),
             R"(
-typedef float* Row;
-float at(int local_, constant float* mask) { return mask[local_]; }
+float at(int local_, constant float* mask) {
+  return mask[local_];
+}
+
 kernel void k(global float* out,
-    constant float* mask /*@ count=3 */
-    ) { *out = at(1, mask); }
+              constant float* mask) {
+  *out = at(1, mask);
+}
 )");
 }
 
@@ -73,9 +87,10 @@ __global__ void k(int* out, int n) {
 )"),
             R"(
 kernel void k(global int* out, int n) {
-  bool returned = false;  // a work-item that is done must still pass each barrier
-  if ((uint)get_local_id(0) >= n) { returned = true; goto sync_1; }
-  sync_1: barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); if (returned) return;
+  bool active = true;  // a thread that has returned must still pass each barrier
+  if ((uint)get_local_id(0) >= n) active = false;
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  if (!active) return;
   *out = 1;
 }
 )");

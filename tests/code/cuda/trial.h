@@ -26,6 +26,17 @@ inline Code read(const Preset& preset, const OpenTexts& open = {}) {
   return readCode(preset, open, engineFor().device(), engineFor().analyzer(), {});
 }
 
+inline std::vector<std::string> linesOf(const Diagnostics& diagnostics) {
+  std::vector<std::string> lines;
+  std::ranges::transform(diagnostics, std::back_inserter(lines), [](const Diagnostic& d) { return describe(d); });
+  return lines;
+}
+
+inline auto saysOnLine(int line, const std::string& words) {
+  return testing::Contains(
+      testing::AllOf(testing::StartsWith("k.cu:" + std::to_string(line) + ":"), testing::HasSubstr(words)));
+}
+
 // Every lane of the resource `out`.
 inline std::vector<double> resultsOf(const Preset& preset, Engine& engine = engineFor()) {
   engine.start(engine.plan(preset, {}, {}), {});
