@@ -85,7 +85,8 @@ void RemarkMaker::followFault(const Error& error) {
 // An animation is left alone, since the trial would slow it. `next` is called if the trial finds nothing.
 void RemarkMaker::tryTheGuesses(const std::function<void()>& next) {
   const std::shared_ptr<const Prepared>& prepared = session_.prepared();
-  if (!prepared || !prepared->good() || prepared->binding.plan->animated || prepared->binding.plan->stateful) return next();
+  if (!prepared || !prepared->good() || prepared->binding.plan->animated || prepared->binding.plan->stateful)
+    return next();
   Planned planned{prepared->binding, prepared->request.preset};
   if (!needsTrial(planned)) return next();
   tasks_.post(

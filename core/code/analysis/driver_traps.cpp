@@ -45,7 +45,8 @@ void findTablesOfTriples(const clang::DeclContext& scope, const Program& program
     const Location where = locate(table->getLocation(), table->getASTContext().getSourceManager(), program);
     found.push_back({Severity::Warning, where,
                      "NVIDIA's driver reads wrong values from a table of 3-vectors such as '" +
-                         table->getNameAsString() + "'; give its vectors four lanes", DiagnosticCode::DriverTrap});
+                         table->getNameAsString() + "'; give its vectors four lanes",
+                     DiagnosticCode::DriverTrap});
   }
 }
 
@@ -56,8 +57,10 @@ void findImagesOfBuffers(const clang::TranslationUnitDecl& unit, const Program& 
     if (function == nullptr || !isOpenClKernel(*function)) continue;
     for (const clang::ParmVarDecl* image : function->parameters()) {
       if (!image->getType()->isOCLImage1dBufferROType()) continue;
-      found.push_back({Severity::Warning, locate(image->getLocation(), unit.getASTContext().getSourceManager(), program),
-                       "Mesa 22 reads zeros from all but the start of a 1-D image in a buffer, such as '" + image->getNameAsString() + "'; choose another device",
+      found.push_back({Severity::Warning,
+                       locate(image->getLocation(), unit.getASTContext().getSourceManager(), program),
+                       "Mesa 22 reads zeros from all but the start of a 1-D image in a buffer, such as '" +
+                           image->getNameAsString() + "'; choose another device",
                        DiagnosticCode::DriverTrap});
     }
   }
@@ -69,7 +72,8 @@ Diagnostics findDriverTraps(const clang::TranslationUnitDecl& unit, const Progra
   Diagnostics found;
   findUndefinedFunctions(unit, program, found);
   if (device.vendor.starts_with("NVIDIA")) findTablesOfTriples(unit, program, found);
-  if (device.platform == "rusticl" && device.driverVersion.starts_with("22.")) findImagesOfBuffers(unit, program, found);
+  if (device.platform == "rusticl" && device.driverVersion.starts_with("22."))
+    findImagesOfBuffers(unit, program, found);
   return found;
 }
 

@@ -54,8 +54,8 @@ Code readCode(const Preset& preset, const OpenTexts& open, const DeviceInfo& dev
     Assembly assembly = assemble(source, settings, open);
     code.files.merge(assembly.files);
     code.missing.merge(assembly.missing);
-    auto [program, analysis] =
-        translateAndAnalyze(std::move(assembly.program), source.language, kernelsNamedBy(preset), device, analyzer, deadline);
+    auto [program, analysis] = translateAndAnalyze(std::move(assembly.program), source.language, kernelsNamedBy(preset),
+                                                   device, analyzer, deadline);
     explainPastedText(analysis, program);
     appendNew(code.diagnostics, analysis.diagnostics);
     code.units.push_back({source.path, std::move(program), std::move(analysis)});

@@ -8,7 +8,8 @@ const ArgumentBinding* outputSizedByKiln(const Binding& binding, const std::stri
   if (binding.passes.size() != 1) return nullptr;
   const std::vector<ArgumentBinding>& arguments = binding.passes[0].arguments;
   const auto argument = std::ranges::find(arguments, name, &ArgumentBinding::name);
-  if (argument == arguments.end() || argument->role != Role::Output || argument->kind != ArgumentKind::Buffer) return nullptr;
+  if (argument == arguments.end() || argument->role != Role::Output || argument->kind != ArgumentKind::Buffer)
+    return nullptr;
   const Settings& said = argument->settings;
   return said.hasContents() || said.size || said.count ? nullptr : &*argument;
 }

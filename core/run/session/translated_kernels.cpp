@@ -86,7 +86,9 @@ Analysis inTermsOfSource(Analysis analysis, const Translation& translation) {
   // The translation leaves out the macros that its kernels do not use, but a size may still name them.
   for (const auto& [name, value] : translation.macroValues) analysis.macroValues[name] = value;
   // Both parses warn of the same things, and the first knows the user's columns.
-  std::erase_if(analysis.diagnostics, [](const Diagnostic& found) { return found.severity != Severity::Error && found.code != DiagnosticCode::DriverTrap; });
+  std::erase_if(analysis.diagnostics, [](const Diagnostic& found) {
+    return found.severity != Severity::Error && found.code != DiagnosticCode::DriverTrap;
+  });
   analysis.diagnostics.insert(analysis.diagnostics.begin(), translation.diagnostics.begin(),
                               translation.diagnostics.end());
   // Some are refused only for where their threads meet.

@@ -13,7 +13,8 @@ Translation translationOf(const TranslateCuda& request, Analyzer& analyzer, cons
     return analyzer.ask(request, deadline);
   } catch (const Error& error) {
     if (error.fault() != Fault::Crash) throw;
-    return {.program = untranslated(request.program), .diagnostics = {{Severity::Error, request.program.locate(0, 0), error.what()}}};
+    return {.program = untranslated(request.program),
+            .diagnostics = {{Severity::Error, request.program.locate(0, 0), error.what()}}};
   }
 }
 

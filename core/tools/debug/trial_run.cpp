@@ -72,14 +72,16 @@ Diagnostics tryBounds(Engine& engine, Planned& planned, const FrameInputs& frame
     stray = *finding;
     isFarOutside |= writesFarOutside(use);
     // A bad write is reported by the run itself.
-    if (use.written == 0) found.push_back({Severity::Warning, stray->where, stray->message, DiagnosticCode::DoubtfulGuess});
+    if (use.written == 0)
+      found.push_back({Severity::Warning, stray->where, stray->message, DiagnosticCode::DoubtfulGuess});
   }
   const bool isDoubted = std::ranges::any_of(planned.diagnostics, [](const Diagnostic& said) {
     return said.code == DiagnosticCode::LooseSize || said.code == DiagnosticCode::DoubtfulGuess;
   });
   if (!stray || !isDoubted || (!isFarOutside && !crashes(engine, *planned.plan, frame, deadline))) return found;
   const char* outcome = isFarOutside ? "writes far outside its buffers" : "crashes";
-  return {{Severity::Error, stray->where, fmt::format("With the values that Kiln guessed, the kernel {}. {}", outcome, stray->message),
+  return {{Severity::Error, stray->where,
+           fmt::format("With the values that Kiln guessed, the kernel {}. {}", outcome, stray->message),
            DiagnosticCode::NeedsSetting}};
 }
 
@@ -95,7 +97,8 @@ std::vector<Array> outputsOf(Engine& engine, const Plan& plan, const FrameInputs
   return outputs;
 }
 
-Diagnostics trySmallerGroups(Engine& engine, const Planned& planned, const FrameInputs& frame, const Deadline& deadline) {
+Diagnostics trySmallerGroups(Engine& engine, const Planned& planned, const FrameInputs& frame,
+                             const Deadline& deadline) {
   const Range local = planned.plan->launches.at(0).local;
   if (local.empty()) return {};
   Plan halved = *planned.plan;
@@ -106,20 +109,26 @@ Diagnostics trySmallerGroups(Engine& engine, const Planned& planned, const Frame
   const auto agree = [](const Array& one, const Array& two) { return compareOutputs(one, two).matches; };
   if (std::ranges::equal(usual, other, agree)) return {};
   return {{Severity::Warning, planned.passes[0].where,
-           fmt::format("The result of '{}' depends on the size of its work-groups, and {} is only a guess. Set the local size.",
-                       planned.passes[0].name, describe(local)),
+           fmt::format(
+               "The result of '{}' depends on the size of its work-groups, and {} is only a guess. Set the local size.",
+               planned.passes[0].name, describe(local)),
            DiagnosticCode::DoubtfulGuess}};
 }
 
 }  // namespace
 
 bool needsTrial(const Planned& planned) {
-  return planned.plan && planned.preset.passes.empty() && (planned.passes.at(0).isUnproven || planned.passes[0].localIsLoose);
+  return planned.plan && planned.preset.passes.empty() &&
+         (planned.passes.at(0).isUnproven || planned.passes[0].localIsLoose);
 }
 
 Diagnostics tryLengths(Engine& engine, Planned& planned, const FrameInputs& frame, const Deadline& deadline) {
-  const auto isOpen = [&](const ArgumentBinding& argument) { return outputSizedByKiln(planned, argument.name) != nullptr; };
-  if (!needsTrial(planned) || !planned.passes[0].isUnproven || std::ranges::none_of(planned.passes[0].arguments, isOpen)) return {};
+  const auto isOpen = [&](const ArgumentBinding& argument) {
+    return outputSizedByKiln(planned, argument.name) != nullptr;
+  };
+  if (!needsTrial(planned) || !planned.passes[0].isUnproven ||
+      std::ranges::none_of(planned.passes[0].arguments, isOpen))
+    return {};
   Diagnostics notes;
   attemptOn(engine, [&] {
     const CheckReport report = guardedRunOf(engine, planned, frame, deadline);
