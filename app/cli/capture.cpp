@@ -22,7 +22,8 @@ namespace {
 Environment ownEnvironment() {
   Environment variables;
   for (char** entry = environ; *entry != nullptr; ++entry) {
-    if (const char* equals = std::strchr(*entry, '=')) variables.emplace(std::string(*entry, equals - *entry), equals + 1);
+    if (const char* equals = std::strchr(*entry, '='))
+      variables.emplace(std::string(*entry, equals - *entry), equals + 1);
   }
   return variables;
 }
@@ -47,7 +48,8 @@ public:
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &before_);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    const int error = posix_spawnp(&id_, command[0].c_str(), nullptr, &attributes, execListOf(command).data(), execListOf(entries).data());
+    const int error = posix_spawnp(&id_, command[0].c_str(), nullptr, &attributes, execListOf(command).data(),
+                                   execListOf(entries).data());
     posix_spawnattr_destroy(&attributes);
     if (error != 0) throw Error("Cannot start " + command[0] + ": " + std::strerror(error) + ".");
   }
@@ -86,7 +88,8 @@ CaptureSettings settingsOf(const CaptureFlags& flags) {
   CaptureSettings settings = flags.settings;
   for (const std::string& replacement : flags.replacements) {
     const std::size_t equals = replacement.find('=');
-    if (equals == 0 || equals == std::string::npos) throw Error("--replace takes a kernel's name and a file, as in blur=mine.cl, not '" + replacement + "'.");
+    if (equals == 0 || equals == std::string::npos)
+      throw Error("--replace takes a kernel's name and a file, as in blur=mine.cl, not '" + replacement + "'.");
     settings.replacements[replacement.substr(0, equals)] = replacement.substr(equals + 1);
   }
   return settings;
@@ -95,22 +98,27 @@ CaptureSettings settingsOf(const CaptureFlags& flags) {
 // Before an earlier capture is given up for it.
 void checkProgram(const std::string& program) {
   const bool isPath = program.find('/') != std::string::npos;
-  const bool isThere = isPath ? access(program.c_str(), X_OK) == 0 : !QStandardPaths::findExecutable(QFile::decodeName(program.c_str())).isEmpty();
+  const bool isThere = isPath ? access(program.c_str(), X_OK) == 0
+                              : !QStandardPaths::findExecutable(QFile::decodeName(program.c_str())).isEmpty();
   if (!isThere) throw Error("Cannot start " + program + ": there is no such program.");
 }
 
 // To stderr, since stdout is the program's.
-void printTotals(const Trace& trace) {
+void printTotals(const CommandTrace& trace) {
   constexpr std::size_t kMostListed = 20;
   const std::vector<KernelTotal> kernels = trace.kernels();
   if (kernels.empty()) return;
-  const auto longest = std::ranges::max_element(kernels, {}, [](const KernelTotal& kernel) { return kernel.name.size(); });
-  const auto printRow = [&](const auto& name, const auto& time, const auto& launches, const auto& bytes, const auto& range) {
-    fmt::print(stderr, "{:<{}}  {:>9}  {:>8}  {:>10}  {}\n", name, std::max<std::size_t>(longest->name.size(), 6), time, launches, bytes, range);
+  const auto longest =
+      std::ranges::max_element(kernels, {}, [](const KernelTotal& kernel) { return kernel.name.size(); });
+  const auto printRow = [&](const auto& name, const auto& time, const auto& launches, const auto& bytes,
+                            const auto& range) {
+    fmt::print(stderr, "{:<{}}  {:>9}  {:>8}  {:>10}  {}\n", name, std::max<std::size_t>(longest->name.size(), 6), time,
+               launches, bytes, range);
   };
   printRow("kernel", "time", "launches", "bytes", "range");
   for (std::size_t i = 0; i < std::min(kernels.size(), kMostListed); ++i)
-    printRow(kernels[i].name, describeTime(kernels[i].time.count()), kernels[i].launches, formatBytes(kernels[i].bytes), describeRanges(kernels[i]));
+    printRow(kernels[i].name, describeTime(kernels[i].time.count()), kernels[i].launches, formatBytes(kernels[i].bytes),
+             describeRanges(kernels[i]));
   if (kernels.size() > kMostListed) fmt::print(stderr, "and {} quicker kernels\n", kernels.size() - kMostListed);
 }
 
@@ -139,7 +147,9 @@ int runCapture(const CaptureFlags& flags) {
   capture.writeTrace();
   const std::size_t presets = writePresets(capture);
   printTotals(capture.trace());
-  if (presets > 0) fmt::print(stderr, "{} {} and trace.json are in {}.\n", presets, presets == 1 ? "preset" : "presets", settings.folder);
+  if (presets > 0)
+    fmt::print(stderr, "{} {} and trace.json are in {}.\n", presets, presets == 1 ? "preset" : "presets",
+               settings.folder);
   constexpr int kSignalledBase = 128;
   return WIFSIGNALED(status) ? kSignalledBase + WTERMSIG(status) : WEXITSTATUS(status);
 }

@@ -219,11 +219,19 @@ void addCapture(CLI::App& app, Exit& exit) {
   CLI::App& command = *app.add_subcommand("capture", "Run a program, and save its kernels' launches as presets");
   command.add_option("-o,--output", settings.folder, "The folder to write; by default capture")->type_name("DIR");
   addRepeated(command, "--kernel", settings.kernels, "NAME", "Capture only this kernel");
-  command.add_option("--skip", settings.skip, "Let so many launches of each kernel pass first")->type_name("N")->check(CLI::Range(std::size_t{0}, kMost));
-  command.add_option("--count", settings.count, "Capture so many launches of each kernel; 0 only traces")->type_name("N")->check(CLI::Range(std::size_t{0}, kMost));
-  addRepeated(command, "--replace", capture->replacements, "NAME=FILE", "Give the program this kernel from FILE instead");
-  command.add_option("--max-mib", settings.mostMebibytes, "The most data to capture, in MiB; by default 1024")->type_name("N")->check(CLI::Range(std::size_t{0}, kMost));
-  command.add_flag("--refuse-binaries", settings.refusesBinaries, "Make a program that caches binaries build from source");
+  command.add_option("--skip", settings.skip, "Let so many launches of each kernel pass first")
+      ->type_name("N")
+      ->check(CLI::Range(std::size_t{0}, kMost));
+  command.add_option("--count", settings.count, "Capture so many launches of each kernel; 0 only traces")
+      ->type_name("N")
+      ->check(CLI::Range(std::size_t{0}, kMost));
+  addRepeated(command, "--replace", capture->replacements, "NAME=FILE",
+              "Give the program this kernel from FILE instead");
+  command.add_option("--max-mib", settings.mostMebibytes, "The most data to capture, in MiB; by default 1024")
+      ->type_name("N")
+      ->check(CLI::Range(std::size_t{0}, kMost));
+  command.add_flag("--refuse-binaries", settings.refusesBinaries,
+                   "Make a program that caches binaries build from source");
   command.add_option("PROGRAM", capture->command, "The program and its arguments, after --")->required();
   command.positionals_at_end();
   command.callback([&, capture] { exit = static_cast<Exit>(runCapture(*capture)); });

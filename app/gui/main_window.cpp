@@ -6,6 +6,7 @@
 #include <QStatusBar>
 
 #include "app/gui/assist/editor_assist.h"
+#include "app/gui/capture/capture_panel.h"
 #include "app/gui/check/check_panel.h"
 #include "app/gui/check/remark_maker.h"
 #include "app/gui/console/console_panel.h"
@@ -71,6 +72,14 @@ void MainWindow::addFeatures() {
   Messages& messages = workbench_.messages();
   Canvas& canvas = viewer_->canvas();
 
+  auto* capture = new CapturePanel(document, session, workbench_.devices(), messages);
+  connect(capture, &CapturePanel::launchChosen, this, [this, &document](const KeptLaunch& launch) {
+    if (document.path() != launch.preset) files_->open(launch.preset);
+    if (document.path() == launch.preset) editors_->reveal(launch.where);
+  });
+  menus().file->addActions({capture->captureAction(), capture->sendAction()});
+  menus().file->addSeparator();
+
   auto* recorder = new Recorder(document, session, live, messages, viewer_->points());
   statusBar()->addPermanentWidget(recorder);
   menus().file->addAction(recorder->action());
@@ -116,6 +125,7 @@ void MainWindow::addFeatures() {
   addPanel("&Watch", watch, Place::Bottom, false);
   connect(differences, &DifferenceBar::placeChosen, editors_, &EditorArea::reveal);
   connect(differences, &DifferenceBar::workItemChosen, watch, &WatchPanel::follow);
+  addPanel("C&apture", capture, Place::Bottom, false);
   new EditorAssist(session, live, messages, *editors_, *menus().edit);
 }
 

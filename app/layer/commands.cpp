@@ -30,15 +30,20 @@ struct QueueFacts {
 
 using Queues = Known<cl_command_queue, QueueFacts>;
 
-cl_int statusOf(cl_event event) { return infoOf<cl_int>(driver().clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS); }
+cl_int statusOf(cl_event event) {
+  return infoOf<cl_int>(driver().clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+}
 
 void writeTimes(const Underway& command) {
-  const auto timeOf = [&](cl_profiling_info name) { return infoOf<std::int64_t>(driver().clGetEventProfilingInfo, command.event, name); };
+  const auto timeOf = [&](cl_profiling_info name) {
+    return infoOf<std::int64_t>(driver().clGetEventProfilingInfo, command.event, name);
+  };
   const std::int64_t start = timeOf(CL_PROFILING_COMMAND_START);
   const std::int64_t end = timeOf(CL_PROFILING_COMMAND_END);
   // A device has a clock of its own. With none, the time until the command was seen to be done must do.
   const std::int64_t shift = command.queued - timeOf(CL_PROFILING_COMMAND_QUEUED);
-  spool().append(start > 0 ? journal::Finished{command.id, start + shift, end + shift} : journal::Finished{command.id, command.queued, journal::now()});
+  spool().append(start > 0 ? journal::Finished{command.id, start + shift, end + shift}
+                           : journal::Finished{command.id, command.queued, journal::now()});
 }
 
 cl_command_queue notedQueue(cl_command_queue queue, cl_command_queue_properties asked) {
@@ -46,11 +51,13 @@ cl_command_queue notedQueue(cl_command_queue queue, cl_command_queue_properties 
   return queue;
 }
 
-cl_command_queue CL_API_CALL createQueue(cl_context context, cl_device_id device, cl_command_queue_properties asked, cl_int* status) {
+cl_command_queue CL_API_CALL createQueue(cl_context context, cl_device_id device, cl_command_queue_properties asked,
+                                         cl_int* status) {
   return notedQueue(driver().clCreateCommandQueue(context, device, asked | CL_QUEUE_PROFILING_ENABLE, status), asked);
 }
 
-cl_command_queue CL_API_CALL createQueueWith(cl_context context, cl_device_id device, const cl_queue_properties* pairs, cl_int* status) {
+cl_command_queue CL_API_CALL createQueueWith(cl_context context, cl_device_id device, const cl_queue_properties* pairs,
+                                             cl_int* status) {
   cl_command_queue_properties asked = 0;
   std::vector<cl_queue_properties> all;
   for (; pairs != nullptr && pairs[0] != 0; pairs += 2) {
@@ -65,7 +72,8 @@ cl_command_queue CL_API_CALL createQueueWith(cl_context context, cl_device_id de
 }
 
 // Some libraries wait for each launch if they find that its queue is profiled.
-cl_int CL_API_CALL askAboutQueue(cl_command_queue queue, cl_command_queue_info name, size_t size, void* value, size_t* sizeNeeded) {
+cl_int CL_API_CALL askAboutQueue(cl_command_queue queue, cl_command_queue_info name, size_t size, void* value,
+                                 size_t* sizeNeeded) {
   const cl_int status = driver().clGetCommandQueueInfo(queue, name, size, value, sizeNeeded);
   const bool givesProperties = status == CL_SUCCESS && name == CL_QUEUE_PROPERTIES && value != nullptr;
   if (givesProperties && lasting<Queues>().find(queue).value_or(QueueFacts()).isProfiledUnasked)
@@ -106,10 +114,13 @@ void collectAfter(cl_icd_dispatch& own) {
 journal::Queued newCommand(journal::CommandKind kind, std::string name, cl_command_queue queue) {
   const int process = getpid();
   const journal::CommandId id = static_cast<journal::CommandId>(process) << 32 | ++lasting<Commands>().count;
-  return {id, kind, std::move(name), process, lasting<Queues>().find(queue).value_or(QueueFacts()).number, journal::now()};
+  return {
+      id, kind, std::move(name), process, lasting<Queues>().find(queue).value_or(QueueFacts()).number, journal::now()};
 }
 
-HostCommand::HostCommand(const char* name) : command_(newCommand(journal::CommandKind::Build, name, nullptr)) { spool().append(command_); }
+HostCommand::HostCommand(const char* name) : command_(newCommand(journal::CommandKind::Build, name, nullptr)) {
+  spool().append(command_);
+}
 
 HostCommand::~HostCommand() { spool().append(journal::Finished{command_.id, command_.time, journal::now()}); }
 
@@ -130,7 +141,8 @@ void collectFinished() {
     const std::scoped_lock lock(commands.mutex);
     // Only the oldest of each queue is asked, or a long queue would be asked about again and again.
     for (auto& [queue, waiting] : commands.underway) {
-      while (!waiting.empty() && statusOf(waiting.front().event) <= CL_COMPLETE) finished.splice(finished.end(), waiting, waiting.begin());
+      while (!waiting.empty() && statusOf(waiting.front().event) <= CL_COMPLETE)
+        finished.splice(finished.end(), waiting, waiting.begin());
     }
     std::erase_if(commands.underway, [](const auto& queue) { return queue.second.empty(); });
   }

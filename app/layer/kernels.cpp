@@ -40,12 +40,14 @@ cl_int CL_API_CALL createKernels(cl_program program, cl_uint room, cl_kernel* ke
 
 cl_kernel CL_API_CALL cloneKernel(cl_kernel original, cl_int* status) {
   cl_kernel clone = driver().clCloneKernel(original, status);
-  if (const std::shared_ptr<KernelFacts> facts = factsOfKernel(original)) lasting<Kernels>().set(clone, std::make_shared<KernelFacts>(*facts));
+  if (const std::shared_ptr<KernelFacts> facts = factsOfKernel(original))
+    lasting<Kernels>().set(clone, std::make_shared<KernelFacts>(*facts));
   return clone;
 }
 
 cl_int CL_API_CALL releaseKernel(cl_kernel kernel) {
-  if (infoOf<cl_uint>(driver().clGetKernelInfo, kernel, CL_KERNEL_REFERENCE_COUNT) == 1) lasting<Kernels>().forget(kernel);
+  if (infoOf<cl_uint>(driver().clGetKernelInfo, kernel, CL_KERNEL_REFERENCE_COUNT) == 1)
+    lasting<Kernels>().forget(kernel);
   return driver().clReleaseKernel(kernel);
 }
 
@@ -58,7 +60,8 @@ cl_int CL_API_CALL setArgument(cl_kernel kernel, cl_uint index, size_t size, con
   const cl_int status = driver().clSetKernelArg(kernel, index, size, value);
   if (status != CL_SUCCESS) return status;
   KernelArgument argument{{journal::Passed::Nothing, size}};
-  if (value != nullptr) argument.passed = {journal::Passed::Bytes, size, std::string(static_cast<const char*>(value), size)};
+  if (value != nullptr)
+    argument.passed = {journal::Passed::Bytes, size, std::string(static_cast<const char*>(value), size)};
   const std::string& bytes = argument.passed.bytes;
   if (sizeOfMemory(pointerIn<cl_mem>(bytes))) {
     argument.passed.passed = journal::Passed::Memory;
@@ -86,15 +89,18 @@ cl_int CL_API_CALL setExecutionInfo(cl_kernel kernel, cl_kernel_exec_info name, 
 
 }  // namespace
 
-std::shared_ptr<KernelFacts> factsOfKernel(cl_kernel kernel) { return lasting<Kernels>().find(kernel).value_or(nullptr); }
+std::shared_ptr<KernelFacts> factsOfKernel(cl_kernel kernel) {
+  return lasting<Kernels>().find(kernel).value_or(nullptr);
+}
 
 cl_int passArguments(const KernelFacts& facts, cl_kernel kernel) {
   if (facts.followsSharedPointers) return CL_INVALID_OPERATION;
   for (cl_uint i = 0; i < facts.arguments.size(); ++i) {
     const journal::Argument& passed = facts.arguments[i].passed;
     const char* value = passed.passed == journal::Passed::Nothing ? nullptr : passed.bytes.data();
-    const cl_int status = facts.arguments[i].isSharedPointer ? driver().clSetKernelArgSVMPointer(kernel, i, pointerIn<const char*>(passed.bytes))
-                                                             : driver().clSetKernelArg(kernel, i, passed.size, value);
+    const cl_int status = facts.arguments[i].isSharedPointer
+                              ? driver().clSetKernelArgSVMPointer(kernel, i, pointerIn<const char*>(passed.bytes))
+                              : driver().clSetKernelArg(kernel, i, passed.size, value);
     if (status != CL_SUCCESS) return status;
   }
   return CL_SUCCESS;

@@ -47,8 +47,11 @@ std::optional<std::size_t> turnOf(const std::string& kernel) {
 // The sizes of local arguments stay the program's, so they must not be outgrown.
 journal::Sizes localSizeFor(const journal::Replacement& replacement, const Ranges& ranges, const KernelFacts& facts) {
   const journal::Sizes& wanted = replacement.local;
-  if (wanted.size() != ranges.global.size() || (!ranges.local.empty() && ranges.global != replacement.global)) return ranges.local;
-  const bool hasLocalArguments = std::ranges::any_of(facts.arguments, [](const KernelArgument& argument) { return argument.passed.passed == journal::Passed::Nothing; });
+  if (wanted.size() != ranges.global.size() || (!ranges.local.empty() && ranges.global != replacement.global))
+    return ranges.local;
+  const bool hasLocalArguments = std::ranges::any_of(facts.arguments, [](const KernelArgument& argument) {
+    return argument.passed.passed == journal::Passed::Nothing;
+  });
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     const bool outgrows = hasLocalArguments && (ranges.local.empty() || wanted[i] > ranges.local[i]);
     if (ranges.global[i] % wanted[i] != 0 || outgrows) return ranges.local;
@@ -58,7 +61,8 @@ journal::Sizes localSizeFor(const journal::Replacement& replacement, const Range
 
 class Launch {
 public:
-  Launch(cl_command_queue queue, cl_kernel kernel, std::shared_ptr<KernelFacts> facts, Ranges ranges, std::span<const cl_event> awaited)
+  Launch(cl_command_queue queue, cl_kernel kernel, std::shared_ptr<KernelFacts> facts, Ranges ranges,
+         std::span<const cl_event> awaited)
       : queue_(queue),
         device_(infoOf<cl_device_id>(driver().clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE)),
         kernel_(kernel),
@@ -101,7 +105,10 @@ private:
     if (!number) return nullptr;
     const std::string device = textOf(driver().clGetDeviceInfo, device_, CL_DEVICE_NAME);
     const journal::ProgramSource& source = standIn_ ? standIn_->source : facts_->program->source;
-    return Snapshot::of({command_.id, facts_->name, *number, device, source, ranges_.global, local_, ranges_.offset}, *facts_, queue_);
+    journal::Captured record{command_.id, facts_->name,   *number, device,
+                             source,      ranges_.global, local_,  ranges_.offset};
+    record.ownSource = journal::keyOf(facts_->program->source);
+    return Snapshot::of(std::move(record), *facts_, queue_);
   }
 
   // Before it starts, since it may crash the program at once.
@@ -110,7 +117,8 @@ private:
     command_.local = local_;
     std::vector<cl_mem> counted;
     for (const KernelArgument& argument : facts_->arguments) {
-      if (std::ranges::count(counted, argument.memory) == 0) command_.bytes += sizeOfMemory(argument.memory).value_or(0);
+      if (std::ranges::count(counted, argument.memory) == 0)
+        command_.bytes += sizeOfMemory(argument.memory).value_or(0);
       counted.push_back(argument.memory);
     }
     command_.time = journal::now();
@@ -119,8 +127,9 @@ private:
 
   cl_int enqueue(cl_kernel kernel, const journal::Sizes& local, cl_event& event) const {
     const auto startOf = [](const auto& list) { return list.empty() ? nullptr : list.data(); };
-    return driver().clEnqueueNDRangeKernel(queue_, kernel, ranges_.global.size(), startOf(ranges_.offset), ranges_.global.data(), startOf(local),
-                                           awaited_.size(), startOf(awaited_), &event);
+    return driver().clEnqueueNDRangeKernel(queue_, kernel, ranges_.global.size(), startOf(ranges_.offset),
+                                           ranges_.global.data(), startOf(local), awaited_.size(), startOf(awaited_),
+                                           &event);
   }
 
   cl_int enqueue(cl_event& event) const {
@@ -131,7 +140,8 @@ private:
     if (status == CL_SUCCESS) status = enqueue(kernel, local_, event);
     if (kernel != nullptr) driver().clReleaseKernel(kernel);
     const bool runs = status == CL_SUCCESS;
-    remark({runs ? journal::Happening::Replaced : journal::Happening::ReplacementIsRefused, facts_->name, std::to_string(status), standIn_->replacement.version});
+    remark({runs ? journal::Happening::Replaced : journal::Happening::ReplacementIsRefused, facts_->name,
+            std::to_string(status), standIn_->replacement.version});
     return runs ? status : enqueue(kernel_, ranges_.local, event);
   }
 
@@ -146,18 +156,23 @@ private:
   journal::Queued command_;
 };
 
-cl_int CL_API_CALL launchKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset, const size_t* global,
-                                const size_t* local, cl_uint count, const cl_event* awaited, cl_event* event) {
+cl_int CL_API_CALL launchKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
+                                const size_t* global, const size_t* local, cl_uint count, const cl_event* awaited,
+                                cl_event* event) {
   const std::shared_ptr<KernelFacts> facts = factsOfKernel(kernel);
-  const bool isWellFormed = facts && queue != nullptr && dimensions >= 1 && dimensions <= 3 && global != nullptr && (count == 0) == (awaited == nullptr);
+  const bool isWellFormed = facts && queue != nullptr && dimensions >= 1 && dimensions <= 3 && global != nullptr &&
+                            (count == 0) == (awaited == nullptr);
   // An empty range is no launch.
   if (!isWellFormed || std::count(global, global + dimensions, 0) > 0)
     return driver().clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, count, awaited, event);
-  const auto sizesAt = [&](const size_t* first) { return first != nullptr ? journal::Sizes(first, first + dimensions) : journal::Sizes(); };
+  const auto sizesAt = [&](const size_t* first) {
+    return first != nullptr ? journal::Sizes(first, first + dimensions) : journal::Sizes();
+  };
   return Launch(queue, kernel, facts, {sizesAt(offset), sizesAt(global), sizesAt(local)}, {awaited, count}).run(event);
 }
 
-cl_int CL_API_CALL launchTask(cl_command_queue queue, cl_kernel kernel, cl_uint count, const cl_event* awaited, cl_event* event) {
+cl_int CL_API_CALL launchTask(cl_command_queue queue, cl_kernel kernel, cl_uint count, const cl_event* awaited,
+                              cl_event* event) {
   constexpr size_t kOne = 1;
   return launchKernel(queue, kernel, 1, nullptr, &kOne, &kOne, count, awaited, event);
 }
@@ -166,7 +181,8 @@ cl_int CL_API_CALL launchTask(cl_command_queue queue, cl_kernel kernel, cl_uint 
 void* CL_API_CALL findExtension(cl_platform_id platform, const char* name) {
   const std::string function = name != nullptr ? name : "";
   void* found = driver().clGetExtensionFunctionAddressForPlatform(platform, name);
-  if (found != nullptr && function == "clCommandNDRangeKernelKHR") remark({journal::Happening::UnseenLaunches, "", function});
+  if (found != nullptr && function == "clCommandNDRangeKernelKHR")
+    remark({journal::Happening::UnseenLaunches, "", function});
   return found;
 }
 

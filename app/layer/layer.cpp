@@ -44,7 +44,8 @@ cl_int CL_API_CALL clGetLayerInfo(cl_layer_info name, size_t size, void* value, 
   return CL_SUCCESS;
 }
 
-cl_int CL_API_CALL clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* ownEntries, const cl_icd_dispatch** own) {
+cl_int CL_API_CALL clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* ownEntries,
+                               const cl_icd_dispatch** own) {
   using namespace kiln::layer;
   constexpr std::size_t kEntryBytes = sizeof(target->clFinish);
   auto& layer = lasting<Layer>();
@@ -57,7 +58,8 @@ cl_int CL_API_CALL clInitLayer(cl_uint entries, const cl_icd_dispatch* target, c
   const std::size_t bytes = std::min(entries * kEntryBytes, sizeof(cl_icd_dispatch));
   std::memcpy(&layer.driver, target, bytes);
   layer.own = layer.driver;
-  for (const auto hook : {hookPrograms, hookMemories, hookKernels, hookQueues, hookTransfers, hookLaunches}) hook(layer.own);
+  for (const auto hook : {hookPrograms, hookMemories, hookKernels, hookQueues, hookTransfers, hookLaunches})
+    hook(layer.own);
   *ownEntries = bytes / kEntryBytes;
   *own = &layer.own;
   return CL_SUCCESS;

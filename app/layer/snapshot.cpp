@@ -18,12 +18,15 @@ Value memoryInfo(cl_mem memory, cl_mem_info name) {
 journal::Memory describeMemory(cl_mem memory) {
   const auto type = memoryInfo<cl_mem_object_type>(memory, CL_MEM_TYPE);
   if (type == CL_MEM_OBJECT_BUFFER) return {memoryInfo<std::size_t>(memory, CL_MEM_SIZE)};
-  const auto sizeCalled = [&](cl_image_info name) { return std::max<std::size_t>(infoOf<std::size_t>(driver().clGetImageInfo, memory, name), 1); };
+  const auto sizeCalled = [&](cl_image_info name) {
+    return std::max<std::size_t>(infoOf<std::size_t>(driver().clGetImageInfo, memory, name), 1);
+  };
   journal::Sizes sides{sizeCalled(CL_IMAGE_WIDTH), sizeCalled(CL_IMAGE_HEIGHT), sizeCalled(CL_IMAGE_DEPTH)};
   if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY) sides[1] = sizeCalled(CL_IMAGE_ARRAY_SIZE);
   if (type == CL_MEM_OBJECT_IMAGE2D_ARRAY) sides[2] = sizeCalled(CL_IMAGE_ARRAY_SIZE);
   const auto format = infoOf<cl_image_format>(driver().clGetImageInfo, memory, CL_IMAGE_FORMAT);
-  return {sides[0] * sides[1] * sides[2] * sizeCalled(CL_IMAGE_ELEMENT_SIZE), {format.image_channel_order, format.image_channel_data_type, sides}};
+  return {sides[0] * sides[1] * sides[2] * sizeCalled(CL_IMAGE_ELEMENT_SIZE),
+          {format.image_channel_order, format.image_channel_data_type, sides}};
 }
 
 // Where it lies in the buffer that it is a part of, or an image of.
@@ -51,9 +54,11 @@ bool overlap(cl_mem one, cl_mem other) {
 
 std::optional<journal::Happening> obstacleIn(const KernelFacts& kernel, const journal::Captured& record) {
   if (record.source.empty()) return journal::Happening::NoSource;
-  if (kernel.followsSharedPointers || std::ranges::any_of(kernel.arguments, &KernelArgument::isSharedPointer)) return journal::Happening::SharedVirtualMemory;
+  if (kernel.followsSharedPointers || std::ranges::any_of(kernel.arguments, &KernelArgument::isSharedPointer))
+    return journal::Happening::SharedVirtualMemory;
   const auto isPipe = [](const KernelArgument& argument) {
-    return argument.memory != nullptr && memoryInfo<cl_mem_object_type>(argument.memory, CL_MEM_TYPE) == CL_MEM_OBJECT_PIPE;
+    return argument.memory != nullptr &&
+           memoryInfo<cl_mem_object_type>(argument.memory, CL_MEM_TYPE) == CL_MEM_OBJECT_PIPE;
   };
   if (std::ranges::any_of(kernel.arguments, isPipe)) return journal::Happening::OtherArgument;
   return std::nullopt;
@@ -93,7 +98,8 @@ Snapshot::Snapshot(journal::Captured record, std::vector<cl_mem> memories, cl_co
 // The driver may still be writing into the contents.
 Snapshot::~Snapshot() { awaitReads(after_); }
 
-cl_int Snapshot::queueRead(std::size_t memory, std::string& contents, std::span<const cl_event> awaited, cl_event& event) {
+cl_int Snapshot::queueRead(std::size_t memory, std::string& contents, std::span<const cl_event> awaited,
+                           cl_event& event) {
   const cl_icd_dispatch& cl = driver();
   cl_mem from = memories_[memory];
   const journal::Sizes& sides = record_.memories[memory].image.sides;
@@ -101,17 +107,23 @@ cl_int Snapshot::queueRead(std::size_t memory, std::string& contents, std::span<
   const auto count = static_cast<cl_uint>(awaited.size());
   const cl_event* list = awaited.empty() ? nullptr : awaited.data();
   contents.resize(bytes);
-  const bool isClosed = (memoryInfo<cl_mem_flags>(from, CL_MEM_FLAGS) & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY)) != 0;
-  if (!isClosed && sides.empty()) return cl.clEnqueueReadBuffer(queue_, from, CL_FALSE, 0, bytes, contents.data(), count, list, &event);
-  if (!isClosed) return cl.clEnqueueReadImage(queue_, from, CL_FALSE, kOrigin.data(), sides.data(), 0, 0, contents.data(), count, list, &event);
+  const bool isClosed =
+      (memoryInfo<cl_mem_flags>(from, CL_MEM_FLAGS) & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY)) != 0;
+  if (!isClosed && sides.empty())
+    return cl.clEnqueueReadBuffer(queue_, from, CL_FALSE, 0, bytes, contents.data(), count, list, &event);
+  if (!isClosed)
+    return cl.clEnqueueReadImage(queue_, from, CL_FALSE, kOrigin.data(), sides.data(), 0, 0, contents.data(), count,
+                                 list, &event);
 
   // The host may not read it, but the device may copy it.
   cl_int status = CL_SUCCESS;
-  cl_mem open = cl.clCreateBuffer(memoryInfo<cl_context>(from, CL_MEM_CONTEXT), CL_MEM_READ_WRITE, bytes, nullptr, &status);
+  cl_mem open =
+      cl.clCreateBuffer(memoryInfo<cl_context>(from, CL_MEM_CONTEXT), CL_MEM_READ_WRITE, bytes, nullptr, &status);
   if (status != CL_SUCCESS) return status;
   cl_event copied = nullptr;
   status = sides.empty() ? cl.clEnqueueCopyBuffer(queue_, from, open, 0, 0, bytes, count, list, &copied)
-                         : cl.clEnqueueCopyImageToBuffer(queue_, from, open, kOrigin.data(), sides.data(), 0, count, list, &copied);
+                         : cl.clEnqueueCopyImageToBuffer(queue_, from, open, kOrigin.data(), sides.data(), 0, count,
+                                                         list, &copied);
   if (status == CL_SUCCESS) {
     status = cl.clEnqueueReadBuffer(queue_, open, CL_FALSE, 0, bytes, contents.data(), 1, &copied, &event);
     cl.clReleaseEvent(copied);

@@ -19,7 +19,8 @@ using Signature = std::vector<std::string>;
 Signature signatureOf(cl_kernel kernel) {
   Signature signature(infoOf<cl_uint>(driver().clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS));
   for (cl_uint i = 0; i < signature.size(); ++i) {
-    const auto space = infoOf<cl_kernel_arg_address_qualifier>(driver().clGetKernelArgInfo, kernel, i, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
+    const auto space = infoOf<cl_kernel_arg_address_qualifier>(driver().clGetKernelArgInfo, kernel, i,
+                                                               CL_KERNEL_ARG_ADDRESS_QUALIFIER);
     signature[i] = textOf(driver().clGetKernelArgInfo, kernel, i, CL_KERNEL_ARG_TYPE_NAME);
     // A constant buffer is passed as a global one is, so either may stand for the other.
     if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) signature[i].insert(0, "local ");
@@ -29,9 +30,11 @@ Signature signatureOf(cl_kernel kernel) {
 
 // Empty if they agree.
 std::string differenceBetween(const Signature& own, const Signature& other) {
-  if (own.size() != other.size()) return "it has " + std::to_string(other.size()) + " arguments, and the program's has " + std::to_string(own.size());
+  if (own.size() != other.size())
+    return "it has " + std::to_string(other.size()) + " arguments, and the program's has " + std::to_string(own.size());
   for (std::size_t i = 0; i < own.size(); ++i) {
-    if (!own[i].empty() && own[i] != other[i]) return "its argument " + std::to_string(i + 1) + " is " + other[i] + ", and the program's is " + own[i];
+    if (!own[i].empty() && own[i] != other[i])
+      return "its argument " + std::to_string(i + 1) + " is " + other[i] + ", and the program's is " + own[i];
   }
   return "";
 }
@@ -45,7 +48,8 @@ public:
     const HostCommand timed("build a replacement");
     if (source.size() == 1 && source[0].givenHeaders.empty()) {
       ProgramHandle program = programOf(source[0].text);
-      const cl_int status = driver().clBuildProgram(program.get(), 1, &device_, optionsOf(source[0]).c_str(), nullptr, nullptr);
+      const cl_int status =
+          driver().clBuildProgram(program.get(), 1, &device_, optionsOf(source[0]).c_str(), nullptr, nullptr);
       return checked(std::move(program), status);
     }
     std::vector<ProgramHandle> parts;
@@ -55,7 +59,8 @@ public:
       if (handles.back() == nullptr) return adopted(nullptr);
     }
     cl_int status = CL_SUCCESS;
-    cl_program linked = driver().clLinkProgram(context_, 1, &device_, "", handles.size(), handles.data(), nullptr, nullptr, &status);
+    cl_program linked =
+        driver().clLinkProgram(context_, 1, &device_, "", handles.size(), handles.data(), nullptr, nullptr, &status);
     return checked(adopted(linked), status);
   }
 
@@ -86,7 +91,8 @@ private:
     }
     ProgramHandle program = programOf(unit.text);
     const cl_int status = driver().clCompileProgram(program.get(), 1, &device_, optionsOf(unit).c_str(), handles.size(),
-                                                    names.empty() ? nullptr : handles.data(), names.empty() ? nullptr : names.data(), nullptr, nullptr);
+                                                    names.empty() ? nullptr : handles.data(),
+                                                    names.empty() ? nullptr : names.data(), nullptr, nullptr);
     return checked(std::move(program), status);
   }
 
@@ -119,13 +125,16 @@ std::vector<journal::ProgramSource> waysToBuild(const std::string& text, const K
   return {all, {own}};
 }
 
-std::shared_ptr<const StandIn> build(const journal::Replacement& replacement, cl_kernel kernel, const KernelFacts& facts, cl_device_id device) {
+std::shared_ptr<const StandIn> build(const journal::Replacement& replacement, cl_kernel kernel,
+                                     const KernelFacts& facts, cl_device_id device) {
   Builder builder(infoOf<cl_context>(driver().clGetKernelInfo, kernel, CL_KERNEL_CONTEXT), device);
   for (const journal::ProgramSource& source : waysToBuild(replacement.text, facts)) {
     ProgramHandle program = builder.build(source);
     if (!program) continue;
     const KernelHandle other = kernelIn(program, facts.name);
-    const std::string difference = other ? differenceBetween(ownSignatureOf(kernel, facts, builder), signatureOf(other.get())) : "it has no kernel of that name";
+    const std::string difference =
+        other ? differenceBetween(ownSignatureOf(kernel, facts, builder), signatureOf(other.get()))
+              : "it has no kernel of that name";
     if (difference.empty()) return std::make_shared<StandIn>(replacement, source, program.release());
     remark({journal::Happening::ReplacementDiffers, facts.name, difference, replacement.version});
     return nullptr;
@@ -147,11 +156,13 @@ struct Tried {
 struct StandIns {
   std::mutex mutex;
   std::map<std::string, Sent> sent;
+  std::map<std::string, journal::SourceKey> firstReplaced;  // by kernel
   std::map<std::tuple<std::shared_ptr<const BuiltProgram>, std::string, cl_device_id>, Tried> tried;
 };
 
 bool isStale(const journal::Replacement& replacement) {
-  return std::ranges::any_of(replacement.stamps, [](const auto& file) { return journal::stampOf(file.first) != file.second; });
+  return std::ranges::any_of(replacement.stamps,
+                             [](const auto& file) { return journal::stampOf(file.first) != file.second; });
 }
 
 // If a file has just changed, Kiln is about to send it.
@@ -180,8 +191,14 @@ std::shared_ptr<const StandIn> standInFor(cl_kernel kernel, const KernelFacts& f
   if (std::exchange(tried.version, sent.replacement->version) == sent.replacement->version) return tried.lastGood;
   // A file that cannot be read has no text, and Kiln has said so.
   if (sent.replacement->text.empty()) return tried.lastGood;
-  if (std::shared_ptr<const StandIn> built = build(*sent.replacement, kernel, facts, device)) tried.lastGood = built;
-  return tried.lastGood;
+  const journal::SourceKey own = journal::keyOf(facts.program->source);
+  if (sent.replacement->onlyFor != 0 && sent.replacement->onlyFor != own) return tried.lastGood;
+  const std::shared_ptr<const StandIn> built = build(*sent.replacement, kernel, facts, device);
+  if (!built) return tried.lastGood;
+  const bool isAnotherText = standIns.firstReplaced.try_emplace(facts.name, own).first->second != own;
+  if (isAnotherText && sent.replacement->onlyFor == 0)
+    remark({journal::Happening::ReplacesSeveral, facts.name, "", sent.replacement->version});
+  return tried.lastGood = built;
 }
 
 }  // namespace kiln::layer

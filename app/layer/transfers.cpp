@@ -23,7 +23,8 @@ std::size_t bytesMovedBy(const Arguments& arguments) {
     const std::size_t* sides = std::get<kAmount.region>(arguments);
     bytes = sides[0] * sides[1] * sides[2];
   }
-  if constexpr (kAmount.image >= 0) bytes *= infoOf<std::size_t>(driver().clGetImageInfo, std::get<kAmount.image>(arguments), CL_IMAGE_ELEMENT_SIZE);
+  if constexpr (kAmount.image >= 0)
+    bytes *= infoOf<std::size_t>(driver().clGetImageInfo, std::get<kAmount.image>(arguments), CL_IMAGE_ELEMENT_SIZE);
   return bytes;
 }
 

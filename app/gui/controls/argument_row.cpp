@@ -48,7 +48,9 @@ ArgumentRow::ArgumentRow(PresetEdits& edits, InputChooser& inputs, BoundRow boun
       lines_->addWidget(keyField("count", &Settings::count, "Elements, such as local_x * local_y"));
       break;
     case ArgumentKind::Sampler: addSamplerEditor(); break;
-    case ArgumentKind::Unsupported: break;
+    case ArgumentKind::Unsupported:
+      if (argument().settings.count) lines_->addWidget(keyField("count", &Settings::count, "0 for a null pointer"));
+      break;
   }
   addOffers();
   auto* problem = new Label({}, Tone::Warning);

@@ -4,6 +4,7 @@
 
 #include "app/gui/measure/varied_text.h"
 #include "app/gui/widgets/words.h"
+#include "core/base/model/cuda_names.h"
 
 namespace kiln::gui {
 namespace {
@@ -59,7 +60,7 @@ void TunerForm::follow(const Prepared& prepared) {
   QStringList references{std::ranges::any_of(plan.outputs, &Output::isTested) ? "what is expected"
                                                                               : "the untuned code"};
   for (const Kernel& kernel : prepared.code.units.at(0).analysis.kernels) {
-    if (prepared.request.preset.passes.empty() && kernel.name != prepared.binding.passes.at(0).kernel)
+    if (prepared.request.preset.passes.empty() && kernel.name != translatedNameOf(prepared.binding.passes.at(0).kernel))
       references << qt(kernel.name);
   }
   listChoices(*reference_, references);

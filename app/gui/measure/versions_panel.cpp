@@ -8,6 +8,7 @@
 #include "app/gui/widgets/file_dialogs.h"
 #include "app/gui/widgets/words.h"
 #include "app/gui/workbench/devices.h"
+#include "core/base/model/cuda_names.h"
 #include "core/run/live/live_session.h"
 #include "core/run/session/decoder.h"
 #include "core/tools/measure/comparison.h"
@@ -160,7 +161,7 @@ void VersionsPanel::listBaselines(QMenu& menu) {
   const std::shared_ptr<const Prepared>& prepared = session_.lastGood();
   if (prepared && prepared->request.preset.passes.empty()) {
     for (const Kernel& kernel : prepared->code.units.at(0).analysis.kernels) {
-      if (kernel.name == prepared->binding.passes.at(0).kernel) continue;
+      if (kernel.name == translatedNameOf(prepared->binding.passes.at(0).kernel)) continue;
       menu.addAction("Kernel " + qt(kernel.name), this, [this, name = kernel.name] {
         setBaseline(OtherKernel{name}, "kernel " + qt(name));
         measure();

@@ -15,11 +15,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageShape, channelOrder, channelType, sides)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Memory, bytes, image, overlapsAnother)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sampler, normalized, addressing, filter)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, passed, size, bytes, memory, sampler)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Captured, id, kernel, launch, device, source, global, local, offset, arguments, memories)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Captured, id, kernel, launch, device, source, global, local, offset, arguments,
+                                   memories, ownSource)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Completed, id, changed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Remark, what, kernel, detail, version)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Orders, kernels, skip, count, refusesBinaries, knownBinaries)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Replacement, version, text, global, local, stamps)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Replacement, version, text, global, local, stamps, onlyFor)
 
 inline std::string cborOf(const nlohmann::json& value) {
   std::string bytes;

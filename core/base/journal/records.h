@@ -37,14 +37,23 @@ struct Finished {
 struct SourceUnit {
   std::string text;
   std::string options;
-  std::vector<std::string> includeFolders;         // absolute, in the order of the search
-  std::map<std::string, std::string> headers;      // by absolute path, as they were at the build
+  std::vector<std::string> includeFolders;          // absolute, in the order of the search
+  std::map<std::string, std::string> headers;       // by absolute path, as they were at the build
   std::map<std::string, std::string> givenHeaders;  // by name: those that the program passed as text
-  bool includesByMacro = false;                    // so `headers` may lack some
+  bool includesByMacro = false;                     // so `headers` may lack some
 };
 
 // Several if the program was linked, and none if it came as a binary.
 using ProgramSource = std::vector<SourceUnit>;
+
+// Tells apart the kernels of one name that a library generates from different texts.
+using SourceKey = std::size_t;
+
+inline SourceKey keyOf(const ProgramSource& source) {
+  std::string texts;
+  for (const SourceUnit& unit : source) texts += unit.text;
+  return std::hash<std::string>()(texts);
+}
 
 struct ImageShape {
   std::uint32_t channelOrder = 0;  // OpenCL's own codes
@@ -86,6 +95,7 @@ struct Captured {
   Sizes offset;
   std::vector<Argument> arguments;
   std::vector<Memory> memories;
+  SourceKey ownSource = 0;  // the program's, even if `source` is a replacement
 };
 
 // The contents after it are in the spool too, for each memory that it changed.
@@ -102,6 +112,7 @@ enum class Happening {
   OverTheLimit,
   UnseenLaunches,  // `detail` names the function
   Replaced,
+  ReplacesSeveral,          // kernels of one name from different texts
   ReplacementDoesNotBuild,  // `detail` is the build log
   ReplacementDiffers,
   ReplacementIsRefused,
@@ -133,6 +144,7 @@ struct Replacement {
   Sizes global;
   Sizes local;
   std::map<std::string, std::int64_t> stamps;  // of the files that it was made from
+  SourceKey onlyFor = 0;                       // 0 for every kernel of the name
 };
 
 }  // namespace kiln::journal

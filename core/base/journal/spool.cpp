@@ -53,10 +53,11 @@ std::optional<Record> recordOf(std::size_t kind, std::string_view bytes) {
 std::int64_t now() { return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count(); }
 
 std::int64_t stampOf(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) != 0) return 0;
   // Two saves may fall within one tick of the file system's clock.
-  return status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec + status.st_size + static_cast<std::int64_t>(status.st_ino);
+  return status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec + status.st_size +
+         static_cast<std::int64_t>(status.st_ino);
 }
 
 std::optional<std::string> bytesOf(const std::string& path) {
@@ -110,7 +111,8 @@ std::vector<Record> Spool::read(std::size_t& offset) const {
   file.seekg(static_cast<std::streamoff>(offset));
   std::vector<Record> records;
   Frame frame;
-  for (const std::size_t enough = offset + kMostAtOnce; offset < enough && file.read(reinterpret_cast<char*>(&frame), sizeof(frame));) {
+  for (const std::size_t enough = offset + kMostAtOnce;
+       offset < enough && file.read(reinterpret_cast<char*>(&frame), sizeof(frame));) {
     if (offset + sizeof(frame) + frame.bytes > size) break;
     std::string bytes(frame.bytes, '\0');
     file.read(bytes.data(), frame.bytes);
@@ -121,7 +123,8 @@ std::vector<Record> Spool::read(std::size_t& offset) const {
 }
 
 std::string Spool::contentsPath(CommandId launch, std::size_t memory, Moment moment) const {
-  return folder_ + "/" + std::to_string(launch) + "-" + std::to_string(memory) + (moment == Moment::Before ? ".before" : ".after");
+  return folder_ + "/" + std::to_string(launch) + "-" + std::to_string(memory) +
+         (moment == Moment::Before ? ".before" : ".after");
 }
 
 // A kernel's name may be too long for a file's.

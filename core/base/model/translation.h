@@ -14,8 +14,8 @@ struct HostLaunch {
   std::vector<std::size_t> grid;  // three sides, or none
   std::vector<std::size_t> block;
   std::size_t sharedBytes = 0;
-  std::map<std::string, double> values;      // by argument
-  std::map<std::string, std::size_t> bytes;  // that are allocated for each argument
+  std::map<std::string, double> values;           // by argument
+  std::map<std::string, std::size_t> bytes;       // that are allocated for each argument
   std::map<std::string, std::size_t> capacities;  // the elements of each __constant__ array
 };
 
@@ -39,7 +39,8 @@ struct WantedKernels {
 
 struct Translation {
   Program program;  // its lines lead back to the CUDA files
-  // The same without the masks that lead all threads to each barrier. It must not run, but its indices are plain to see.
+  // The same without the masks that lead all threads to each barrier. It must not run, but its indices are plain to
+  // see.
   Program unmasked;
   Diagnostics diagnostics;
   std::map<std::string, std::string> spellings;     // what the user called each name that OpenCL reserves

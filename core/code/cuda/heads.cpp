@@ -145,6 +145,7 @@ std::vector<std::string> FunctionWriter::parameterDeclarations() {
 
 void FunctionWriter::writeMemberInitialisers(const clang::CXXConstructorDecl& constructor) {
   if (variant_.synchronizes) site().refuse("a constructor that synchronises threads");
+  if (keepsOwnAddress(constructor)) site().refuse("a constructor that keeps a pointer into its own object");
   line(resultDeclaration("self") + ";");
   for (const clang::CXXCtorInitializer* initialiser : constructor.inits()) {
     Fragment place{"self"};

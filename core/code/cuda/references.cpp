@@ -85,7 +85,50 @@ bool isAccessor(const clang::FunctionDecl& function) {
   return isa<clang::MemberExpr, clang::ArraySubscriptExpr>(place) && variableOf(place) == nullptr;
 }
 
+bool isOwnAddress(const clang::Expr* pointer);
+
+// Whether it lies in the object of the member function that names it.
+bool isOwnPlace(const clang::Expr* place) {
+  place = place->IgnoreParenImpCasts();
+  if (const auto* member = dyn_cast<clang::MemberExpr>(place)) {
+    if (member->getMemberDecl()->getType()->isReferenceType()) return false;
+    return member->isArrow() ? isOwnAddress(member->getBase()) : isOwnPlace(member->getBase());
+  }
+  if (const auto* item = dyn_cast<clang::ArraySubscriptExpr>(place)) return isOwnAddress(item->getBase());
+  const auto* unary = dyn_cast<clang::UnaryOperator>(place);
+  return unary != nullptr && unary->getOpcode() == clang::UO_Deref && isOwnAddress(unary->getSubExpr());
+}
+
+bool isOwnAddress(const clang::Expr* pointer) {
+  if (const auto* preset = dyn_cast<clang::CXXDefaultInitExpr>(pointer)) pointer = preset->getExpr();
+  pointer = pointer->IgnoreParenCasts();
+  if (isa<clang::CXXThisExpr>(pointer)) return true;
+  if (pointer->getType()->isArrayType()) return isOwnPlace(pointer);
+  if (const auto* sum = dyn_cast<clang::BinaryOperator>(pointer))
+    return sum->isAdditiveOp() && isOwnAddress(sum->getLHS());
+  const auto* unary = dyn_cast<clang::UnaryOperator>(pointer);
+  return unary != nullptr && unary->getOpcode() == clang::UO_AddrOf && isOwnPlace(unary->getSubExpr());
+}
+
+bool storesOwnAddress(const clang::Stmt* node) {
+  const auto sides = sidesOfAssignment(node);
+  if (sides && sides->first->getType()->isPointerType() && isOwnPlace(sides->first) && isOwnAddress(sides->second))
+    return true;
+  return std::ranges::any_of(partsOf(node), storesOwnAddress);
+}
+
 }  // namespace
+
+bool keepsOwnAddress(const clang::CXXConstructorDecl& constructor) {
+  const auto takesIt = [](const clang::CXXCtorInitializer* initialiser) {
+    const clang::FieldDecl* field = initialiser->getAnyMember();
+    if (field == nullptr) return false;
+    if (field->getType()->isReferenceType()) return isOwnPlace(initialiser->getInit());
+    return field->getType()->isPointerType() && isOwnAddress(initialiser->getInit());
+  };
+  return std::ranges::any_of(constructor.inits(), takesIt) ||
+         (constructor.hasBody() && storesOwnAddress(constructor.getBody()));
+}
 
 bool isCopied(const clang::VarDecl& reference) {
   if (!reference.getType()->isReferenceType()) return false;

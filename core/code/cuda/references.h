@@ -11,6 +11,9 @@ bool isCopied(const clang::VarDecl& reference);
 bool copiesItsObject(const clang::FunctionDecl& function);
 // Whether a function's result is a reference that becomes a pointer.
 bool returnsPlace(const clang::FunctionDecl& function);
+// Whether it gives a member the address of its own object, or of a part of it. The object is copied out of its
+// constructor, which would leave that address behind.
+bool keepsOwnAddress(const clang::CXXConstructorDecl& constructor);
 // Whether it becomes a pointer.
 bool isLent(const clang::VarDecl& variable);
 

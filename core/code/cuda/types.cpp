@@ -100,6 +100,12 @@ void Output::writeRecord(const clang::CXXRecordDecl& record, Item& item) {
   if (record.hasAttr<clang::AlignedAttr>())
     attributes += fmt::format(" __attribute__((aligned({})))", record.getMaxAlignment() / 8);
   const auto* packing = record.getAttr<clang::MaxFieldAlignmentAttr>();
+  const auto isMovedByPacking = [&](const clang::FieldDecl* field) {
+    return context.getTypeAlign(field->getType()) > packing->getAlignment();
+  };
+  // OpenCL C packs to one byte, or not at all.
+  if (packing != nullptr && packing->getAlignment() > 8 && std::ranges::any_of(record.fields(), isMovedByPacking))
+    site.refuse(fmt::format("'{}' under #pragma pack({})", record.getNameAsString(), packing->getAlignment() / 8));
   if (record.hasAttr<clang::PackedAttr>() || (packing != nullptr && packing->getAlignment() == 8))
     attributes += " __attribute__((packed))";
   item.lines.push_back({item.lines.back().source, fmt::format("}}{} {};", attributes, item.name)});

@@ -167,7 +167,8 @@ private:
     std::string name(operand.substr(1, end - 1));
     std::ranges::replace(name, '\\', '/');
     const std::optional<std::string> path = find(name, where.file);
-    if (!path && keepsMissingHeaders_) return addLine(fmt::format("#include {}", operand.substr(0, end + 1)), where.file, where.line);
+    if (!path && keepsMissingHeaders_)
+      return addLine(fmt::format("#include {}", operand.substr(0, end + 1)), where.file, where.line);
     if (!path) {
       return fail("The header \"" + name + "\" was not found beside this file. Add its folder to the includes (-I).");
     }

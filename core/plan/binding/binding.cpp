@@ -39,6 +39,7 @@ void addFindings(PassBinding& pass, const PassBinding& before, const binding::De
     argument.origin = earlier.origin;
     argument.reason = earlier.reason;
     const bool isFitted = found.fitted.contains(argument.name);
+    if (argument.origin == Origin::Said) continue;
     if (argument.values == earlier.values && !(isFitted && earlier.origin == Origin::Defaulted)) continue;
     argument.origin = isFitted ? Origin::Derived : Origin::Defaulted;
     argument.reason =

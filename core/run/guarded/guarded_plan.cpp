@@ -53,7 +53,8 @@ std::size_t bytesBehind(const BoundArgument& argument, const Plan& plan) {
   if (const auto* memory = std::get_if<MemoryArgument>(&argument))
     return plan.resources.at(memory->resource).byteCount();
   if (const auto* local = std::get_if<LocalArgument>(&argument)) return local->bytes;
-  return std::get<ValueArgument>(argument).bytes.size();
+  const auto& value = std::get<ValueArgument>(argument);
+  return value.byPointer ? value.bytes.size() : 0;
 }
 
 ValueArgument ulongArgument(std::uint64_t value) {

@@ -22,7 +22,8 @@ void linkLibraries(const std::filesystem::path& links) {
   const std::filesystem::path layer = own / "kiln" / kLayerName;
   std::error_code error;
   if (!exists(layer, error)) throw Error("Kiln's installation lacks " + layer.string() + ".");
-  const std::filesystem::path loader = exists(own / kLoaderName, error) ? own / kLoaderName : std::filesystem::path(KILN_LOADER_FOLDER) / kLoaderName;
+  const std::filesystem::path loader =
+      exists(own / kLoaderName, error) ? own / kLoaderName : std::filesystem::path(KILN_LOADER_FOLDER) / kLoaderName;
   for (const auto& [target, name] : {std::pair(layer, kLayerName), {loader, kLoaderName}, {loader, "libOpenCL.so"}}) {
     create_symlink(target, links / name, error);
     if (error) throw Error("Cannot make a link in the temporary folder: " + error.message() + ".");
@@ -39,11 +40,13 @@ std::shared_ptr<CaptureFolder> folderFor(const CaptureSettings& settings) {
 }
 
 journal::Spool spoolFor(const CaptureSettings& settings, const CaptureFolder& folder) {
-  const std::string known = QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation).toStdString() + "/kiln/binaries";
+  const std::string known =
+      QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation).toStdString() + "/kiln/binaries";
   std::error_code ignored;
   std::filesystem::create_directories(known, ignored);
   const journal::Orders orders{settings.kernels, settings.skip, settings.count, settings.refusesBinaries, known};
-  const std::optional<journal::Spool> spool = journal::Spool::make(folder.spoolPath(), orders, static_cast<std::int64_t>(settings.mostMebibytes) << 20);
+  const std::optional<journal::Spool> spool =
+      journal::Spool::make(folder.spoolPath(), orders, static_cast<std::int64_t>(settings.mostMebibytes) << 20);
   if (!spool) throw Error("Cannot write to the folder " + folder.path() + ".");
   return *spool;
 }
@@ -52,13 +55,15 @@ std::string whyNotCaptured(const journal::Remark& remark, const CaptureSettings&
   using enum journal::Happening;
   switch (remark.what) {
     case NoSource:
-      return "it has no source, since the program gave the driver a binary. If that comes from a cache, refuse binaries "
+      return "it has no source, since the program gave the driver a binary. If that comes from a cache, refuse "
+             "binaries "
              "(--refuse-binaries), and the program will build from source";
     case SharedVirtualMemory: return "it uses shared virtual memory";
     case OtherArgument: return "it uses a pipe";
     case OverTheLimit:
-      return fmt::format("its contents, before and after, take up to {}, which passes the limit of {} MiB in all (--max-mib)",
-                         formatBytes(std::stoull(remark.detail)), settings.mostMebibytes);
+      return fmt::format(
+          "its contents, before and after, take up to {}, which passes the limit of {} MiB in all (--max-mib)",
+          formatBytes(std::stoull(remark.detail)), settings.mostMebibytes);
     default: return "its memory could not be read, or the disk is full";
   }
 }
@@ -98,8 +103,18 @@ Diagnostics Capture::explain(const journal::Remark& remark) {
   if (!told_.emplace(remark.what, remark.kernel, remark.version).second) return {};
   if (remark.version > 0) return replacer_.explain(remark);
   if (remark.what == journal::Happening::UnseenLaunches)
-    return {{Severity::Note, {}, "The program has asked for " + remark.detail + ". Launches in command buffers are neither traced nor captured."}};
-  return {{Severity::Warning, {}, fmt::format("'{}' is not captured: {}.", remark.kernel, whyNotCaptured(remark, settings_))}};
+    return {{Severity::Note,
+             {},
+             "The program has asked for " + remark.detail +
+                 ". Launches in command buffers are neither traced nor captured."}};
+  return {{Severity::Warning,
+           {},
+           fmt::format("'{}' is not captured: {}.", remark.kernel, whyNotCaptured(remark, settings_))}};
+}
+
+// Such a launch is worth having: the preset shows why the driver refuses it.
+void Capture::noteRefusal(journal::CommandId launch) {
+  if (auto node = underway_.extract(launch)) ended_.push_back({.before = std::move(node.mapped()), .wasRefused = true});
 }
 
 bool Capture::readMore(Diagnostics& said) {
@@ -109,6 +124,7 @@ bool Capture::readMore(Diagnostics& said) {
       trace_.add(*queued);
     } else if (const auto* finished = std::get_if<journal::Finished>(&record)) {
       trace_.add(*finished);
+      if (finished->wasRefused) noteRefusal(finished->id);
     } else if (auto* captured = std::get_if<journal::Captured>(&record)) {
       underway_[captured->id] = std::move(*captured);
     } else if (const auto* completed = std::get_if<journal::Completed>(&record)) {
@@ -130,26 +146,44 @@ Diagnostics Capture::whatIsMissing(bool hasCrashed) const {
   std::map<std::string, std::size_t> launches;
   std::vector<std::string> names;
   for (const KernelTotal& kernel : trace_.kernels()) launches[names.emplace_back(kernel.name)] = kernel.launches;
-  if (launches.empty()) return {{Severity::Warning, {}, "The program launched no OpenCL kernel, so there is nothing to capture."}};
+  if (launches.empty())
+    return {{Severity::Warning, {}, "The program launched no OpenCL kernel, so there is nothing to capture."}};
 
   Diagnostics said;
   std::vector<std::string> named = replacer_.followedKernels();
   named.insert(named.end(), settings_.kernels.begin(), settings_.kernels.end());
   for (const std::string& kernel : named) {
-    if (!launches.contains(kernel)) said.push_back({Severity::Warning, {}, fmt::format("The program launched no kernel '{}'.{}", kernel, suggestion(kernel, names))});
+    if (!launches.contains(kernel))
+      said.push_back({Severity::Warning,
+                      {},
+                      fmt::format("The program launched no kernel '{}'.{}", kernel, suggestion(kernel, names))});
   }
   for (const auto& [kernel, count] : launches) {
-    const bool isWanted = settings_.count > 0 && (settings_.kernels.empty() || std::ranges::count(settings_.kernels, kernel) > 0);
-    if (isWanted && count <= settings_.skip) said.push_back({Severity::Warning, {}, fmt::format("'{}' is not captured: it was launched {} times, and all were skipped.", kernel, count)});
+    const bool isWanted =
+        settings_.count > 0 && (settings_.kernels.empty() || std::ranges::count(settings_.kernels, kernel) > 0);
+    if (isWanted && count <= settings_.skip)
+      said.push_back(
+          {Severity::Warning,
+           {},
+           fmt::format("'{}' is not captured: it was launched {} times, and all were skipped.", kernel, count)});
   }
   if (const std::vector<TracedCommand> open = trace_.unfinishedLaunches(); hasCrashed && !open.empty()) {
     const TracedCommand& first = open.front();
-    const std::string advice = underway_.contains(first.queued.id) ? "Its preset has what it was given."
-                                                                   : fmt::format("To capture it, use --kernel {} --skip {}.", first.queued.name, first.launch - 1);
-    said.push_back({Severity::Warning, {}, fmt::format("The program crashed, and launch {} of '{}' was the first that had not been seen to end. {}", first.launch, first.queued.name, advice)});
+    const std::string advice =
+        underway_.contains(first.queued.id)
+            ? "Its preset has what it was given."
+            : fmt::format("To capture it, use --kernel {} --skip {}.", first.queued.name, first.launch - 1);
+    said.push_back(
+        {Severity::Warning,
+         {},
+         fmt::format("The program crashed, and launch {} of '{}' was the first that had not been seen to end. {}",
+                     first.launch, first.queued.name, advice)});
   }
   if (trace_.commandsLeftOut() > 0)
-    said.push_back({Severity::Note, {}, fmt::format("The trace holds the first {} commands. The other {} count only in the totals.", Trace::kMostCommands, trace_.commandsLeftOut())});
+    said.push_back({Severity::Note,
+                    {},
+                    fmt::format("The trace holds the first {} commands. The other {} count only in the totals.",
+                                CommandTrace::kMostCommands, trace_.commandsLeftOut())});
   return said;
 }
 

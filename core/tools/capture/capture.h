@@ -39,7 +39,7 @@ public:
   // Once the program has ended: takes in the rest, and says what is missing and why.
   Diagnostics finish(bool hasCrashed);
 
-  const Trace& trace() const { return trace_; }
+  const CommandTrace& trace() const { return trace_; }
   // Each is given once: when it has ended, or else after `finish`.
   std::vector<CapturedLaunch> takeLaunches();
   const std::shared_ptr<PresetWriter>& presets() const { return presets_; }
@@ -50,6 +50,7 @@ public:
   void wishForLaunch(const std::string& kernel) const { spool_.wishForLaunch(kernel); }
 
 private:
+  void noteRefusal(journal::CommandId launch);
   bool readMore(Diagnostics& said);
   Diagnostics explain(const journal::Remark& remark);
   Diagnostics whatIsMissing(bool hasCrashed) const;
@@ -60,7 +61,7 @@ private:
   journal::Spool spool_;
   std::shared_ptr<PresetWriter> presets_;
   Replacer replacer_;
-  Trace trace_;
+  CommandTrace trace_;
   std::size_t bytesRead_ = 0;
   std::map<journal::CommandId, journal::Captured> underway_;
   std::vector<CapturedLaunch> ended_;

@@ -71,7 +71,8 @@ std::string CaptureFolder::write(const std::string& name, std::string_view bytes
   fs::create_directories(file.parent_path(), ignored);
   // The program may have made a file of that name in the meantime.
   writeFile(file, bytes, {.lastRead = ""});
-  std::ofstream(fs::path(path_) / kManifest, std::ios::app) << journal::stampOf(file) << ' ' << std::quoted(name) << '\n';
+  std::ofstream(fs::path(path_) / kManifest, std::ios::app)
+      << journal::stampOf(file) << ' ' << std::quoted(name) << '\n';
   return file;
 }
 

@@ -23,7 +23,8 @@ std::string lanesIn(const std::string& bytes, const Field& field) {
   std::vector<std::string> lanes;
   lanes.reserve(field.lanes);
   for (int lane = 0; lane < field.lanes; ++lane)
-    lanes.push_back(formatScalar(reinterpret_cast<const std::byte*>(bytes.data()) + field.offset + lane * sizeOf(field.scalar), field.scalar));
+    lanes.push_back(formatScalar(
+        reinterpret_cast<const std::byte*>(bytes.data()) + field.offset + lane * sizeOf(field.scalar), field.scalar));
   return joined(lanes, ",");
 }
 
@@ -55,17 +56,25 @@ std::optional<double> toleranceBesideLeftovers(const std::string& before, const 
   return 1e-4 * written.scale();
 }
 
-// Whether Kiln lets one resource be both.
+// Whether Kiln lets one list be both.
 bool areAlike(const Element& one, const Element& other) {
-  return one.size == other.size && one.lanes == other.lanes && one.isStruct() == other.isStruct() && isFloat(one.scalar) == isFloat(other.scalar);
+  if (one.isStruct() || other.isStruct()) return one == other;
+  return sizeOf(one.scalar) == sizeOf(other.scalar) && isFloat(one.scalar) == isFloat(other.scalar);
 }
 
 class ArgumentWriter {
 public:
-  ArgumentWriter(Preset& preset, const CapturedLaunch& launch, const Kernel& kernel, const journal::Spool& spool, CaptureFolder& folder,
-                 std::string dataFolder, Diagnostics& notes)
-      : preset_(preset), launch_(launch.before), after_(launch.after), kernel_(kernel), guesses_(infer(kernel)), spool_(spool), folder_(folder),
-        dataFolder_(std::move(dataFolder)), notes_(notes) {}
+  ArgumentWriter(Preset& preset, const CapturedLaunch& launch, const Kernel& kernel, const journal::Spool& spool,
+                 CaptureFolder& folder, std::string dataFolder, Diagnostics& notes)
+      : preset_(preset),
+        launch_(launch.before),
+        after_(launch.after),
+        kernel_(kernel),
+        guesses_(infer(kernel)),
+        spool_(spool),
+        folder_(folder),
+        dataFolder_(std::move(dataFolder)),
+        notes_(notes) {}
 
   void run() {
     for (std::size_t i = 0; i < kernel_.arguments.size(); ++i) hasOutput_ |= isMemory(i) && isWritten(i);
@@ -74,11 +83,14 @@ public:
       const journal::Argument& passed = launch_.arguments[i];
       switch (argument.kind) {
         case ArgumentKind::Value: addValue(argument, passed.bytes); break;
-        case ArgumentKind::Local: say(i, "count", std::to_string((passed.size + argument.element.size - 1) / argument.element.size)); break;
+        case ArgumentKind::Local:
+          say(i, "count", std::to_string((passed.size + argument.element.size - 1) / argument.element.size));
+          break;
         case ArgumentKind::Sampler: addSampler(i, passed.sampler); break;
         case ArgumentKind::Buffer:
         case ArgumentKind::Image: addMemory(i); break;
-        case ArgumentKind::Unsupported: throw Error(fmt::format("Kiln cannot supply '{}', of type {}.", argument.name, argument.type));
+        case ArgumentKind::Unsupported:
+          throw Error(fmt::format("Kiln cannot supply '{}', of type {}.", argument.name, argument.type));
       }
     }
   }
@@ -90,13 +102,18 @@ private:
 
   void addValue(const Argument& argument, std::string bytes) {
     const Element& element = argument.element;
+    if (bytes.size() > element.size || bytes.size() + paddingAfter(element) < element.size)
+      throw Error(fmt::format("Kiln reads '{}' as {} bytes, but the program passed {}.", argument.name, element.size,
+                              bytes.size()));
     bytes.resize(element.size);
     if (!element.isStruct()) preset_.args[argument.name] = {lanesIn(bytes, {"", element.scalar, element.lanes})};
-    for (const Field& field : element.fields) assign(preset_.args, argument.name + "." + field.name, {lanesIn(bytes, field)});
+    for (const Field& field : element.fields)
+      assign(preset_.args, argument.name + "." + field.name, {lanesIn(bytes, field)});
   }
 
   void addSampler(std::size_t argument, const journal::Sampler& sampler) {
-    static const std::map<std::uint32_t, std::string> kAddressing{{CL_ADDRESS_CLAMP, "border"}, {CL_ADDRESS_REPEAT, "repeat"}, {CL_ADDRESS_MIRRORED_REPEAT, "mirror"}};
+    static const std::map<std::uint32_t, std::string> kAddressing{
+        {CL_ADDRESS_CLAMP, "border"}, {CL_ADDRESS_REPEAT, "repeat"}, {CL_ADDRESS_MIRRORED_REPEAT, "mirror"}};
     say(argument, "address", kAddressing.contains(sampler.addressing) ? kAddressing.at(sampler.addressing) : "edge");
     say(argument, "filter", sampler.filter == CL_FILTER_LINEAR ? "linear" : "nearest");
     say(argument, "normalized", sampler.normalized ? "true" : "false");
@@ -104,7 +121,8 @@ private:
 
   bool isMemory(std::size_t argument) const {
     const ArgumentKind kind = kernel_.arguments[argument].kind;
-    return (kind == ArgumentKind::Buffer || kind == ArgumentKind::Image) && launch_.arguments[argument].passed == Passed::Memory;
+    return (kind == ArgumentKind::Buffer || kind == ArgumentKind::Image) &&
+           launch_.arguments[argument].passed == Passed::Memory;
   }
   std::size_t memoryOf(std::size_t argument) const { return launch_.arguments[argument].memory; }
   const Element& elementOf(std::size_t argument) const { return guesses_.arguments[argument].memory.element; }
@@ -123,30 +141,31 @@ private:
     const Argument& argument = kernel_.arguments[index];
     if (argument.usage.written || argument.writeOnly) return true;
     const std::vector<std::size_t> sharers = argumentsWith(memoryOf(index));
-    const bool anotherWrites = std::ranges::any_of(sharers, [&](std::size_t other) { return kernel_.arguments[other].usage.written; });
+    const bool anotherWrites =
+        std::ranges::any_of(sharers, [&](std::size_t other) { return kernel_.arguments[other].usage.written; });
     return hasChanged(memoryOf(index)) && !anotherWrites && !launch_.memories[memoryOf(index)].overlapsAnother;
   }
 
   void addMemory(std::size_t index) {
     const Argument& argument = kernel_.arguments[index];
-    if (!isMemory(index)) {
-      say(index, "count", "1");
-      say(index, "fill", "0");
-      notes_.push_back({Severity::Note, {}, fmt::format("'{}' was a null pointer, which a preset cannot pass. It gets one zero.", argument.name)});
-      return;
-    }
+    if (!isMemory(index)) return say(index, "count", "0");
     const std::vector<std::size_t> sharers = argumentsWith(memoryOf(index));
     const bool anyWrites = std::ranges::any_of(sharers, [&](std::size_t other) { return isWritten(other); });
-    const bool isOneResource = argument.kind == ArgumentKind::Buffer && std::ranges::all_of(sharers, [&](std::size_t other) {
-      return kernel_.arguments[other].kind == ArgumentKind::Buffer && areAlike(elementOf(other), elementOf(index));
-    });
+    const bool isOneResource =
+        argument.kind == ArgumentKind::Buffer && std::ranges::all_of(sharers, [&](std::size_t other) {
+          return kernel_.arguments[other].kind == ArgumentKind::Buffer && areAlike(elementOf(other), elementOf(index));
+        });
     // Outputs of one resource are one buffer, whereas an input beside them would get a copy.
     const bool isOutput = isOneResource ? anyWrites : isWritten(index);
     say(index, "role", isOutput ? "output" : "input");
     if (isOneResource && sharers[0] != index) return say(index, "", kernel_.arguments[sharers[0]].name);
     if (isOutput && (launch_.memories[memoryOf(index)].overlapsAnother || (!isOneResource && sharers.size() > 1)))
-      notes_.push_back({Severity::Note, {}, fmt::format("'{}' overlaps another argument. In the preset each has memory of its own, so a kernel "
-                                                        "that counts on the overlap gives another result.", argument.name)});
+      notes_.push_back(
+          {Severity::Note,
+           {},
+           fmt::format("'{}' overlaps another argument. In the preset each has memory of its own, so a kernel "
+                       "that counts on the overlap gives another result.",
+                       argument.name)});
     // A kernel with no output can still be held to leaving its memory alone.
     const bool isTested = after_ && (isOutput || !hasOutput_);
     if (argument.kind == ArgumentKind::Image) return addImage(index, isOutput, isTested);
@@ -155,10 +174,12 @@ private:
 
   std::string contentsOf(std::size_t argument, Moment moment) const {
     const std::size_t memory = memoryOf(argument);
-    return readFile(spool_.contentsPath(launch_.id, memory, hasChanged(memory) ? moment : Moment::Before), limits::kPlanBytes);
+    return readFile(spool_.contentsPath(launch_.id, memory, hasChanged(memory) ? moment : Moment::Before),
+                    limits::kPlanBytes);
   }
 
-  void addContents(std::size_t argument, bool isTested, const Element& element, const std::function<std::string(std::string)>& convert) {
+  void addContents(std::size_t argument, bool isTested, const Element& element,
+                   const std::function<std::string(std::string)>& convert) {
     const std::string name = dataFolder_ + "/" + names_.reserve(kernel_.arguments[argument].name + ".bin");
     const std::string before = convert(contentsOf(argument, Moment::Before));
     const std::string file = folder_.write(name, before);
@@ -166,16 +187,25 @@ private:
     if (!isTested) return;
     if (!hasChanged(memoryOf(argument))) return say(argument, "reference", file);
     const std::string after = convert(contentsOf(argument, Moment::After));
-    say(argument, "reference", folder_.write(dataFolder_ + "/" + names_.reserve(kernel_.arguments[argument].name + "-after.bin"), after));
+    say(argument, "reference",
+        folder_.write(dataFolder_ + "/" + names_.reserve(kernel_.arguments[argument].name + "-after.bin"), after));
     if (element.isStruct() || !isFloat(element.scalar)) return;
-    if (const std::optional<double> tolerance = toleranceBesideLeftovers(before, after, element.scalar)) say(argument, "tolerance", fmt::format("{:.2g}", *tolerance));
+    if (const std::optional<double> tolerance = toleranceBesideLeftovers(before, after, element.scalar))
+      say(argument, "tolerance", fmt::format("{:.2g}", *tolerance));
   }
 
   void addBuffer(std::size_t index, bool isTested) {
-    const Element& element = elementOf(index);
+    const std::vector<std::size_t> sharers = argumentsWith(memoryOf(index));
+    const Element& element = elementOf(std::ranges::max(sharers, {}, [&](std::size_t other) {
+      return areAlike(elementOf(other), elementOf(index)) ? elementOf(other).size : 0;
+    }));
+    const bool hasOneType =
+        std::ranges::all_of(sharers, [&](std::size_t other) { return elementOf(other) == element; });
     const std::size_t elements = (launch_.memories[memoryOf(index)].bytes + element.size - 1) / element.size;
     std::size_t bytes = elements * element.size;
-    if (const std::optional<PictureInBuffer> picture = pictureIn(index, launch_, kernel_, guesses_)) {
+    const std::optional<PictureInBuffer> picture =
+        hasOneType ? pictureIn(index, launch_, kernel_, guesses_) : std::nullopt;
+    if (picture) {
       bytes = picture->extent.count() * picture->channels * element.size;
       say(index, "size", fmt::format("{},{}", picture->extent.width, picture->extent.height));
       say(index, "transposed", "false");
@@ -195,12 +225,16 @@ private:
     const bool isReadAsFloats = guesses_.arguments[index].memory.imageAccess.value_or(Scalar::Float) == Scalar::Float;
     const std::optional<CapturedImage> image = CapturedImage::of(shape, isOutput, isReadAsFloats);
     if (!image) {
-      throw Error(fmt::format("Kiln has no image like '{}', with the channel order {:#x} and the type {:#x}.", kernel_.arguments[index].name,
-                              shape.channelOrder, shape.channelType));
+      throw Error(fmt::format("Kiln has no image like '{}', with the channel order {:#x} and the type {:#x}.",
+                              kernel_.arguments[index].name, shape.channelOrder, shape.channelType));
     }
     say(index, "format", nameOf(image->format()));
-    say(index, "size", fmt::format("{},{}", shape.sides[0], shape.sides[1]) + (shape.sides[2] > 1 ? fmt::format(",{}", shape.sides[2]) : ""));
-    addContents(index, isTested, image->format(), [&](const std::string& pixels) { return image->needsConverting() ? image->converted(pixels) : pixels; });
+    say(index, "size",
+        fmt::format("{},{}", shape.sides[0], shape.sides[1]) +
+            (shape.sides[2] > 1 ? fmt::format(",{}", shape.sides[2]) : ""));
+    addContents(index, isTested, image->format(), [&](const std::string& pixels) {
+      return image->needsConverting() ? image->converted(pixels) : pixels;
+    });
   }
 
   Preset& preset_;
@@ -221,12 +255,14 @@ private:
 void addCapturedArguments(Preset& preset, const CapturedLaunch& launch, const Kernel& kernel, const std::string& stem,
                           const journal::Spool& spool, CaptureFolder& folder, Diagnostics& notes) {
   if (kernel.arguments.size() != launch.before.arguments.size()) {
-    throw Error(fmt::format("Kiln reads {} arguments in its source, but the program passed {}.", kernel.arguments.size(), launch.before.arguments.size()));
+    throw Error(fmt::format("Kiln reads {} arguments in its source, but the program passed {}.",
+                            kernel.arguments.size(), launch.before.arguments.size()));
   }
   ArgumentWriter(preset, launch, kernel, spool, folder, folder.reserve(stem + "_data"), notes).run();
   for (std::size_t memory = 0; memory < launch.before.memories.size(); ++memory) {
     std::error_code ignored;
-    for (const Moment moment : {Moment::Before, Moment::After}) std::filesystem::remove(spool.contentsPath(launch.before.id, memory, moment), ignored);
+    for (const Moment moment : {Moment::Before, Moment::After})
+      std::filesystem::remove(spool.contentsPath(launch.before.id, memory, moment), ignored);
   }
 }
 

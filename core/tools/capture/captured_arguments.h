@@ -11,6 +11,7 @@ namespace kiln {
 struct CapturedLaunch {
   journal::Captured before;
   std::optional<journal::Completed> after;  // missing if the launch never ended
+  bool wasRefused = false;
 };
 
 // Moves the contents out of the spool, into a folder whose name starts with `stem`. Throws for an argument that no

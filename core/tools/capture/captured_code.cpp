@@ -37,7 +37,8 @@ UnitOptions optionsOf(const journal::SourceUnit& unit, Diagnostics& notes) {
     } else if (!word.starts_with("-I") && isPassedOn(word)) {
       options.others.push_back(word);
     } else if (!word.starts_with("-I")) {
-      notes.push_back({Severity::Note, {}, "The build option '" + word + "' is left out, since Kiln does not pass it on."});
+      notes.push_back(
+          {Severity::Note, {}, "The build option '" + word + "' is left out, since Kiln does not pass it on."});
     }
   }
   return options;
@@ -50,7 +51,8 @@ std::string asOneWord(const std::string& text) {
 }
 
 // Kiln builds one text, so the parts of a linked program follow each other. Each has its own defines around it.
-std::string textOfParts(const journal::ProgramSource& source, const std::vector<UnitOptions>& options, bool shareDefines) {
+std::string textOfParts(const journal::ProgramSource& source, const std::vector<UnitOptions>& options,
+                        bool shareDefines) {
   std::string text;
   for (std::size_t i = 0; i < source.size(); ++i) {
     Defines defines;
@@ -79,8 +81,11 @@ public:
     for (const journal::SourceUnit& unit : source) {
       headers_.insert(unit.headers.begin(), unit.headers.end());
       for (const std::string& folder : unit.includeFolders) {
-        const auto isUsed = [&](const auto& header) { return liesIn(header.first, folder) || unit.text.find("../") != std::string::npos; };
-        if (std::ranges::any_of(unit.headers, isUsed) && std::ranges::count(folders_, folder) == 0) folders_.push_back(folder);
+        const auto isUsed = [&](const auto& header) {
+          return liesIn(header.first, folder) || unit.text.find("../") != std::string::npos;
+        };
+        if (std::ranges::any_of(unit.headers, isUsed) && std::ranges::count(folders_, folder) == 0)
+          folders_.push_back(folder);
       }
     }
     if (!folders_.empty()) root_ = folders_[0];
@@ -95,7 +100,8 @@ public:
   std::vector<std::string> write(const std::string& stem, CaptureFolder& folder) const {
     if (headers_.empty()) return {};
     const std::filesystem::path top = folder.reserve(stem + "_headers");
-    for (const auto& [path, text] : headers_) folder.write(top / std::filesystem::path(path).lexically_relative(root_), text);
+    for (const auto& [path, text] : headers_)
+      folder.write(top / std::filesystem::path(path).lexically_relative(root_), text);
     std::vector<std::string> includes;
     for (const std::filesystem::path original : folders_) {
       includes.push_back((folder.path() / top / original.lexically_relative(root_)).lexically_normal());
@@ -112,11 +118,13 @@ private:
 };
 
 // A name that would lead out of the folder is left out, and is then reported as a missing header.
-std::optional<std::string> writeGivenHeaders(const journal::ProgramSource& source, const std::string& stem, CaptureFolder& folder) {
+std::optional<std::string> writeGivenHeaders(const journal::ProgramSource& source, const std::string& stem,
+                                             CaptureFolder& folder) {
   std::map<std::filesystem::path, std::string> given;
   for (const journal::SourceUnit& unit : source) {
     for (const auto& [name, text] : unit.givenHeaders) {
-      if (liesIn((std::filesystem::path("/top") / name).lexically_normal(), "/top")) given.emplace(std::filesystem::path(name).lexically_normal(), text);
+      if (liesIn((std::filesystem::path("/top") / name).lexically_normal(), "/top"))
+        given.emplace(std::filesystem::path(name).lexically_normal(), text);
     }
   }
   if (given.empty()) return std::nullopt;
@@ -127,22 +135,27 @@ std::optional<std::string> writeGivenHeaders(const journal::ProgramSource& sourc
 
 }  // namespace
 
-Preset writeCapturedCode(const journal::ProgramSource& source, const std::string& stem, CaptureFolder& folder, Diagnostics& notes) {
+Preset writeCapturedCode(const journal::ProgramSource& source, const std::string& stem, CaptureFolder& folder,
+                         Diagnostics& notes) {
   std::vector<UnitOptions> options;
   for (const journal::SourceUnit& unit : source) options.push_back(optionsOf(unit, notes));
-  const bool shareDefines = std::ranges::count(options, options[0].defines, &UnitOptions::defines) == std::ssize(options);
+  const bool shareDefines =
+      std::ranges::count(options, options[0].defines, &UnitOptions::defines) == std::ssize(options);
   std::vector<std::string> words = options[0].others;
   for (const std::string& define : options[0].defines) {
     if (shareDefines) words.push_back(asOneWord("-D" + define));
   }
 
   Preset preset{.options = joined(words, " ")};
-  preset.source.path = folder.write(folder.reserve(stem + ".cl"), source.size() == 1 ? source[0].text : textOfParts(source, options, shareDefines));
+  preset.source.path = folder.write(folder.reserve(stem + ".cl"),
+                                    source.size() == 1 ? source[0].text : textOfParts(source, options, shareDefines));
   preset.includes = HeaderTree(source).write(stem, folder);
-  if (const std::optional<std::string> given = writeGivenHeaders(source, stem, folder)) preset.includes.insert(preset.includes.begin(), *given);
+  if (const std::optional<std::string> given = writeGivenHeaders(source, stem, folder))
+    preset.includes.insert(preset.includes.begin(), *given);
   // A header that a macro names was not followed, so it is read where the program has it.
   for (const journal::SourceUnit& unit : source) {
-    if (unit.includesByMacro) preset.includes.insert(preset.includes.end(), unit.includeFolders.begin(), unit.includeFolders.end());
+    if (unit.includesByMacro)
+      preset.includes.insert(preset.includes.end(), unit.includeFolders.begin(), unit.includeFolders.end());
   }
   return preset;
 }

@@ -8,6 +8,7 @@
 namespace kiln {
 
 // A preset that has only its source, options and include folders. The files' names start with `stem`.
-Preset writeCapturedCode(const journal::ProgramSource& source, const std::string& stem, CaptureFolder& folder, Diagnostics& notes);
+Preset writeCapturedCode(const journal::ProgramSource& source, const std::string& stem, CaptureFolder& folder,
+                         Diagnostics& notes);
 
 }  // namespace kiln

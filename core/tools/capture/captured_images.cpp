@@ -9,11 +9,13 @@ namespace kiln {
 
 std::optional<CapturedImage> CapturedImage::of(const journal::ImageShape& shape, bool isWritten, bool isReadAsFloats) {
   static const std::map<std::uint32_t, Scalar> kScalars{
-      {CL_UNORM_INT8, Scalar::UChar},   {CL_UNSIGNED_INT8, Scalar::UChar},   {CL_SNORM_INT8, Scalar::Char},   {CL_SIGNED_INT8, Scalar::Char},
-      {CL_UNORM_INT16, Scalar::UShort}, {CL_UNSIGNED_INT16, Scalar::UShort}, {CL_SNORM_INT16, Scalar::Short}, {CL_SIGNED_INT16, Scalar::Short},
-      {CL_UNSIGNED_INT32, Scalar::UInt}, {CL_SIGNED_INT32, Scalar::Int},     {CL_HALF_FLOAT, Scalar::Half},   {CL_FLOAT, Scalar::Float}};
-  static const std::map<std::uint32_t, std::string> kOrders{{CL_R, "R"},       {CL_RG, "RG"}, {CL_RGBA, "RGBA"}, {CL_BGRA, "BGRA"},    {CL_ARGB, "ARGB"},
-                                                            {CL_ABGR, "ABGR"}, {CL_A, "A"},   {CL_RA, "RA"},     {CL_INTENSITY, "I"}, {CL_LUMINANCE, "L"}};
+      {CL_UNORM_INT8, Scalar::UChar},  {CL_UNSIGNED_INT8, Scalar::UChar}, {CL_SNORM_INT8, Scalar::Char},
+      {CL_SIGNED_INT8, Scalar::Char},  {CL_UNORM_INT16, Scalar::UShort},  {CL_UNSIGNED_INT16, Scalar::UShort},
+      {CL_SNORM_INT16, Scalar::Short}, {CL_SIGNED_INT16, Scalar::Short},  {CL_UNSIGNED_INT32, Scalar::UInt},
+      {CL_SIGNED_INT32, Scalar::Int},  {CL_HALF_FLOAT, Scalar::Half},     {CL_FLOAT, Scalar::Float}};
+  static const std::map<std::uint32_t, std::string> kOrders{
+      {CL_R, "R"},       {CL_RG, "RG"}, {CL_RGBA, "RGBA"}, {CL_BGRA, "BGRA"},   {CL_ARGB, "ARGB"},
+      {CL_ABGR, "ABGR"}, {CL_A, "A"},   {CL_RA, "RA"},     {CL_INTENSITY, "I"}, {CL_LUMINANCE, "L"}};
   if (!kScalars.contains(shape.channelType) || !kOrders.contains(shape.channelOrder)) return std::nullopt;
   const Scalar scalar = kScalars.at(shape.channelType);
   const std::string& channels = kOrders.at(shape.channelOrder);
@@ -21,7 +23,8 @@ std::optional<CapturedImage> CapturedImage::of(const journal::ImageShape& shape,
   // Kiln's image would keep the channels that the program's drops.
   if (isWritten && !keepsItsLanes) return std::nullopt;
   const double greatest = std::exp2(8 * sizeOf(scalar) - (isUnsigned(scalar) ? 0 : 1)) - 1;
-  return CapturedImage(Element::tight(scalar, keepsItsLanes ? static_cast<int>(channels.size()) : 4), channels, isReadAsFloats && !isFloat(scalar) ? greatest : 1);
+  return CapturedImage(Element::tight(scalar, keepsItsLanes ? static_cast<int>(channels.size()) : 4), channels,
+                       isReadAsFloats && !isFloat(scalar) ? greatest : 1);
 }
 
 std::string CapturedImage::converted(const std::string& pixels) const {

@@ -20,7 +20,8 @@ public:
   std::string converted(const std::string& pixels) const;
 
 private:
-  CapturedImage(Element format, std::string channels, double opaque) : format_(std::move(format)), channels_(std::move(channels)), opaque_(opaque) {}
+  CapturedImage(Element format, std::string channels, double opaque)
+      : format_(std::move(format)), channels_(std::move(channels)), opaque_(opaque) {}
 
   Element format_;
   std::string channels_;  // as they lie in memory; I fills all four, and L the first three

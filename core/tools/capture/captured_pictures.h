@@ -13,6 +13,7 @@ struct PictureInBuffer {
 };
 
 // Nothing for a list.
-std::optional<PictureInBuffer> pictureIn(std::size_t argument, const journal::Captured& launch, const Kernel& kernel, const Guesses& guesses);
+std::optional<PictureInBuffer> pictureIn(std::size_t argument, const journal::Captured& launch, const Kernel& kernel,
+                                         const Guesses& guesses);
 
 }  // namespace kiln

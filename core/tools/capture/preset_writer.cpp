@@ -19,8 +19,11 @@ RangeText rangeTextOf(const journal::Sizes& sizes) {
 
 std::string descriptionOf(const CapturedLaunch& launch, const std::string& program) {
   const std::size_t number = launch.before.launch;
-  return fmt::format("{} of this kernel in {}, on {}.{}", number > 0 ? fmt::format("Launch {}", number) : "A launch", program, launch.before.device,
-                     launch.after ? "" : " It was not seen to end, so there is no reference.");
+  const std::string which = number > 0 ? fmt::format("Launch {}", number) : "A launch";
+  const std::string origin = fmt::format("{} of this kernel in {}, on {}.", which, program, launch.before.device);
+  if (launch.after) return origin;
+  return origin + (launch.wasRefused ? " The driver refused it" : " It was not seen to end") +
+         ", so there is no reference.";
 }
 
 }  // namespace
@@ -67,14 +70,18 @@ WrittenPreset PresetWriter::write(const CapturedLaunch& launch, const Deadline& 
     preset.kernel = captured.kernel;
     preset.global = rangeTextOf(captured.global);
     preset.local = rangeTextOf(captured.local);
-    if (std::ranges::count(captured.offset, 0) < std::ssize(captured.offset)) preset.offset = rangeTextOf(captured.offset);
-    addCapturedArguments(preset, launch, kernelIn(preset, captured.device, deadline), stem, spool_, *folder_, written.notes);
+    if (std::ranges::count(captured.offset, 0) < std::ssize(captured.offset))
+      preset.offset = rangeTextOf(captured.offset);
+    const Kernel kernel = kernelIn(preset, captured.device, deadline);
+    written.kernel = kernel.where;
+    addCapturedArguments(preset, launch, kernel, stem, spool_, *folder_, written.notes);
     const std::string name = folder_->reserve(stem + ".kiln");
     written.path = folder_->write(name, formatPreset(preset, folder_->path() + "/" + name));
     for (Diagnostic& note : written.notes) note.where = {written.path};
   } catch (const Error& error) {
     if (error.fault() == Fault::Cancelled) throw;
-    written.notes = {{Severity::Warning, error.where(), fmt::format("There is no preset of '{}'. {}", captured.kernel, error.what())}};
+    written.notes = {{Severity::Warning, error.where(),
+                      fmt::format("There is no preset of '{}'. {}", captured.kernel, error.what())}};
   }
   return written;
 }

@@ -9,6 +9,7 @@ namespace kiln {
 struct WrittenPreset {
   std::string path;  // empty if the launch could not be made one
   Diagnostics notes;
+  Location kernel;
 };
 
 class PresetWriter {

@@ -35,27 +35,32 @@ void undefineFirst(Program& program, const Defines& defines, const std::string& 
 
 }  // namespace
 
-journal::Replacement Replacer::replacementFrom(const Preset& preset, const OpenTexts& open, const std::string& device, std::set<std::string>& files) {
-  if (!preset.passes.empty() || preset.source.language != Language::OpenCL) throw Error("Only a lone kernel in OpenCL C can be sent to a program.", {preset.source.path});
+journal::Replacement Replacer::replacementFrom(const EditedKernel& edited, std::set<std::string>& files) {
+  const Preset& preset = edited.preset;
+  if (!preset.passes.empty() || preset.source.language != Language::OpenCL)
+    throw Error("Only a lone kernel in OpenCL C can be sent to a program.", {preset.source.path});
   BuildSettings settings{preset.defines, preset.includes};
   RangeText local = preset.local;
-  const auto tuning = device.empty() ? preset.devices.begin() : preset.devices.find(device);
+  const auto tuning = edited.device.empty() ? preset.devices.begin() : preset.devices.find(edited.device);
   if (tuning != preset.devices.end()) {
     for (const auto& [name, value] : tuning->second.defines) settings.defines[name] = value;
     if (tuning->second.local.contains(preset.kernel)) local = tuning->second.local.at(preset.kernel);
   }
-  Assembly assembly = assembleAsFarAsFound(preset.source, settings, open);
+  Assembly assembly = assembleAsFarAsFound(preset.source, settings, edited.open);
   files.merge(assembly.files);
   undefineFirst(assembly.program, settings.defines, preset.source.path);
   versions_.push_back(assembly.program);
-  journal::Replacement replacement{static_cast<int>(versions_.size()), assembly.program.text, plainSizesOf(preset.global, settings.defines), plainSizesOf(local, settings.defines)};
+  journal::Replacement replacement{static_cast<int>(versions_.size()), assembly.program.text,
+                                   plainSizesOf(preset.global, settings.defines),
+                                   plainSizesOf(local, settings.defines)};
   if (!replacement.local.empty() && !replacement.global.empty()) replacement.local.resize(replacement.global.size(), 1);
+  replacement.onlyFor = edited.onlyFor;
   return replacement;
 }
 
-void Replacer::send(const std::string& kernel, const Preset& preset, const OpenTexts& open, const std::string& device) {
+void Replacer::send(const EditedKernel& edited) {
   std::set<std::string> files;
-  spool_.setReplacement(kernel, replacementFrom(preset, open, device, files));
+  spool_.setReplacement(edited.name, replacementFrom(edited, files));
 }
 
 void Replacer::sendFile(const std::string& kernel, Followed& followed) {
@@ -68,7 +73,7 @@ void Replacer::sendFile(const std::string& kernel, Followed& followed) {
   };
   try {
     std::set<std::string> files;
-    replacement = replacementFrom(loadPreset(followed.file), {}, "", files);
+    replacement = replacementFrom({kernel, loadPreset(followed.file)}, files);
     for (const std::string& file : files) followed.stamps.try_emplace(absolutePath(file), journal::stampOf(file));
   } catch (const Error&) {
     publish();  // or the program would wait for it
@@ -88,7 +93,8 @@ Diagnostics Replacer::sendChanges() {
     try {
       if (std::ranges::any_of(followed.stamps, isStale)) sendFile(kernel, followed);
     } catch (const Error& error) {
-      problems.push_back({Severity::Warning, error.where(), fmt::format("{} The last good '{}' stays.", error.what(), kernel)});
+      problems.push_back(
+          {Severity::Warning, error.where(), fmt::format("{} The last good '{}' stays.", error.what(), kernel)});
     }
   }
   return problems;
@@ -104,15 +110,23 @@ std::vector<std::string> Replacer::followedKernels() const {
 Diagnostics Replacer::explain(const journal::Remark& remark) const {
   const Program& program = versions_.at(remark.version - 1);
   const Location file{program.locate(0, 0).file};
-  if (remark.what == journal::Happening::Replaced) return {{Severity::Note, file, fmt::format("The program now runs this '{}'.", remark.kernel)}};
+  if (remark.what == journal::Happening::Replaced)
+    return {{Severity::Note, file, fmt::format("The program now runs this '{}'.", remark.kernel)}};
+  if (remark.what == journal::Happening::ReplacesSeveral)
+    return {
+        {Severity::Warning, file,
+         fmt::format("The program builds '{}' from several different texts, and this one takes the place of them all.",
+                     remark.kernel)}};
   Diagnostics said;
   std::string cause = remark.detail;
-  if (remark.what == journal::Happening::ReplacementIsRefused) cause = "the driver refuses its launch, with the error " + remark.detail;
+  if (remark.what == journal::Happening::ReplacementIsRefused)
+    cause = "the driver refuses its launch, with the error " + remark.detail;
   if (remark.what == journal::Happening::ReplacementDoesNotBuild) {
     said = mergeDiagnostics({}, {.log = remark.detail}, program);
     cause = "it does not build with the program's options";
   }
-  const char* kept = remark.what == journal::Happening::ReplacementIsRefused ? "The program's own runs." : "The last good one stays.";
+  const char* kept =
+      remark.what == journal::Happening::ReplacementIsRefused ? "The program's own runs." : "The last good one stays.";
   said.push_back({Severity::Warning, file, fmt::format("This '{}' is not taken: {}. {}", remark.kernel, cause, kept)});
   return said;
 }

@@ -6,13 +6,21 @@
 
 namespace kiln {
 
+// The program's own options stay. The preset's defines are put over them, and its local size is taken.
+struct EditedKernel {
+  std::string name;
+  Preset preset;
+  OpenTexts open;
+  std::string device;  // picks among the preset's tuned results
+  journal::SourceKey onlyFor = 0;
+};
+
 class Replacer {
 public:
   explicit Replacer(journal::Spool spool) : spool_(std::move(spool)) {}
 
-  // The program's own options stay. The preset's defines are put over them, and its local size is taken. `device` picks
-  // among its tuned results. Throws if the code cannot be read.
-  void send(const std::string& kernel, const Preset& preset, const OpenTexts& open, const std::string& device);
+  // Throws if the code cannot be read.
+  void send(const EditedKernel& edited);
   // The same for a source or a preset on disk, now and whenever it changes.
   void follow(const std::string& kernel, const std::string& file);
   // Returns why a file that has changed could not be sent.
@@ -28,7 +36,7 @@ private:
     std::map<std::string, std::int64_t> stamps;
   };
 
-  journal::Replacement replacementFrom(const Preset& preset, const OpenTexts& open, const std::string& device, std::set<std::string>& files);
+  journal::Replacement replacementFrom(const EditedKernel& edited, std::set<std::string>& files);
   void sendFile(const std::string& kernel, Followed& followed);
 
   journal::Spool spool_;

@@ -14,7 +14,8 @@ nlohmann::json eventOf(const TracedCommand& command, std::int64_t origin) {
   const auto microseconds = [](std::int64_t nanoseconds) { return static_cast<double>(nanoseconds) / 1000; };
   nlohmann::json details = nlohmann::json::object();
   if (queued.kind != journal::CommandKind::Build) details["bytes"] = queued.bytes;
-  if (queued.kind == journal::CommandKind::Launch) details.update({{"launch", command.launch}, {"global", queued.global}, {"local", queued.local}});
+  if (queued.kind == journal::CommandKind::Launch)
+    details.update({{"launch", command.launch}, {"global", queued.global}, {"local", queued.local}});
   if (!command.finished) details["unfinished"] = true;
   if (command.finished && command.finished->wasRefused) details["refused"] = true;
   return {{"name", queued.name},
@@ -29,7 +30,7 @@ nlohmann::json eventOf(const TracedCommand& command, std::int64_t origin) {
 
 }  // namespace
 
-void Trace::add(const journal::Queued& queued) {
+void CommandTrace::add(const journal::Queued& queued) {
   Open& open = open_[queued.id] = {{queued}};
   if (queued.kind == journal::CommandKind::Launch) {
     KernelTotal& kernel = kernels_[queued.name];
@@ -46,15 +47,18 @@ void Trace::add(const journal::Queued& queued) {
   commands_.push_back(open.command);
 }
 
-void Trace::add(const journal::Finished& finished) {
+void CommandTrace::add(const journal::Finished& finished) {
   const auto node = open_.extract(finished.id);
   if (node.empty()) return;
   const auto& [command, place] = node.mapped();
   if (place) commands_[*place].finished = finished;
-  if (command.queued.kind == journal::CommandKind::Launch) kernels_[command.queued.name].time += std::chrono::nanoseconds(finished.end - finished.start);
+  if (command.queued.kind != journal::CommandKind::Launch) return;
+  KernelTotal& kernel = kernels_[command.queued.name];
+  kernel.time += std::chrono::nanoseconds(finished.end - finished.start);
+  ++kernel.ended;
 }
 
-std::vector<KernelTotal> Trace::kernels() const {
+std::vector<KernelTotal> CommandTrace::kernels() const {
   std::vector<KernelTotal> all;
   all.reserve(kernels_.size());
   for (const auto& [name, kernel] : kernels_) all.push_back(kernel);
@@ -62,7 +66,7 @@ std::vector<KernelTotal> Trace::kernels() const {
   return all;
 }
 
-std::vector<TracedCommand> Trace::unfinishedLaunches() const {
+std::vector<TracedCommand> CommandTrace::unfinishedLaunches() const {
   std::vector<TracedCommand> launches;
   for (const auto& [id, open] : open_) {
     if (open.command.queued.kind == journal::CommandKind::Launch) launches.push_back(open.command);
@@ -71,8 +75,9 @@ std::vector<TracedCommand> Trace::unfinishedLaunches() const {
   return launches;
 }
 
-std::string Trace::json() const {
-  const std::int64_t origin = commands_.empty() ? 0 : std::ranges::min_element(commands_, {}, &TracedCommand::start)->start();
+std::string CommandTrace::json() const {
+  const std::int64_t origin =
+      commands_.empty() ? 0 : std::ranges::min_element(commands_, {}, &TracedCommand::start)->start();
   std::string text = R"({"displayTimeUnit": "ms", "traceEvents": [)";
   // One at a time, since a tree of them all would take gigabytes.
   for (const TracedCommand& command : commands_) {
@@ -86,7 +91,8 @@ std::string describeRanges(const KernelTotal& kernel) {
   const auto& [global, local] = *kernel.ranges.rbegin();
   const std::string largest = describe(global) + (local.empty() ? "" : " in " + describe(local));
   if (kernel.ranges.size() == 1) return largest;
-  return largest + ", and " + std::to_string(kernel.ranges.size() - 1) + (kernel.ranges.size() == kMostRanges ? " or more" : " more");
+  return largest + ", and " + std::to_string(kernel.ranges.size() - 1) +
+         (kernel.ranges.size() == kMostRanges ? " or more" : " more");
 }
 
 }  // namespace kiln

@@ -23,11 +23,12 @@ struct KernelTotal {
   std::string name;
   std::size_t launches = 0;
   Milliseconds time{};
-  std::size_t bytes = 0;  // of the buffers and images of all its launches
+  std::size_t ended = 0;                     // the launches that `time` is of
+  std::size_t bytes = 0;                     // of the buffers and images of all its launches
   std::set<std::pair<Range, Range>> ranges;  // global and local; only the first few
 };
 
-class Trace {
+class CommandTrace {
 public:
   // Beyond so many, commands are only added up.
   static constexpr std::size_t kMostCommands = 1'000'000;

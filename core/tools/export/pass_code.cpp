@@ -169,7 +169,9 @@ private:
     const std::string name = scope.take(argument.name);
     blanks["name"] = name;
     if (const auto* value = std::get_if<ValueArgument>(&bound)) {
-      const ValueCode declaration = valueCode(draft_, scope, name, argument.element, *value, place);
+      const bool isNullPointer = argument.kind == ArgumentKind::Buffer && !value->byPointer;
+      const Element element = isNullPointer ? Element::tight(Scalar::ULong) : argument.element;
+      const ValueCode declaration = valueCode(draft_, scope, name, element, *value, place);
       timed = declaration.usesMoment;
       body += declaration.text;
       if (value->byPointer) {

@@ -59,6 +59,16 @@ TEST(CudaRefusals, NameCalls) {
   });
 }
 
+TEST(CudaRefusals, NameWhatWouldLieElsewhereInMemory) {
+  expectRefused({
+      {"struct S { int a[4]; int* top; __device__ S() : top(a) {} };", "S s; *p = *s.top;", 1, "into its own object"},
+      {"struct S { int a[4]; int* top; __device__ S() { top = &a[1]; } };", "S s; *p = *s.top;", 1,
+       "into its own object"},
+      {"_Pragma(\"pack(2)\") struct S { char c; int i; };", "*p = s->i;", 2, "'S' under #pragma pack(2)",
+       "float* p, S* s"},
+  });
+}
+
 TEST(CudaRefusals, NamePointers) {
   expectRefused({
       {"", "__shared__ float s[4]; float* q = p; if (*p) q = s; *q = 1;", 3, "'q', which may point into more than"},
