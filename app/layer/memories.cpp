@@ -3,14 +3,35 @@
 namespace kiln::layer {
 namespace {
 
-using Memories = Known<cl_mem, std::size_t>;
+// A driver may tell of a memory's end only after it has given the handle to another. So each handle counts its lives.
+struct MemoryFacts {
+  std::size_t bytes = 0;
+  int lives = 0;
+};
+
+struct Memories {
+  std::mutex mutex;
+  std::map<cl_mem, MemoryFacts> byHandle;
+};
+
 using Samplers = Known<cl_sampler, journal::Sampler>;
 
-void CL_CALLBACK forgetMemory(cl_mem memory, void* /*unused*/) { lasting<Memories>().forget(memory); }
+void CL_CALLBACK forgetMemory(cl_mem memory, void* /*unused*/) {
+  auto& memories = lasting<Memories>();
+  const std::scoped_lock lock(memories.mutex);
+  if (--memories.byHandle[memory].lives <= 0) memories.byHandle.erase(memory);
+}
+
+void rememberMemory(cl_mem memory, std::size_t bytes) {
+  auto& memories = lasting<Memories>();
+  const std::scoped_lock lock(memories.mutex);
+  MemoryFacts& facts = memories.byHandle[memory];
+  facts = {bytes, facts.lives + 1};
+}
 
 cl_mem noted(cl_mem memory) {
   if (memory == nullptr) return memory;
-  lasting<Memories>().set(memory, infoOf<std::size_t>(driver().clGetMemObjectInfo, memory, CL_MEM_SIZE));
+  rememberMemory(memory, infoOf<std::size_t>(driver().clGetMemObjectInfo, memory, CL_MEM_SIZE));
   driver().clSetMemObjectDestructorCallback(memory, forgetMemory, nullptr);
   return memory;
 }
@@ -40,7 +61,13 @@ cl_int CL_API_CALL releaseSampler(cl_sampler sampler) {
 
 }  // namespace
 
-std::optional<std::size_t> sizeOfMemory(cl_mem handle) { return lasting<Memories>().find(handle); }
+std::optional<std::size_t> sizeOfMemory(cl_mem handle) {
+  auto& memories = lasting<Memories>();
+  const std::scoped_lock lock(memories.mutex);
+  const auto found = memories.byHandle.find(handle);
+  return found == memories.byHandle.end() ? std::nullopt : std::optional(found->second.bytes);
+}
+
 std::optional<journal::Sampler> samplerAt(cl_sampler handle) { return lasting<Samplers>().find(handle); }
 
 void hookMemories(cl_icd_dispatch& own) {

@@ -81,8 +81,10 @@ std::string Output::freshName(const std::string& wanted) {
 void Output::support(const std::string& code, const Site& site) {
   for (const std::string& word : wordsIn(code)) {
     std::string space;
-    const std::size_t at =
-        word.starts_with("kiln_") ? library_.find(" " + withoutSpaceSuffix(word, space) + "(") : std::string::npos;
+    if (!word.starts_with("kiln_")) continue;
+    std::size_t at = library_.find(" " + withoutSpaceSuffix(word, space) + "(");
+    // Some are written out for each memory.
+    if (at == std::string::npos) at = library_.find(" " + word + "(");
     if (at == std::string::npos || word == site.item.name) continue;
     Item*& item = itemsByText_[word];
     if (item == nullptr) {

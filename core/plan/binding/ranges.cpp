@@ -246,7 +246,9 @@ const Range& itemsOf(Binder& binder, PassState& pass) {
 std::size_t largestGroup(const PassState& pass, const DeviceInfo& device) {
   const std::vector<DriverKernel>& built = pass.unit->driverKernels;
   const auto kernel = std::ranges::find(built, pass.kernel->name, &DriverKernel::name);
-  const bool driverHasSaid = kernel != built.end() && kernel->maxWorkGroup > 0;
+  // NVIDIA gives 256 as every kernel's limit, yet runs as many items as its registers allow.
+  const bool driverHasSaid = kernel != built.end() && kernel->maxWorkGroup > 0 &&
+                             !(device.vendor.starts_with("NVIDIA") && kernel->maxWorkGroup == 256);
   const std::size_t most = driverHasSaid ? kernel->maxWorkGroup : device.maxWorkGroup;
   // The translation has room for the lanes of CUDA's largest block.
   constexpr std::size_t kLargestBlock = 1024;
