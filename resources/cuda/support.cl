@@ -64,9 +64,9 @@ float kiln_atomic_add_float_local(volatile local float* sum, float value) { retu
 // NVIDIA's own instruction is far quicker where many threads meet. A guarded run, which has KILN_RUN, cannot check it.
 float kiln_atomic_add_float_global(volatile global float* sum, float value) {
 #if defined(__NV_CL_C_VERSION) && !defined(KILN_RUN)
-  float old;
-  __asm__ volatile("atom.global.add.f32 %0, [%1], %2;" : "=f"(old) : "l"(sum), "f"(value) : "memory");
-  if (true) return old;  // and Kiln still reads on, to see that the sum is written
+  uint old;
+  __asm__ volatile("atom.global.add.f32 %0, [%1], %2;" : "=r"(old) : "l"(sum), "r"(as_uint(value)) : "memory");
+  if (true) return as_float(old);  // and Kiln still reads on, to see that the sum is written
 #endif
   return kiln_add_by_swaps_global(sum, value);
 }
