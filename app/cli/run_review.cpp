@@ -114,8 +114,16 @@ Exit RunReview::conclude(const Deadline& deadline) {
     if (output != nullptr && output->written)
       remarkOn(*output, engine_.worker(deadline).read(output->name, deadline).array, deadline);
   } catch (const Error& error) {
-    // The result has been written, and stands.
-    print({{Severity::Note, {}, std::string("Kiln could not look further into the result. ") + error.what()}});
+    // The result has been written, so the exit code stays.
+    if (error.fault() == Fault::Crash) {
+      print({{Severity::Warning,
+              {},
+              std::string("The driver crashed after the run, as it does when a kernel writes outside its buffers. "
+                          "Check the kernel with kiln-cli debug. ") +
+                  error.what()}});
+    } else {
+      print({{Severity::Note, {}, std::string("Kiln could not look further into the result. ") + error.what()}});
+    }
   }
   if (framesToOverrun_)
     nameFaultyLines(engine_, replayOf(flags_, plan_, *framesToOverrun_), Severity::Warning, deadline);

@@ -74,6 +74,8 @@ public:
         command_(newCommand(journal::CommandKind::Launch, facts_->name, queue)) {}
 
   cl_int run(cl_event* wanted) {
+    // Not after the launch, when it would keep a processor from the threads of a CPU driver as they wake.
+    collectFinished();
     const std::shared_ptr<Snapshot> snapshot = snapshotIfWanted();
     // Waiting for what the program has yet to set would wait for ever.
     const bool mayWait = snapshot && !hasOpenUserEvents();
@@ -95,7 +97,6 @@ public:
     } else {
       follow(command_, event, wanted, snapshot ? std::function([snapshot] { snapshot->storeAfter(); }) : nullptr);
     }
-    collectFinished();
     return status;
   }
 

@@ -15,7 +15,7 @@ namespace {
 
 struct TracedFilter {
   const char* name;
-  int frames;  // enough for a second or two on a CPU
+  int frames;  // at 1280×720: about two seconds on two cores
 };
 
 double secondsToRun(QStringList command) {
@@ -29,36 +29,39 @@ double secondsToRun(QStringList command) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-QStringList ffmpegWith(const TracedFilter& filter) {
+QStringList ffmpegWith(const char* filter, const char* size, int frames) {
   return QProcess::splitCommand(QString::fromStdString(fmt::format(
-      "ffmpeg -v error -init_hw_device opencl=cl:,device_type=cpu -filter_hw_device cl -f lavfi -i testsrc2=s=320x240 "
+      "ffmpeg -v error -init_hw_device opencl=cl:,device_type=cpu -filter_hw_device cl -f lavfi -i testsrc2=s={} "
       "-frames:v {} -vf format=yuv420p,hwupload,{},hwdownload,format=yuv420p -f null -",
-      filter.frames, filter.name)));
+      size, frames, filter)));
 }
 
-void timeTracing(const Flags& flags) {
+double tracedOverPlain(const QStringList& plain) {
   constexpr int kPairs = 7;
   const QTemporaryDir folder;
   const QStringList tracer{
       QString::fromStdString(programFolder()) + "/kiln-cli", "capture", "--count", "0", "-o", folder.path(), "--"};
-  if (!flags.json) fmt::print("{:28}{:>10}{:>10}\n", "", "plain s", "traced");
+  secondsToRun(plain);  // so that the driver has its build in its cache
+  std::vector<double> ratios;
+  for (int pair = 0; pair < kPairs; ++pair) {
+    const double plainSeconds = secondsToRun(plain);
+    ratios.push_back(secondsToRun(tracer + plain) / plainSeconds);
+  }
+  return medianOf(ratios).value;
+}
+
+void timeTracing(const Flags& flags) {
+  constexpr int kSmallFramesInALargeOne = 12;
+  if (!flags.json) fmt::print("{:28}{:>10}{:>10}\n", "traced over plain", "1280x720", "320x240");
   nlohmann::json report;
-  for (const TracedFilter& filter : {TracedFilter{"unsharp_opencl", 150},
-                                     {"sobel_opencl", 120},
-                                     {"avgblur_opencl=3", 100},
-                                     {"nlmeans_opencl=r=5:p=3", 25}}) {
-    const QStringList plain = ffmpegWith(filter);
-    secondsToRun(plain);  // so that the driver has its build in its cache
-    std::vector<double> times;
-    std::vector<double> ratios;
-    for (int pair = 0; pair < kPairs; ++pair) {
-      times.push_back(secondsToRun(plain));
-      ratios.push_back(secondsToRun(tracer + plain) / times.back());
-    }
-    const double seconds = medianOf(times).value;
-    const double ratio = medianOf(ratios).value;
-    report[filter.name] = {{"plain_seconds", seconds}, {"traced_ratio", ratio}};
-    if (!flags.json) fmt::print("{:28}{:10.2f}{:9.3f}x\n", filter.name, seconds, ratio);
+  for (const auto& [name, frames] : {TracedFilter{"unsharp_opencl", 30},
+                                     {"sobel_opencl", 25},
+                                     {"avgblur_opencl=3", 20},
+                                     {"nlmeans_opencl=r=5:p=3", 4}}) {
+    const double large = tracedOverPlain(ffmpegWith(name, "1280x720", frames));
+    const double small = tracedOverPlain(ffmpegWith(name, "320x240", frames * kSmallFramesInALargeOne));
+    report[name] = {{"ratio_at_1280x720", large}, {"ratio_at_320x240", small}};
+    if (!flags.json) fmt::print("{:28}{:10.3f}{:10.3f}\n", name, large, small);
   }
   if (flags.json) fmt::print("{}\n", report.dump(2));
 }

@@ -8,8 +8,6 @@
 
 namespace kiln::journal {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Queued, id, kind, name, process, queue, time, bytes, global, local)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finished, id, start, end, wasRefused)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceUnit, text, options, includeFolders, headers, givenHeaders, includesByMacro)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageShape, channelOrder, channelType, sides)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Memory, bytes, image, overlapsAnother)

@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "core/base/journal/encoding.h"
+#include "core/base/journal/packing.h"
 
 namespace kiln::journal {
 namespace {
@@ -39,11 +40,33 @@ std::shared_ptr<Counters> mapCounters(const std::string& folder) {
   return {static_cast<Counters*>(mapped), [](Counters* counters) { munmap(counters, sizeof(Counters)); }};
 }
 
+template <class Contents>
+std::string encodeRecord(const Contents& contents) {
+  if constexpr (std::is_same_v<Contents, Queued>) {
+    return pack(contents);
+  } else if constexpr (std::is_same_v<Contents, Finished>) {
+    return std::string(rawBytesOf(contents));
+  } else {
+    return cborOf(contents);
+  }
+}
+
+template <class Contents>
+std::optional<Record> decodeRecord(std::string_view bytes) {
+  if constexpr (std::is_same_v<Contents, Queued>) {
+    return unpackQueued(bytes);
+  } else if constexpr (std::is_same_v<Contents, Finished>) {
+    return fromRawBytes<Finished>(bytes);
+  } else {
+    return fromCbor<Contents>(bytes);
+  }
+}
+
 template <std::size_t kKind = 0>
 std::optional<Record> recordOf(std::size_t kind, std::string_view bytes) {
   if constexpr (kKind < std::variant_size_v<Record>) {
-    if (kind != kKind) return recordOf<kKind + 1>(kind, bytes);
-    if (auto record = fromCbor<std::variant_alternative_t<kKind, Record>>(bytes)) return std::move(*record);
+    return kind == kKind ? decodeRecord<std::variant_alternative_t<kKind, Record>>(bytes)
+                         : recordOf<kKind + 1>(kind, bytes);
   }
   return std::nullopt;
 }
@@ -97,9 +120,9 @@ std::optional<Spool> Spool::open(const std::string& folder) {
 }
 
 void Spool::append(const Record& record) const {
-  std::string bytes = std::visit([](const auto& contents) { return cborOf(contents); }, record);
+  std::string bytes = std::visit([](const auto& contents) { return encodeRecord(contents); }, record);
   const Frame frame{static_cast<std::uint32_t>(bytes.size()), static_cast<std::uint32_t>(record.index())};
-  bytes.insert(0, reinterpret_cast<const char*>(&frame), sizeof(frame));
+  bytes.insert(0, rawBytesOf(frame));
   // One write, so that the records of several processes do not mingle.
   appendTo(folder_ + "/journal", bytes);
 }

@@ -1,5 +1,8 @@
 #include "core/tools/capture/trace.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
@@ -9,23 +12,22 @@ namespace {
 
 constexpr std::size_t kMostRanges = 100;
 
-nlohmann::json eventOf(const TracedCommand& command, std::int64_t origin) {
+// By hand, since a tree for each of a million events would take longer than many a program.
+std::string eventOf(const TracedCommand& command, std::int64_t origin) {
   const journal::Queued& queued = command.queued;
   const auto microseconds = [](std::int64_t nanoseconds) { return static_cast<double>(nanoseconds) / 1000; };
-  nlohmann::json details = nlohmann::json::object();
-  if (queued.kind != journal::CommandKind::Build) details["bytes"] = queued.bytes;
+  std::vector<std::string> details;
+  if (queued.kind != journal::CommandKind::Build) details.push_back(fmt::format(R"("bytes":{})", queued.bytes));
   if (queued.kind == journal::CommandKind::Launch)
-    details.update({{"launch", command.launch}, {"global", queued.global}, {"local", queued.local}});
-  if (!command.finished) details["unfinished"] = true;
-  if (command.finished && command.finished->wasRefused) details["refused"] = true;
-  return {{"name", queued.name},
-          {"cat", std::array{"launch", "transfer", "build"}.at(static_cast<std::size_t>(queued.kind))},
-          {"ph", "X"},
-          {"ts", microseconds(command.start() - origin)},
-          {"dur", microseconds(command.end() - command.start())},
-          {"pid", queued.process},
-          {"tid", queued.queue},
-          {"args", details}};
+    details.push_back(
+        fmt::format(R"("launch":{},"global":{},"local":{})", command.launch, queued.global, queued.local));
+  if (!command.finished) details.emplace_back(R"("unfinished":true)");
+  if (command.finished && command.finished->wasRefused) details.emplace_back(R"("refused":true)");
+  const std::string name = nlohmann::json(queued.name).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  const char* category = std::array{"launch", "transfer", "build"}.at(static_cast<std::size_t>(queued.kind));
+  return fmt::format(R"({{"name":{},"cat":"{}","ph":"X","ts":{},"dur":{},"pid":{},"tid":{},"args":{{{}}}}})", name,
+                     category, microseconds(command.start() - origin), microseconds(command.end() - command.start()),
+                     queued.process, queued.queue, fmt::join(details, ","));
 }
 
 }  // namespace
@@ -79,10 +81,9 @@ std::string CommandTrace::json() const {
   const std::int64_t origin =
       commands_.empty() ? 0 : std::ranges::min_element(commands_, {}, &TracedCommand::start)->start();
   std::string text = R"({"displayTimeUnit": "ms", "traceEvents": [)";
-  // One at a time, since a tree of them all would take gigabytes.
   for (const TracedCommand& command : commands_) {
     text += &command == commands_.data() ? "\n" : ",\n";
-    text += eventOf(command, origin).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    text += eventOf(command, origin);
   }
   return text + "\n]}\n";
 }
