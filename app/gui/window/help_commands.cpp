@@ -15,6 +15,7 @@ void addHelpCommands(QMenu& menu, QWidget* window) {
   addPage("&Getting Started", "getting-started.md", Qt::Key_F1);
   addPage("&How Do I…", "how-do-i.md");
   addPage("A&rguments and //@ Comments", "arguments.md");
+  addPage("&Capturing from a Program", "capture.md");
   addPage("From G&LSL", "glsl.md");
   addPage("The &Window and Its Shortcuts", "window.md");
   menu.addSeparator();
