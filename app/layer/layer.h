@@ -22,7 +22,7 @@ void remark(const journal::Remark& remark);
 template <class Value, class Ask, class... Subject>
 Value infoOf(Ask ask, Subject... subject) {
   Value value{};
-  ask(subject..., sizeof(Value), &value, nullptr);
+  ask(subject..., sizeof(Value), static_cast<void*>(&value), nullptr);
   return value;
 }
 

@@ -107,7 +107,7 @@ KernelHandle kernelIn(const ProgramHandle& program, const std::string& name) {
 
 // Some drivers tell the types only of a program that was built to that end.
 Signature ownSignatureOf(cl_kernel kernel, const KernelFacts& facts, Builder builder) {
-  const Signature told = signatureOf(kernel);
+  Signature told = signatureOf(kernel);
   if (told.empty() || !told[0].empty() || facts.program->source.empty()) return told;
   const KernelHandle rebuilt = kernelIn(builder.build(facts.program->source), facts.name);
   return rebuilt ? signatureOf(rebuilt.get()) : told;

@@ -3,6 +3,7 @@
 #include <QDesktopServices>
 #include <QScrollBar>
 #include <QSplitter>
+#include <QTextBlock>
 
 #include "app/gui/capture/capture_dialog.h"
 #include "app/gui/capture/kernel_table.h"

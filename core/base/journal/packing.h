@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <optional>
 
 #include "core/base/journal/records.h"
@@ -32,7 +31,7 @@ std::string_view rawBytesOf(const Plain& value) {
 template <class Plain>
 Plain fromRawBytes(std::string_view bytes) {
   Plain value;
-  std::memcpy(&value, bytes.data(), std::min(bytes.size(), sizeof(value)));
+  bytes.copy(reinterpret_cast<char*>(&value), sizeof(value));
   return value;
 }
 

@@ -94,7 +94,7 @@ std::optional<std::string> bytesOf(const std::string& path) {
 bool store(const std::string& path, std::string_view bytes) {
   const std::string partial = path + "." + std::to_string(gettid()) + ".partial";
   std::ofstream file(partial, std::ios::binary);
-  file.write(bytes.data(), std::ssize(bytes));
+  file << bytes;
   file.close();
   if (file && rename(partial.c_str(), path.c_str()) == 0) return true;
   unlink(partial.c_str());

@@ -20,7 +20,7 @@ RangeText rangeTextOf(const journal::Sizes& sizes) {
 std::string descriptionOf(const CapturedLaunch& launch, const std::string& program) {
   const std::size_t number = launch.before.launch;
   const std::string which = number > 0 ? fmt::format("Launch {}", number) : "A launch";
-  const std::string origin = fmt::format("{} of this kernel in {}, on {}.", which, program, launch.before.device);
+  std::string origin = fmt::format("{} of this kernel in {}, on {}.", which, program, launch.before.device);
   if (launch.after) return origin;
   return origin + (launch.wasRefused ? " The driver refused it" : " It was not seen to end") +
          ", so there is no reference.";

@@ -90,7 +90,7 @@ std::string CommandTrace::json() const {
 
 std::string describeRanges(const KernelTotal& kernel) {
   const auto& [global, local] = *kernel.ranges.rbegin();
-  const std::string largest = describe(global) + (local.empty() ? "" : " in " + describe(local));
+  std::string largest = describe(global) + (local.empty() ? "" : " in " + describe(local));
   if (kernel.ranges.size() == 1) return largest;
   return largest + ", and " + std::to_string(kernel.ranges.size() - 1) +
          (kernel.ranges.size() == kMostRanges ? " or more" : " more");
