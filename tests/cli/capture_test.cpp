@@ -135,6 +135,7 @@ kernel void k(global float* out, Look look, float nothing, float most, global co
 queue.finish()
 )");
   EXPECT_THAT(resultOf("k", "--show out"), ElementsAre(9, 9, 9, 1318.5, 1321.5, 9));
+  EXPECT_THAT(resultOf("k", "--show out --set mask.values=0,0,0,1,2,0"), ElementsAre(9, 9, 9, 319.5, 323.5, 9));
   const Outcome others = runShell(R"(set -e; export XDG_CONFIG_HOME=$PWD
     kiln-cli debug capture/k.kiln --on-device --device pocl
     kiln-cli export capture/k.kiln --to python -o exported && /usr/bin/python3 exported/main.py --device Portable)",

@@ -49,7 +49,9 @@ ArgumentRow::ArgumentRow(PresetEdits& edits, InputChooser& inputs, BoundRow boun
       break;
     case ArgumentKind::Sampler: addSamplerEditor(); break;
     case ArgumentKind::Unsupported:
-      if (argument().settings.count) lines_->addWidget(keyField("count", &Settings::count, "0 for a null pointer"));
+      if (argument().settings.null)
+        lines_->addWidget(
+            pushButton("Give it memory", "In place of the null pointer.", [this] { setKey("null", "false"); }));
       break;
   }
   addOffers();
@@ -90,9 +92,9 @@ void ArgumentRow::setKey(const std::string& key, const std::string& text) const 
 void ArgumentRow::reset() const {
   edits_.edit("Reset " + qt(argument().name), [&](Preset& preset) {
     if (!isMemory()) unset(preset, bound_.target);
-    for (const char* key :
-         {"role", "control", "min", "max", "step", "file", "size", "count", "format", "layout", "transposed", "keep",
-          "from", "filter", "address", "normalized", "expect", "reference", "tolerance"})
+    for (const char* key : {"role",    "control",    "min",    "max",        "step",      "file", "size",
+                            "count",   "format",     "layout", "transposed", "keep",      "from", "filter",
+                            "address", "normalized", "expect", "reference",  "tolerance", "null"})
       unset(preset, bound_.target + "." + key);
   });
 }

@@ -80,18 +80,20 @@ private:
     });
   }
 
-  // OpenCL has no empty buffer, so a count of 0 stands for a null pointer.
+  // Contents outrank a null that is said with them or before them, so that a file can be given to such an argument.
   bool isSaidToBeNull() const {
-    bool isNull = false;
+    const bool isField = std::ranges::count(argument_.element.fields, "null", &Field::name) > 0;
+    if (argument_.kind != ArgumentKind::Buffer || (isField && argument_.usage.onlyFirst)) return false;
+    Settings said;
     for (const Assignments* layer : {&comment_, &binder_.preset.args, &std::as_const(pass_.said.args)}) {
-      const auto count = layer->find(argument_.name + ".count");
-      if (count != layer->end()) {
-        isNull = count->second.text == "0";
-      } else if (saysMemory(*layer, argument_)) {
-        isNull = false;
+      const auto null = layer->find(argument_.name + ".null");
+      if (saysMemory(*layer, argument_)) {
+        said.null = false;
+      } else if (null != layer->end()) {
+        binder_.problems.attempt([&] { addLayer(said, {*null}, argument_.name, ArgumentKind::Buffer); });
       }
     }
-    return isNull && argument_.kind == ArgumentKind::Buffer;
+    return said.null == true;
   }
 
   // It takes a buffer's keys, but has nothing to bind.
@@ -104,7 +106,7 @@ private:
     slot.isNullPointer = true;
     slot.role = Role::Input;
     slot.origin = Origin::Said;
-    slot.reason = "its count is 0, so it is a null pointer";
+    slot.reason = "it is set to be a null pointer";
   }
 
   bool passesOneValue() const {

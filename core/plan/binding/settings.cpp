@@ -17,8 +17,8 @@ std::vector<std::string> keysFor(ArgumentKind kind) {
   switch (kind) {
     case ArgumentKind::Value: return {"value", "min", "max", "step", "choices", "control", "role"};
     case ArgumentKind::Buffer:
-      return {"value",  "role",       "file", "values", "fill",   "size",      "count",
-              "layout", "transposed", "keep", "from",   "expect", "reference", "tolerance"};
+      return {"value",      "role", "file", "values", "fill",      "size",      "count", "layout",
+              "transposed", "keep", "from", "expect", "reference", "tolerance", "null"};
     case ArgumentKind::Image:
       return {"value",  "role", "file", "values", "fill",      "size",     "count",
               "format", "keep", "from", "expect", "reference", "tolerance"};
@@ -79,6 +79,7 @@ void readKey(Settings& settings, const std::string& key, const std::string& path
   if (key == "filter") readWord(settings.filter, path, said);
   if (key == "address") readWord(settings.address, path, said);
   if (key == "transposed") settings.transposed = readSwitch(path, said);
+  if (key == "null") settings.null = readSwitch(path, said);
   if (key == "keep") settings.keep = readSwitch(path, said);
   if (key == "normalized") settings.normalized = readSwitch(path, said);
   if (key == "format") settings.format = readFormat(path, said);

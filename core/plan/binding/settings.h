@@ -37,7 +37,7 @@ struct Settings {
   std::optional<SettingText> expect, reference, tolerance;
   std::optional<Element> format;
   std::optional<Layout> layout;
-  std::optional<bool> transposed, keep, normalized;
+  std::optional<bool> transposed, keep, normalized, null;
   std::optional<Filter> filter;
   std::optional<Addressing> address;
 

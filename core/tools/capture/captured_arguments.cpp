@@ -149,7 +149,7 @@ private:
   void addMemory(std::size_t index) {
     const Argument& argument = kernel_.arguments[index];
     const bool isNull = launch_.arguments[index].bytes.find_first_not_of('\0') == std::string::npos;
-    if (isNull) return say(index, "count", "0");
+    if (isNull) return say(index, "null", "true");
     if (!isMemory(index))
       throw Error(fmt::format("'{}' is memory that was made by a call which Kiln does not follow.", argument.name));
     const std::vector<std::size_t> sharers = argumentsWith(memoryOf(index));

@@ -64,7 +64,7 @@ TEST(CudaRefusals, NameWhatWouldLieElsewhereInMemory) {
       {"struct S { int a[4]; int* top; __device__ S() : top(a) {} };", "S s; *p = *s.top;", 1, "into its own object"},
       {"struct S { int a[4]; int* top; __device__ S() { top = &a[1]; } };", "S s; *p = *s.top;", 1,
        "into its own object"},
-      {"_Pragma(\"pack(2)\") struct S { char c; int i; };", "*p = s->i;", 2, "'S' under #pragma pack(2)",
+      {"_Pragma(\"pack(2)\") struct S { char c; int i; };", "*p = s->i;", 1, "'S' under #pragma pack(2)",
        "float* p, S* s"},
   });
 }
