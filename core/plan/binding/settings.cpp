@@ -147,6 +147,7 @@ void overlayResourceKeys(Settings& settings, const Settings& top) {
   take(settings.layout, top.layout);
   take(settings.transposed, top.transposed);
   take(settings.keep, top.keep);
+  take(settings.null, top.null);
 }
 
 std::optional<Role> parseRole(std::string_view word) {
