@@ -42,8 +42,10 @@ void writeTimes(const Underway& command) {
   const std::int64_t end = timeOf(CL_PROFILING_COMMAND_END);
   // A device has a clock of its own. With none, the time until the command was seen to be done must do.
   const std::int64_t shift = command.queued - timeOf(CL_PROFILING_COMMAND_QUEUED);
-  spool().append(start > 0 ? journal::Finished{command.id, start + shift, end + shift}
-                           : journal::Finished{command.id, command.queued, journal::now()});
+  // Mesa 22 only counts from 0 to 3.
+  const bool hasClock = start > 3;
+  spool().append(hasClock ? journal::Finished{command.id, start + shift, end + shift}
+                          : journal::Finished{command.id, command.queued, journal::now()});
 }
 
 cl_command_queue notedQueue(cl_command_queue queue, cl_command_queue_properties asked) {

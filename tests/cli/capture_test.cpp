@@ -277,6 +277,15 @@ TEST_F(Captured, AReplacementForKernelsOfOneNameFromSeveralTextsIsWarnedOf) {
   EXPECT_THAT(capture(kThreeLaunches, "--replace scale=mine.cl").err, Not(HasSubstr("several")));
 }
 
+TEST_F(Captured, AnEmptyReplacementIsRefusedAndTheEarlierCaptureStays) {
+  capture(kThreeLaunches);
+  folder.write("mine.cl", "");
+  const Outcome outcome = capture(kThreeLaunches, "--replace scale=mine.cl", 2);
+  EXPECT_THAT(outcome.err, HasSubstr("no code to send"));
+  EXPECT_TRUE(has("scale.kiln"));
+  EXPECT_EQ(outcome.out, "");
+}
+
 TEST_F(Captured, ANewCaptureTakesThePlaceOfTheLastButNeverOfAnEditedOne) {
   capture(kThreeLaunches, "--count 3");
   capture(kThreeLaunches);

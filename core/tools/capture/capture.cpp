@@ -33,7 +33,7 @@ void linkLibraries(const std::filesystem::path& links) {
 std::shared_ptr<CaptureFolder> folderFor(const CaptureSettings& settings) {
   std::vector<std::string> files;
   for (const auto& [kernel, file] : settings.replacements) {
-    readFile(file);  // so that a wrong name does not cost the earlier capture
+    checkReplacement(file);  // so that a wrong one does not cost the earlier capture
     files.push_back(file);
   }
   return std::make_shared<CaptureFolder>(settings.folder, FilesRead(files));

@@ -33,12 +33,23 @@ void undefineFirst(Program& program, const Defines& defines, const std::string& 
   program.spans.insert(program.spans.begin(), {1, file, 0});
 }
 
+Assembly assembleToSend(const Preset& preset, const BuildSettings& settings, const OpenTexts& open) {
+  if (!preset.passes.empty() || preset.source.language != Language::OpenCL)
+    throw Error("Only a lone kernel in OpenCL C can be sent to a program.", {preset.source.path});
+  Assembly assembly = assembleAsFarAsFound(preset.source, settings, open);
+  if (trimmed(assembly.program.text).empty()) throw Error("There is no code to send.", {preset.source.path});
+  return assembly;
+}
+
 }  // namespace
+
+void checkReplacement(const std::string& file) {
+  const Preset preset = loadPreset(file);
+  assembleToSend(preset, {{}, preset.includes}, {});
+}
 
 journal::Replacement Replacer::replacementFrom(const EditedKernel& edited, std::set<std::string>& files) {
   const Preset& preset = edited.preset;
-  if (!preset.passes.empty() || preset.source.language != Language::OpenCL)
-    throw Error("Only a lone kernel in OpenCL C can be sent to a program.", {preset.source.path});
   BuildSettings settings{preset.defines, preset.includes};
   RangeText local = preset.local;
   const auto tuning = edited.device.empty() ? preset.devices.begin() : preset.devices.find(edited.device);
@@ -46,7 +57,7 @@ journal::Replacement Replacer::replacementFrom(const EditedKernel& edited, std::
     for (const auto& [name, value] : tuning->second.defines) settings.defines[name] = value;
     if (tuning->second.local.contains(preset.kernel)) local = tuning->second.local.at(preset.kernel);
   }
-  Assembly assembly = assembleAsFarAsFound(preset.source, settings, edited.open);
+  Assembly assembly = assembleToSend(preset, settings, edited.open);
   files.merge(assembly.files);
   undefineFirst(assembly.program, settings.defines, preset.source.path);
   versions_.push_back(assembly.program);

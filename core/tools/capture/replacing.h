@@ -15,6 +15,9 @@ struct EditedKernel {
   journal::SourceKey onlyFor = 0;
 };
 
+// Throws if a source or a preset cannot be sent.
+void checkReplacement(const std::string& file);
+
 class Replacer {
 public:
   explicit Replacer(journal::Spool spool) : spool_(std::move(spool)) {}
