@@ -50,6 +50,22 @@ TEST_F(Review, AWritePastTheEndNamesItsLineAndFailsUnderStrict) {
     EXPECT_EQ(run(command + " --strict", "out[i + 1] = in[i];").exit, 5) << command;
 }
 
+TEST_F(Review, TheRowStartsOfASparseMatrixGiveOneRowLessThanTheirLength) {
+  scratch.write("starts.csv", "0\n2\n2\n5\n6\n");
+  scratch.write("values.csv", "1\n2\n3\n4\n5\n6\n");
+  scratch.write("rows.cl",
+                R"(kernel void sums(global const int* starts, global const float* values, global float* out, int n) {
+    int row = get_global_id(0);
+    if (row >= n) return;
+    float sum = 0;
+    for (int k = starts[row]; k < starts[row + 1]; ++k) sum += values[k];
+    out[row] = sum;
+  })");
+  const Outcome outcome =
+      runShell("kiln-cli render rows.cl --device portable -i starts.csv -i values.csv -o -", scratch);
+  EXPECT_EQ(outcome.out, "3\n0\n12\n6\n") << outcome.err;
+}
+
 TEST_F(Review, NanAndInfinityAreCountedAndTraced) {
   EXPECT_THAT(render("out[i] = sqrt(in[i] - 3);").err, AllOf(HasSubstr("NaN in 2 of its 8"), HasSubstr("k.cl:2:")));
   const Outcome strict = render("out[i] = 1 / (in[i] - 3);", "--strict");

@@ -32,6 +32,7 @@ struct InputInfo {
   std::vector<double> firstNumbers;  // of a short list, which may hold sizes
   std::vector<std::size_t> axes;     // as `Array::axes`
   std::vector<std::string> members;  // of a whole archive, which has nothing else
+  std::size_t lastOffset = 0;  // of a list of whole numbers that rise from 0, as the row starts of a sparse matrix do
 };
 
 // Throws an Error for a file that cannot be read.

@@ -86,6 +86,11 @@ bool isUnknownWholeNumber(const Slot& slot) {
          slot.settings.choices.empty();
 }
 
+bool isUnknownFraction(const Slot& slot) {
+  const bool isFraction = slot.kind == ArgumentKind::Value && isFloat(slot.element.scalar) && slot.values.size() == 1;
+  return isFraction && slot.origin == Origin::Defaulted && slot.usage().read && !slot.settings.max;
+}
+
 bool isSolvedFor(const Slot& slot, const Posed& posed, const solving::Solution& solution) {
   for (std::size_t i = 0; i < posed.parameters.size(); ++i) {
     if (posed.parameters[i].slot == &slot && solution.shapes[i]) return true;
@@ -108,6 +113,13 @@ bool isLooseSize(const Posed& posed, const solving::Solution& solution, std::siz
   if (isSide && value != first && std::ranges::any_of(solution.best.footprints, isErratic)) return true;
   // A "stride" of a few elements is no pitch but a step, which is the user's to choose.
   if (slot->role == Role::Pitch && value != first && value <= 4) return true;
+  // One of anything fits, and so does a start of 0 where the range is free to make up for it.
+  const bool isUnexplained = posed.puzzle.parameters[parameter].isDefault || slot->role == Role::Count;
+  if (isUnexplained && value == 1 && solution.scales[parameter] && !solution.isPinned[parameter]) return true;
+  if (slot->role == Role::Count && value == 1 && !posed.puzzle.hasGivenBuffer()) return true;
+  if (isUnexplained && value == 0 && solution.best.choice.global != posed.puzzle.first.global &&
+      !solution.rangeFollowsGuards)
+    return true;
   if (solution.isPinned[parameter]) return false;
   if (slot->role != Role::Control) return value != first;
   return slot->number->mayBeSize || solution.decidesASize[parameter];
@@ -126,8 +138,13 @@ std::optional<Diagnostic> doubtAboutNumbers(const PassState& pass, const Posed& 
   // Where an index could not be followed, any number that may be a size may be a part of it.
   const auto isLost = [](const solving::Footprint& footprint) { return !footprint.isBounded; };
   if (loose.empty() && hasInputOfTheUsers(pass) && std::ranges::any_of(solution.best.footprints, isLost)) {
+    // A histogram makes its index from fractions too.
+    const bool isScattered = std::ranges::any_of(solution.best.footprints, [&](const solving::Footprint& footprint) {
+      return isLost(footprint) && footprint.isWritten;
+    });
     for (const Slot& slot : pass.slots) {
-      if (!isUnknownWholeNumber(slot) || isSolvedFor(slot, posed, solution)) continue;
+      const bool mayBeAPart = isUnknownWholeNumber(slot) || (isScattered && isUnknownFraction(slot));
+      if (!mayBeAPart || isSolvedFor(slot, posed, solution)) continue;
       loose.push_back(fmt::format("{} = {}", slot.name, formatNumber(slot.values.at(0))));
       if (firstLoose == nullptr) firstLoose = &slot;
     }

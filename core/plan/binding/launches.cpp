@@ -53,6 +53,10 @@ LocalArgument localMemoryOf(Binder& binder, PassState& pass, Slot& slot) {
     slot.reason += fmt::format("; its indices reach {} elements", derived->second);
     return {derived->second * slot.element.size};
   }
+  if (!count && pass.kernel->bodyKnown && !slot.usage().read && !slot.usage().written) {
+    slot.reason = "the kernel never uses it, so it has one element";
+    return {slot.element.size};
+  }
   if (!count) {
     binder.problems.ask(slot, "count",
                         fmt::format("'{0}' is local memory, and Kiln cannot guess its size. Set {0}.count to its "

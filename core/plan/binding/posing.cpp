@@ -89,9 +89,18 @@ private:
     buffer.arrangements = {arrangementOf(extent, planar ? sizeOf(resource.stored.scalar) : resource.stored.size)};
     if (state.hasOwnFile() && !state.settings.size && !state.settings.count)
       std::ranges::transform(state.input->axes, std::back_inserter(buffer.axes), asReal);
+    buffer.holdsRowStarts = state.hasOwnFile() && endsAtTheLengthOfAnother(*slot);
     const bool mayBeRearranged = state.input && state.isPicture() && state.uses.size() == 1 && !state.settings.layout &&
                                  !resource.transposed && resource.shape.packing == Packing::None && !state.plane;
     if (mayBeRearranged && !posed_.isSizedByTheUser) addArrangements(*slot, extent, buffer);
+  }
+
+  bool endsAtTheLengthOfAnother(const Slot& list) const {
+    const auto hasThatLength = [&](const Slot& other) {
+      return &other != &list && other.memory->hasOwnFile() &&
+             other.memory->input->shape.extent.count() == list.memory->input->lastOffset;
+    };
+    return pass_.findMemory(hasThatLength) != nullptr;
   }
 
   // A file's channels may be kept, or lie in planes. An array's numbers may also be taken just as they come.

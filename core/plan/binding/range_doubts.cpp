@@ -23,6 +23,9 @@ bool rangeFollowsAnInput(const Posed& posed, const solving::Solution& solution) 
         !slot->memory->settings.hasContents())
       continue;
     const solving::Arrangement& laid = posed.puzzle.buffers[i].arrangements[choice.arrangements[i]];
+    // A filter over a list may as well run on past its end.
+    if (!laid.hasRows() && solution.best.footprints[i].isKnown() && solution.best.footprints[i].widest.isCertain)
+      continue;
     const double pixels = laid.bytes / laid.pixelBytes;
     if (pixels >= inWholeGroups && pixels <= items) return true;
   }

@@ -31,6 +31,7 @@ void appraiseNumber(Solution& solution, Probe& probe, const std::vector<std::siz
     }
   }
   solution.shapes.push_back(probe.shapesAccesses(puzzle.parameters[parameter].term));
+  solution.scales.push_back(probe.scalesOrBounds(tried.term));
   solution.isPinned.push_back(isPinned);
   solution.decidesASize.push_back(decidesASize);
 }

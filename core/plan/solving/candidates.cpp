@@ -57,6 +57,7 @@ Candidates sidesOf(const Puzzle& puzzle) {
                               laid.sliceBytes / laid.rowBytes, laid.bytes / laid.sliceBytes})
       addIfWhole(sides, side);
     sides.insert(buffer.axes.begin(), buffer.axes.end());
+    if (buffer.holdsRowStarts) addIfWhole(sides, laid.bytes / buffer.elementBytes - 1);
     if (!laid.hasRows()) addIfWhole(sides, std::sqrt(laid.bytes / laid.pixelBytes));
   });
   // With nothing given, a modest size for what would be absurd at the picture's.

@@ -1,5 +1,5 @@
 // The numbers that are worth trying. They are the inputs' sides and what follows from those, and never a side less
-// one, which would hide a kernel's overrun instead of reporting it.
+// one, which would hide a kernel's overrun instead of reporting it. A list of row starts is the exception.
 #pragma once
 
 #include <set>

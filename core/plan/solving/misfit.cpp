@@ -240,7 +240,9 @@ Flaws flawsOf(const Footprint& footprint, const Arrangement& arrangement, int di
   const bool skipsLanes = stepsByPixels && laneShare < 1 && footprint.widest.axes.size() == 1;
   const bool skipsAlpha = stepsByPixels && std::abs(footprint.density() - 0.75) < 0.01;
   const double share = std::min(spanned, 1.0) * (skipsLanes || skipsAlpha ? 1 : footprint.density());
-  flaws.shareUsed = (1 - share) * arrangement.bytes < 0.9 * arrangement.pixelBytes || share > 0.995 ? 1 : share;
+  // `p[i]` and `p[i + 1]` each leave out one element, and together none.
+  const double excused = (spanned == 1 && footprint.reaches.size() > 1 ? 1.1 : 0.9) * arrangement.pixelBytes;
+  flaws.shareUsed = (1 - share) * arrangement.bytes < excused || share > 0.995 ? 1 : share;
   return flaws;
 }
 

@@ -245,6 +245,11 @@ double Probe::push(Site& site, Variable& variable, double sign, double best) {
   const double top = furthest(site, variable, last);
   attempt(furthest(site, variable, 0));
   attempt(top);
+  if (site.period > 1) {
+    const double start = bestValue;
+    const auto holdsAfter = [&](double periods) { return holdsAt(site, variable, start + periods * site.period); };
+    attempt(start + site.period * lastHolding(0, std::floor((last - start) / site.period) + 1, holdsAfter));
+  }
   // `i % n` is greatest just before it starts again.
   for (const TermId remainder : site.remainders) {
     holdsAt(site, variable, top);
@@ -264,12 +269,6 @@ double Probe::pushGroup(Site& site, std::size_t localId, double sign) {
   push(site, local, -sign, kNone);
   push(site, site.variables[localId + 1], sign, kNone);
   return push(site, local, sign, kNone);
-}
-
-bool Probe::startsAPair(const Site& site, std::size_t variable) {
-  const std::vector<Variable>& all = site.variables;
-  return variable + 1 < all.size() && all[variable].mover == Mover::LocalId &&
-         all[variable + 1].mover == Mover::GroupId && all[variable + 1].index == all[variable].index;
 }
 
 // Whether the counter's loop starts at this id, as in `for (i = id; i < n; i += items)`.
@@ -336,13 +335,13 @@ double Probe::spanOfGroups(Site& site, std::size_t localId, const Reach& reach) 
 // A group's items and the groups make one axis, if the groups leave no room between them.
 void Probe::joinGroups(Site& site, Reach& reach) {
   for (std::size_t i = 0; i < site.variables.size(); ++i) {
-    if (!startsAPair(site, i)) continue;
-    const auto axisOf = [&](Mover mover) {
-      return std::ranges::find_if(
-          reach.axes, [&](const Axis& axis) { return axis.mover == mover && axis.index == site.variables[i].index; });
+    if (!site.variables[i].startsAPair) continue;
+    const auto axisOf = [&](const Variable& id) {
+      return std::ranges::find_if(reach.axes,
+                                  [&](const Axis& axis) { return axis.mover == id.mover && axis.index == id.index; });
     };
-    const auto local = axisOf(Mover::LocalId);
-    const auto group = axisOf(Mover::GroupId);
+    const auto local = axisOf(site.variables[i]);
+    const auto group = axisOf(site.variables[i + 1]);
     if (local == reach.axes.end() || local->stride == 0) continue;
     // Groups may read a halo of each other's, but each writes its own part.
     const double groupBytes = local->stride * local->extent;
@@ -367,7 +366,7 @@ double Probe::extreme(Site& site, double sign) {
   for (const Variable& variable : site.variables) centre.push_back(variable.value);
   const double atCentre = best;
   for (std::size_t i = 0; i < site.variables.size(); ++i) {
-    if (startsAPair(site, i)) best = pushGroup(site, i, sign);
+    if (site.variables[i].startsAPair) best = pushGroup(site, i, sign);
   }
   for (Variable& counter : site.variables) {
     for (Variable& id : site.variables) {

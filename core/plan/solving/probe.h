@@ -70,8 +70,9 @@ private:
     std::vector<TermId> loopTerms;  // of a counter: the terms to evaluate for its loop's condition
     TermId loopCondition = kNoTerm;
     double value = 0;
-    bool isLost = false;   // it takes the index anywhere, so it is left at its start
-    double knownLast = 0;  // of a counter, where its loop last ended
+    bool isLost = false;       // it takes the index anywhere, so it is left at its start
+    double knownLast = 0;      // of a counter, where its loop last ended
+    bool startsAPair = false;  // it is a local id, and the next variable is the group id that is added to it
   };
 
   // A variable, or one digit of an id that the kernel takes apart with / and %.
@@ -90,6 +91,7 @@ private:
     std::vector<TermId> remainders;
     std::vector<TermId> divisions;  // remainders too, by a number that is the same for all
     std::vector<Variable> variables;
+    double period = 1;  // of a condition that lets in only every so many work-items, as `id % 32 == 0` does
     bool isCertain = true;
     bool usesArguments = false;
     bool usesGroupId = false;
@@ -106,6 +108,8 @@ private:
 
   // probe_sites.cpp
   Site siteOf(const IndexedAccess& access);
+  double periodOf(TermId condition) const;
+  bool crossesItsIds(const Site& site) const;
   void addVariables(Site& site) const;
   void addBound(TermId condition);
   std::vector<TermId> termsUnder(const std::vector<TermId>& roots) const;
@@ -125,7 +129,6 @@ private:
   void addAxis(Site& site, Variable& variable, const Digit& digit, Reach& reach);
   double extreme(Site& site, double sign);
   double pushGroup(Site& site, std::size_t localId, double sign);
-  static bool startsAPair(const Site& site, std::size_t variable);
   double pushRounds(Site& site, Variable& id, Variable& counter, double sign);
   bool stridesOver(const Variable& counter, const Variable& id) const;
   void joinRounds(Site& site, Reach& reach);

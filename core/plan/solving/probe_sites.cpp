@@ -1,5 +1,6 @@
 // Probe: what can be worked out before any number is known.
 #include <algorithm>
+#include <set>
 
 #include "core/plan/solving/probe.h"
 
@@ -77,6 +78,7 @@ Probe::Site Probe::siteOf(const IndexedAccess& access) {
       continue;
     }
     site.conditions.push_back(condition);
+    site.period = std::max(site.period, periodOf(condition));
     addBound(condition);
     for (const TermId term : parts) shaping_[term] = shaping_[term] || varies_[condition];
   }
@@ -87,13 +89,46 @@ Probe::Site Probe::siteOf(const IndexedAccess& access) {
   return site;
 }
 
+double Probe::periodOf(TermId condition) const {
+  const IndexTerm& test = terms_[condition];
+  if (test.op != IndexOp::Equal && test.op != IndexOp::Not) return 1;
+  const IndexTerm& lane = terms_[test.a];
+  const bool wraps = lane.op == IndexOp::Remainder || lane.op == IndexOp::BitAnd;
+  if (!wraps || terms_[lane.b].op != IndexOp::Constant) return 1;
+  return terms_[lane.b].value + (lane.op == IndexOp::BitAnd ? 1 : 0);
+}
+
+// A tiled transpose adds the local id of one dimension to the group id of the other.
+bool Probe::crossesItsIds(const Site& site) const {
+  using Ids = std::set<std::pair<IndexOp, int>>;
+  const auto joins = [&](int local, int group) {
+    return std::ranges::any_of(site.terms, [&](TermId sum) {
+      if (terms_[sum].op != IndexOp::Add) return false;
+      Ids ids;
+      for (const TermId part : termsUnder({sum})) {
+        const IndexOp op = terms_[part].op;
+        if (op == IndexOp::GlobalId || op == IndexOp::LocalId || op == IndexOp::GroupId)
+          ids.emplace(op, terms_[part].index);
+      }
+      return ids == Ids{{IndexOp::LocalId, local}, {IndexOp::GroupId, group}};
+    });
+  };
+  return joins(0, 1) && joins(1, 0);
+}
+
 // Ids come first, then counters from the outermost loop in, since each may bound the next.
 void Probe::addVariables(Site& site) const {
   const auto has = [&](IndexOp op, int dimension) {
     return std::ranges::any_of(site.terms,
                                [&](TermId term) { return terms_[term].op == op && terms_[term].index == dimension; });
   };
+  const bool isCrossed = crossesItsIds(site);
   for (int dimension = 0; dimension < 3; ++dimension) {
+    if (isCrossed && dimension < 2) {
+      site.variables.push_back({.mover = Mover::LocalId, .index = dimension, .startsAPair = true});
+      site.variables.push_back({Mover::GroupId, 1 - dimension});
+      continue;
+    }
     const bool global = has(IndexOp::GlobalId, dimension);
     const bool group = has(IndexOp::GroupId, dimension);
     const bool local = has(IndexOp::LocalId, dimension);
@@ -101,7 +136,8 @@ void Probe::addVariables(Site& site) const {
       site.variables.push_back({Mover::Id, dimension});
       continue;
     }
-    if (global || local) site.variables.push_back({Mover::LocalId, dimension});
+    if (global || local)
+      site.variables.push_back({.mover = Mover::LocalId, .index = dimension, .startsAPair = global || group});
     if (global || group) site.variables.push_back({Mover::GroupId, dimension});
   }
   for (const TermId term : site.terms) {

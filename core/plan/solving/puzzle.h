@@ -37,6 +37,7 @@ struct Buffer {
   std::vector<Arrangement> arrangements;  // the first is the one that names and types suggest
   std::vector<double> axes;               // of an array file, the outermost first
   double hostBytes = 0;                   // that CUDA host code allocates for it, if known
+  bool holdsRowStarts = false;            // and the end of the last row, so it has one entry more than there are rows
   bool operator==(const Buffer&) const = default;
 };
 

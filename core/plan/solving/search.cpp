@@ -47,7 +47,8 @@ private:
     const auto isUnknownSize = [&](std::size_t i) {
       return puzzle_.parameters[i].isDefault && puzzle_.parameters[i].mayBeASide;
     };
-    if (merelyOverruns(puzzle_, first) && std::ranges::none_of(open_, isUnknownSize)) {
+    const bool hasRowStarts = std::ranges::any_of(puzzle_.buffers, &Buffer::holdsRowStarts);
+    if (merelyOverruns(puzzle_, first) && std::ranges::none_of(open_, isUnknownSize) && !hasRowStarts) {
       leader_ = puzzle_.first;
       varyPadding();
       return assess(puzzle_, probe_, leader_).value().misfit < kPerfect ? leader_ : puzzle_.first;
@@ -66,7 +67,7 @@ private:
     const Assessment found = assess(puzzle_, probe_, best).value();
     const bool isClearGain = found.cost() < first.cost() - 0.2;
     const bool isConvincing =
-        found.misfit < kPerfect || isPlainlyWrong(puzzle_, first) || changesOnlyDefaults(found.choice);
+        found.misfit < kPerfect || isPlainlyWrong(puzzle_, first) || hasRowStarts || changesOnlyDefaults(found.choice);
     return isClearGain && isConvincing ? best : puzzle_.first;
   }
 

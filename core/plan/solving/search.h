@@ -13,6 +13,7 @@ struct Solution {
   std::vector<bool> isPinned;      // for each parameter: another value would fit worse
   std::vector<bool> decidesASize;  // for each parameter: another value would need another size of output
   std::vector<bool> shapes;        // for each parameter: it has a part in where the kernel reads or writes
+  std::vector<bool> scales;        // for each parameter: it multiplies, divides or bounds what varies
   bool rangeFollowsGuards = true;  // the kernel bounds each of its ids itself
   bool isTheHostsLaunch = false;   // the launch in its CUDA file suits the data as it stands
   bool rangeIsLoose = false;       // twice as many work-items would fit as well, and write twice as much

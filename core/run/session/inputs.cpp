@@ -39,12 +39,22 @@ StopCheck stopCheckFor(const Deadline& deadline) {
   return [deadline] { deadline.check("Preparing the inputs"); };
 }
 
+std::size_t lastOffsetOf(const Array& list) {
+  const std::size_t count = list.shape.extent.width;
+  if (isFloat(list.shape.element.scalar) || count < 2 || list.at(0) != 0) return 0;
+  for (std::size_t i = 1; i < count; ++i) {
+    if (list.at(i) < list.at(i - 1)) return 0;
+  }
+  return static_cast<std::size_t>(list.at(count - 1));
+}
+
 InputInfo infoOf(const Array& array) {
   constexpr std::size_t kMostSettings = 64;
   const auto& [element, extent, picture, packing] = array.shape;
   InputInfo info{.shape = array.shape, .axes = array.axes};
-  const bool isShortList =
-      extent.count() == extent.width && !element.isStruct() && element.lanes == 1 && extent.width <= kMostSettings;
+  const bool isList = extent.count() == extent.width && !element.isStruct() && element.lanes == 1;
+  if (isList) info.lastOffset = lastOffsetOf(array);
+  const bool isShortList = isList && extent.width <= kMostSettings;
   for (std::size_t i = 0; isShortList && i < extent.width; ++i) info.firstNumbers.push_back(array.at(i));
   return info;
 }

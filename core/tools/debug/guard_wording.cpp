@@ -91,6 +91,7 @@ Finding findingOf(const GuardFault& fault, const Plan& plan, GuardAim aim) {
     case Trouble::Outside:
       finding.kind = FindingKind::OutOfBounds;
       deed = outside(fault);
+      finding.writesBeforeTheStart = fault.deed != Deed::Read && fault.imageSides.empty() && fault.facts[0] < 0;
       break;
     case Trouble::Misaligned:
       finding.kind = FindingKind::Misaligned;

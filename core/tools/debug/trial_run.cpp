@@ -70,7 +70,7 @@ Diagnostics tryBounds(Engine& engine, Planned& planned, const FrameInputs& frame
     if (finding == report.findings.end()) continue;
     if (finding->count > 1 && lengthen(planned, use, found)) continue;
     stray = *finding;
-    isFarOutside |= writesFarOutside(use);
+    isFarOutside |= writesFarOutside(use) || finding->writesBeforeTheStart;
     // A bad write is reported by the run itself.
     if (use.written == 0)
       found.push_back({Severity::Warning, stray->where, stray->message, DiagnosticCode::DoubtfulGuess});

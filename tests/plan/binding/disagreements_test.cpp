@@ -28,7 +28,7 @@ TEST(Addresses, AreSplitOnceAndJoinedAgain) {
 }
 
 TEST(Diagnostics, SayWhatTheyAreAboutWithoutWords) {
-  const Bound b = bound("global float* in, global float* out, local float* tile, int n", "out[X] = in[X];",
+  const Bound b = bound("global float* in, global float* out, local float* tile, int n", "out[X] = tile[(int)in[X]];",
                         {"in.file=gone.png", "n=0.5", "gian.max=2"});
   std::vector<std::pair<DiagnosticCode, std::string>> found;
   for (const Diagnostic& diagnostic : b.diagnostics) found.emplace_back(diagnostic.code, diagnostic.address->text());

@@ -41,6 +41,38 @@ TEST(Indices, AreFollowedThroughHelpersWalkingPointersAndEarlyReturns) {
   EXPECT_EQ(b.resource("out").shape.extent.count(), 3);
 }
 
+TEST(Indices, OfATiledTransposeReachTheLastPartOfATile) {
+  const Bound b = withoutSize("global const float* in, global float* out, int p, int q",
+                              "local float tile[16][17]; int u = get_local_id(0), v = get_local_id(1);\n"
+                              "int x = get_group_id(0) * 16 + u, y = get_group_id(1) * 16 + v;\n"
+                              "if (x < q && y < p) tile[v][u] = in[y * q + x];\n"
+                              "barrier(CLK_LOCAL_MEM_FENCE);\n"
+                              "x = get_group_id(1) * 16 + u; y = get_group_id(0) * 16 + v;\n"
+                              "if (x < p && y < q) out[y * p + x] = tile[u][v];",
+                              {"in.size=50,35", "in.fill=i"});
+  EXPECT_THAT((std::array{b.value("p"), b.value("q")}), ElementsAre(35, 50));
+  EXPECT_EQ(b.resource("out").shape.extent.count(), 35 * 50);
+}
+
+TEST(Indices, ReachTheLastResultWhereOneLaneOfEachWarpWritesIt) {
+  const Bound b = withoutSize("global const float* in, global float* out, int rows",
+                              "int row = (get_group_id(0) * get_local_size(0) + get_local_id(0)) >> 5;\n"
+                              "if (row >= rows) return;\n"
+                              "if ((get_local_id(0) & 31) == 0) out[row] = in[row];",
+                              {"in.count=500", "in.fill=i", "rows=500"});
+  EXPECT_EQ(b.resource("out").shape.extent.count(), 500);
+}
+
+TEST(Indices, DoNotMakeACountOfOneSilently) {
+  const Bound b = withoutSize("int n, global int* hits", "if (X < n) atomic_inc(hits);", {"hits.count=1"});
+  EXPECT_THAT(b.messages(), HasSubstr("n = 1"));
+}
+
+TEST(Indices, LeaveALocalArgumentThatIsNeverUsedWithoutAQuestion) {
+  const Bound b = withoutSize("global float* out, local float* spare", "out[X] = 1;");
+  EXPECT_THAT(b.diagnostics, IsEmpty()) << b.messages();
+}
+
 TEST(Indices, SizeTheOutputAndTheRangeOfAFilterThatHalves) {
   const Bound b = withoutSize("global const float4* in, global float4* out, int width",
                               "int at = 2 * Y * width + 2 * X;\n"
