@@ -16,8 +16,8 @@ CANVAS = (2 * HEIGHT, 2 * WIDTH)
 BACKGROUND = np.array([0.03, 0.035, 0.08])
 OCEAN = np.array([[5, 10, 40], [25, 70, 140], [25, 145, 160], [120, 210, 170], [240, 255, 235]]) / 255
 # Presets that need a while to become themselves.
-FRAMES = {"fluid": 330, "life": 120, "marbles": 300, "n-body": 285, "path-tracer": 200, "reaction-diffusion": 110,
-          "ripples": 100, "slime": 120}
+FRAMES = {"bitonic-sort": 430, "fluid": 330, "life": 120, "marbles": 300, "n-body": 285, "path-tracer": 200,
+          "reaction-diffusion": 110, "ripples": 100, "slime": 120, "solver": 40}
 # Effects a pixel or two wide would vanish from a whole picture made small.
 CLOSE_UPS = {"dither", "unsharp", "bilateral"}
 
