@@ -39,8 +39,11 @@ kiln_require(TIFF_FOUND "libtiff (libtiff-dev)")
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND)
   pkg_check_modules(LIBZIP QUIET IMPORTED_TARGET libzip)
+  # Built as C++, its errors are exceptions, which run the destructors of the calls that they leave.
+  pkg_check_modules(LUA QUIET IMPORTED_TARGET lua5.4-c++)
 endif()
 kiln_require(LIBZIP_FOUND "libzip (libzip-dev), and pkg-config (pkgconf)")
+kiln_require(LUA_FOUND "Lua 5.4, built as C++ (liblua5.4-dev)")
 find_library(CSV_LIBRARY csv)
 kiln_require(CSV_LIBRARY "libcsv (libcsv-dev)")
 

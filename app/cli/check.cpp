@@ -104,7 +104,7 @@ std::string stateOf(const CheckedKernel& kernel) {
 
 // "0.5 (default): ", for a number that stays the same from frame to frame.
 std::string valueTextOf(const ArgumentBinding& argument) {
-  if (argument.values.empty()) return {};
+  if (argument.values.empty() || argument.isScripted) return {};
   return numbersText(argument.values) + (argument.origin == Origin::Defaulted ? " (default): " : ": ");
 }
 

@@ -50,6 +50,8 @@ public:
   }
 
   void addFrame(Worker& worker, const Deadline& deadline) {
+    const bool followsScript = render_.show.empty() && render_.watch.empty();
+    if (followsScript && plan_.find(worker.shownByScript()) != nullptr) shown_ = worker.shownByScript();
     if (frames_ && !shown_.empty()) frames_->add(worker.read(shown_, deadline).array);
   }
 
@@ -98,6 +100,9 @@ Exit runRender(const JobFlags& flags, const RenderFlags& render) {
     WatchTarget target = watchTargetOf(render.watch, preset);
     target.pass = render.watchPass;
     target.visit = render.visit;
+    std::vector<FrameInputs> frames(flags.frames);
+    for (int frame = 0; frame < flags.frames; ++frame) frames[frame] = flags.frameInputs(frame);
+    plan = withWidestRanges(plan, {}, frames, engine, deadline);
     watch = planWatch(plan, target, engine, deadline);
     plan = watch->plan;
   }

@@ -25,6 +25,7 @@
 #include "app/gui/pipeline/pipeline_panel.h"
 #include "app/gui/record/recorder.h"
 #include "app/gui/run/run_commands.h"
+#include "app/gui/script/script_commands.h"
 #include "app/gui/style/theme.h"
 #include "app/gui/timing/timing_panel.h"
 #include "app/gui/verdicts/difference_bar.h"
@@ -109,7 +110,9 @@ void MainWindow::addFeatures() {
     if (remarks->notFinite()) check->traceOrigin(*remarks->notFinite());
   });
 
-  auto* pipeline = new PipelinePanel(document, session, live, edits, messages);
+  auto* scripting = new ScriptCommands(document, session, messages, *editors_);
+  menus().tools->addActions({scripting->scriptAction(), scripting->removeAction()});
+  auto* pipeline = new PipelinePanel(document, session, live, edits, messages, scripting->scriptAction());
   connect(pipeline, &PipelinePanel::placeChosen, editors_, &EditorArea::reveal);
   addPanel("&Pipeline", pipeline, Place::Bottom, true, QKeySequence("Alt+3"));
 

@@ -1,10 +1,10 @@
 -- Lloyd's algorithm. Lower `turns` to see the centres on their
 -- way.
 
-function on_frame(now)
+function on_frame()
   local k = control("colors", { value = 7, min = 2, max = 16 })
   local most = control("turns", { value = 200, min = 1, max = 200, control = "log" })
-  local rows = math.ceil(now.height / 4)  -- of `samples`
+  local _, rows = size("samples")
 
   -- The centres start in a row, from dark brown to cream.
   local centres = {}

@@ -13,10 +13,8 @@ local function transform(source, side, turn)
   end
 end
 
-function on_frame(now)
-  -- The squares' side, as the preset works it out.
-  local side = 1
-  while 4 * side <= now.height do side = 2 * side end
+function on_frame()
+  local side = size("square")
   -- In waves across the square.
   local cutoff = control("cutoff", { value = 36.0, min = 1, max = 180, control = "log" })
 

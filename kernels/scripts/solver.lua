@@ -1,9 +1,8 @@
 -- The method of conjugate gradients, as a textbook has it. The
 -- grids stay on the device, and the script handles the numbers.
 
-local MOST_STEPS = 1000  -- `history` has room for no more
-local first, square      -- the residual's squared length, at first and now
-local history            -- the logarithm of its length after each step
+local first, square  -- the residual's squared length, at first and now
+local history        -- the logarithm of its length after each step
 
 local function dot(a, b)
   run("dot_rows", { a = a, b = b })
@@ -46,7 +45,7 @@ function on_frame()
   local digits = control("digits", { value = 4, min = 1, max = 6 })
   -- A few steps a frame, so that there is something to watch.
   for _ = 1, control("pace", { value = 8, min = 1, max = 1000, control = "log" }) do
-    if square <= first / 100 ^ digits or #history > MOST_STEPS then break end
+    if square <= first / 100 ^ digits or #history == size("history") then break end
     step()
   end
 

@@ -11,7 +11,7 @@ namespace {
 
 bool coloursFirstKeyword(CodeEditor& editor) {
   editor.recolor();
-  return editor.ask(CodeEditor::SCI_GETSTYLEAT, 0) == Lexer::Keyword;
+  return editor.ask(CodeEditor::SCI_GETSTYLEAT, 0) == QsciLexerCPP::Keyword;
 }
 
 TEST(Editor, TogglesCommentsAtTheShallowestIndentAsOneEdit) {

@@ -1,8 +1,19 @@
 #include "app/gui/assist/adviser.h"
 
 #include "app/gui/workbench/messages.h"
+#include "core/run/live/live_session.h"
 
 namespace kiln::gui {
+
+ScriptAssistant Adviser::scriptAssistantFor(const CodeEditor& editor) const {
+  std::vector<std::string> passes;
+  std::vector<std::string> resources;
+  if (const auto& prepared = session_.prepared(); prepared && prepared->binding.plan) {
+    std::ranges::transform(prepared->binding.passes, std::back_inserter(passes), &PassBinding::name);
+    std::ranges::transform(prepared->binding.plan->resources, std::back_inserter(resources), &Resource::name);
+  }
+  return {editor.bytes(), passes, resources};
+}
 
 void Adviser::drop(Topic topic) {
   waiting_.erase(topic);

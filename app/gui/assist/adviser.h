@@ -9,6 +9,7 @@
 #include "app/gui/workbench/live_work.h"
 #include "core/run/live/task_queue.h"
 #include "core/tools/assist/assist.h"
+#include "core/tools/assist/script_assistant.h"
 
 namespace kiln::gui {
 
@@ -19,7 +20,8 @@ public:
   // A question that has not been started is dropped for a newer one of its topic, and so is a late answer.
   enum class Topic { Completion, CallTip, Hover, Symbol, Fixes, Format };
 
-  Adviser(const LiveWork& live, Messages& messages) : live_(live), messages_(messages) {}
+  Adviser(const LiveSession& session, const LiveWork& live, Messages& messages)
+      : session_(session), live_(live), messages_(messages) {}
 
   // Calls `work(analyzer, deadline)` on another thread, and `answer` with its result if the editor is still there.
   // Only what the user `demanded` reports a failure.
@@ -31,9 +33,15 @@ public:
     enqueue(topic, {job, &editor, demanded});
   }
 
-  // The same for `question(assistant)`, about the program that the editor's text is part of.
+  // The same for `question(assistant)`, about the script, or the program that the editor's text is part of.
   template <class Question, class Answer>
   void ask(Topic topic, CodeEditor& editor, bool demanded, const Question& question, const Answer& answer) {
+    if (editor.syntax() == Syntax::Lua) {
+      const auto ofScript = [question, assistant = scriptAssistantFor(editor)](Analyzer&, const Deadline&) {
+        return question(assistant);
+      };
+      return post(topic, editor, demanded, ofScript, answer);
+    }
     const auto work = [question, request = live_.request(), file = editor.key()](Analyzer& analyzer,
                                                                                  const Deadline& deadline) {
       Assistant assistant(programHolding(file, request.preset, request.open), request.device, analyzer, deadline);
@@ -52,9 +60,11 @@ private:
     bool demanded = false;
   };
 
+  ScriptAssistant scriptAssistantFor(const CodeEditor& editor) const;
   void enqueue(Topic topic, Errand errand);
   void startNext();
 
+  const LiveSession& session_;
   const LiveWork& live_;
   Messages& messages_;
   std::map<Topic, Errand> waiting_;  // one to a topic, since each holds a copy of the text

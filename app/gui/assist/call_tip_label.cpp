@@ -42,7 +42,7 @@ void CallTipLabel::open() {
   open_ = true;
   adviser_.ask(
       Adviser::Topic::CallTip, editor_, false,
-      [where = editor_.locationOf(editor_.caret())](Assistant& assistant) { return assistant.callTip(where); },
+      [where = editor_.locationOf(editor_.caret())](auto& assistant) { return assistant.callTip(where); },
       [this](const std::optional<CallTip>& tip) {
         if (!tip) return dismiss();
         showTip(*tip);

@@ -59,7 +59,7 @@ void CompletionList::open(bool demanded) {
   start_ = wordStart();
   adviser_.ask(
       Adviser::Topic::Completion, editor_, demanded,
-      [where = editor_.locationOf(editor_.caret())](Assistant& assistant) { return assistant.completions(where); },
+      [where = editor_.locationOf(editor_.caret())](auto& assistant) { return assistant.completions(where); },
       [this](const std::vector<Symbol>& symbols) {
         symbols_ = symbols;
         narrow();

@@ -14,7 +14,7 @@ namespace kiln::gui {
 
 EditorAssist::EditorAssist(const LiveSession& session, const LiveWork& live, Messages& messages, EditorArea& editors,
                            QMenu& edit)
-    : QObject(&editors), session_(session), messages_(messages), editors_(editors), adviser_(live, messages) {
+    : QObject(&editors), session_(session), messages_(messages), editors_(editors), adviser_(session, live, messages) {
   connect(&editors, &EditorArea::editorOpened, this, &EditorAssist::adopt);
   QMenu* menu = edit.addMenu("C&ode");
   const auto add = [&](const QString& text, const char* keys, const std::function<void(CodeEditor&)>& act) {
@@ -64,7 +64,7 @@ void EditorAssist::withSymbolAt(CodeEditor& editor, int position, bool demanded,
                                 const std::function<void(const Symbol&)>& use) {
   adviser_.ask(
       demanded ? Adviser::Topic::Symbol : Adviser::Topic::Hover, editor, demanded,
-      [where = editor.locationOf(position)](Assistant& assistant) { return assistant.symbolAt(where); },
+      [where = editor.locationOf(position)](auto& assistant) { return assistant.symbolAt(where); },
       [=, this](const std::optional<Symbol>& symbol) {
         if (symbol) return use(*symbol);
         if (demanded) messages_.say("There is no name here that is declared earlier.");
@@ -86,6 +86,7 @@ void EditorAssist::goToDefinition(CodeEditor& editor, int position) {
 }
 
 void EditorAssist::format(CodeEditor& editor) {
+  if (editor.syntax() == Syntax::Lua) return messages_.say("Kiln formats kernels, but not scripts.");
   const std::string text = editor.bytesBetween(0, editor.length());
   adviser_.post(
       Adviser::Topic::Format, editor, true,

@@ -35,7 +35,7 @@ void FixButtons::fetch() {
   if (editor_.diagnostics().empty()) return offer({});
   if (!editor_.isVisible()) return;
   adviser_.ask(
-      Adviser::Topic::Fixes, editor_, false, [](Assistant& assistant) { return assistant.fixes(); },
+      Adviser::Topic::Fixes, editor_, false, [](auto& assistant) { return assistant.fixes(); },
       [this, edits = edits_](const std::vector<Fix>& fixes) {
         if (edits == edits_) offer(fixes);
       });

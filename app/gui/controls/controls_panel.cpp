@@ -6,6 +6,7 @@
 #include "app/gui/controls/reading_chooser.h"
 #include "app/gui/controls/snapshot_bar.h"
 #include "app/gui/document/document.h"
+#include "app/gui/script/script_controls.h"
 #include "app/gui/style/icons.h"
 #include "app/gui/widgets/words.h"
 #include "app/gui/workbench/arguments.h"
@@ -47,7 +48,7 @@ Rank rankOf(const BoundRow& row) {
     const bool hasSource = argument.settings.hasContents() || !row.outputs.empty();
     return hasSource ? Rank::Contents : Rank::Wire;
   }
-  const bool supplied = argument.kind == ArgumentKind::Value && argument.role != Role::Control;
+  const bool supplied = argument.isScripted || (argument.kind == ArgumentKind::Value && argument.role != Role::Control);
   return supplied ? Rank::Supplied : Rank::Control;
 }
 
@@ -105,6 +106,11 @@ ControlsPanel::ControlsPanel(const Document& document, const LiveSession& sessio
   kernels_->hide();
 
   connect(&session, &LiveSession::read, this, &ControlsPanel::follow);
+  connect(&session.player(), &Player::frameReady, this, [this](const Frame& frame) {
+    if (frame.requests.controls == scriptControls_) return;
+    scriptControls_ = frame.requests.controls;
+    if (session_.prepared()) follow(*session_.prepared());
+  });
   connect(&document, &Document::opened, this, [this] {
     unfolded_.clear();
     form_.clear();
@@ -127,10 +133,15 @@ void ControlsPanel::follow(const Prepared& prepared) {
   std::vector<Group> groups;
   std::set<std::string> listed;
   std::string form = preset.passes.empty() ? "lone" : "passes";
-  for (const PassBinding& pass : prepared.binding.passes) {
-    groups.push_back({pass.name, rowsOf(prepared, pass, listed)});
-    form += "\n" + pass.name;
-    for (const BoundRow& row : groups.back().rows) form += "\n" + row.form();
+  for (const ArgumentBinding& control : argumentsOfControls(scriptControls_, preset)) {
+    if (groups.empty()) groups.emplace_back();
+    groups.back().rows.push_back({control.name, control});
+    listed.insert(control.name);
+  }
+  for (const PassBinding& pass : prepared.binding.passes) groups.push_back({pass.name, rowsOf(prepared, pass, listed)});
+  for (const Group& group : groups) {
+    form += "\n" + group.pass;
+    for (const BoundRow& row : group.rows) form += "\n" + row.form();
   }
   if (form != form_) {
     form_ = form;
@@ -144,6 +155,11 @@ void ControlsPanel::follow(const Prepared& prepared) {
 
 // A pipeline has many arguments that only carry wires and sizes; those are folded away with each pass's launch.
 void ControlsPanel::addGroup(QVBoxLayout& lines, const Group& group, bool pipeline) {
+  if (group.pass.empty()) {
+    for (const BoundRow& bound : group.rows)
+      lines.addWidget(rows_.emplace_back(new ArgumentRow(edits_, inputs_, bound)));
+    return;
+  }
   auto* details = new QWidget;
   details->setLayout(column({}, 7));
   const QString title = pipeline ? qt(group.pass) : "Launch";

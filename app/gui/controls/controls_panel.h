@@ -26,7 +26,7 @@ public:
 
 private:
   struct Group {
-    std::string pass;
+    std::string pass;  // empty for the script's controls
     std::vector<BoundRow> rows;
   };
 
@@ -43,6 +43,7 @@ private:
   QVBoxLayout* lines_;
   QWidget* arguments_;
   std::vector<ArgumentRow*> rows_;
+  std::vector<ScriptControl> scriptControls_;
   std::string form_;  // of all the rows: while it stays the same, they are updated in place
   std::set<QString> unfolded_;
 };

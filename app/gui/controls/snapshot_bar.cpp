@@ -3,6 +3,7 @@
 #include <QInputDialog>
 
 #include "app/gui/document/document.h"
+#include "app/gui/script/script_controls.h"
 #include "app/gui/widgets/words.h"
 #include "app/gui/workbench/arguments.h"
 #include "app/gui/workbench/preset_edits.h"
@@ -43,6 +44,9 @@ Assignments SnapshotBar::presentValues() const {
       values[targetOf(prepared->request.preset, pass, argument)] = {said ? said->text : textOf(argument.values)};
     }
   }
+  for (const ArgumentBinding& control :
+       argumentsOfControls(session_.player().frame().requests.controls, document_.preset()))
+    values[control.name] = {control.settings.value ? control.settings.value->text : textOf(control.values)};
   return values;
 }
 

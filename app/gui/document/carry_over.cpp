@@ -12,10 +12,10 @@ namespace {
 template <class Of>
 auto presetMembers(Of& preset) {
   auto& [title, description, source, size, show, options, includes, defines, args, resources, kernel, global, local,
-         offset, roundUp, passes, flops, bytes, outliers, view, snapshots, kernels, devices, reached] = preset;
+         offset, roundUp, passes, script, flops, bytes, outliers, view, snapshots, kernels, devices, reached] = preset;
   // `reached` is nothing that the user said.
   return std::tie(title, description, source, size, show, options, includes, defines, args, resources, kernel, global,
-                  local, offset, roundUp, passes, flops, bytes, outliers, view, snapshots, kernels, devices);
+                  local, offset, roundUp, passes, script, flops, bytes, outliers, view, snapshots, kernels, devices);
 }
 
 template <class Of>

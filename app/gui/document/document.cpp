@@ -17,7 +17,7 @@ namespace {
 // Gives each source a text, and embedded code the contents of its text. A source file that cannot be read gets an
 // empty one, so that its preset can still be mended.
 void joinTexts(Work& work) {
-  forEachSource(work.preset, [&](Source& source) {
+  forEachText(work.preset, [&](Source& source) {
     const auto [entry, added] = work.texts.try_emplace(source.path);
     Text& text = entry->second;
     if (source.code) {
@@ -32,6 +32,7 @@ void joinTexts(Work& work) {
         text.saved.reset();
       }
     }
+    if (&source == &work.preset.script) return;
     // No file name tells the language of an untitled document, or of whatever was pasted over an example.
     if (text.embedded || isShipped(source.path)) source.language = languageOfCode(text.bytes).value_or(source.language);
   });
@@ -40,7 +41,7 @@ void joinTexts(Work& work) {
 }  // namespace
 
 bool Work::isSource(const std::string& key) const {
-  bool found = preset.source.path == key;
+  bool found = preset.source.path == key || preset.script.path == key;
   forEachPass(preset.passes, [&](const Pass& pass) { found |= pass.source.path == key; });
   return found;
 }
@@ -60,6 +61,11 @@ void forEachSource(Preset& preset, const std::function<void(Source&)>& visit) {
   });
 }
 
+void forEachText(Preset& preset, const std::function<void(Source&)>& visit) {
+  forEachSource(preset, visit);
+  if (!preset.script.empty()) visit(preset.script);
+}
+
 bool isShipped(const std::string& path) {
   static const QString kFolder = QDir(qt(dataFolder() + "/kernels")).canonicalPath();
   return !kFolder.isEmpty() && QFileInfo(qt(path)).canonicalFilePath().startsWith(kFolder + '/');
@@ -77,6 +83,7 @@ Work loadWork(const std::string& path) {
   if (isPreset) work.savedBytes = bytes;
   // Messages about the preset's settings carry its path, and are not to be taken for messages about its code.
   if (work.preset.source.code) work.preset.source.path += '#';
+  if (work.preset.script.code) work.preset.script.path += kEmbeddedScript;
   joinTexts(work);
   work.savedPreset = work.preset;
   return work;
@@ -131,7 +138,8 @@ void Document::update(Work work) {
   const Work before = std::exchange(work_, std::move(work));
   joinTexts(work_);
   const bool sameSources =
-      std::ranges::equal(sourcesOf(before.preset), sourcesOf(work_.preset), {}, &Source::path, &Source::path);
+      std::ranges::equal(sourcesOf(before.preset), sourcesOf(work_.preset), {}, &Source::path, &Source::path) &&
+      before.preset.script.path == work_.preset.script.path;
   if (!sameSources) history_.clear();
   if (!sameSources || before.preset != work_.preset) Q_EMIT presetChanged(before.preset);
   // A reloaded preset brings its sources as they are now.

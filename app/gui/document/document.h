@@ -19,6 +19,9 @@ struct Text {
   bool modified() const { return saved ? bytes != *saved : !bytes.empty(); }
 };
 
+// What follows the preset's path in the name of a script that it holds.
+constexpr const char* kEmbeddedScript = "#script.lua";
+
 // By the path that a Source or a Diagnostic has for it.
 using Texts = std::map<std::string, Text>;
 
@@ -39,6 +42,9 @@ struct Work {
 
 // Calls `visit` on the source of the preset and of each pass that has one.
 void forEachSource(Preset& preset, const std::function<void(Source&)>& visit);
+
+// The same, and then on its script.
+void forEachText(Preset& preset, const std::function<void(Source&)>& visit);
 
 // Whether `path` is one of the files that come with Kiln, which are never written to.
 bool isShipped(const std::string& path);

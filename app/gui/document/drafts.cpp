@@ -35,7 +35,7 @@ std::unique_ptr<QLockFile> lockOf(const QString& draft) {
 std::string formatDraft(Work work) {
   // Embedded code goes with the other texts, which may hold any bytes. The preset keeps only a place for it.
   QJsonArray embedded;
-  forEachSource(work.preset, [&](Source& source) {
+  forEachText(work.preset, [&](Source& source) {
     if (!source.code) return;
     embedded.append(qt(source.path));
     source.code = "\n";
@@ -69,7 +69,7 @@ Work parseDraft(const std::string& bytes) {
     read.embedded = text["embedded"].toBool();
   }
   int next = 0;
-  forEachSource(work.preset, [&](Source& source) {
+  forEachText(work.preset, [&](Source& source) {
     if (!source.code) return;
     source.path = draft["embedded"][next++].toString().toStdString();
     source.code = work.texts[source.path].bytes;

@@ -96,9 +96,15 @@ void moveSource(Work& work, const Work& original, const Source& source, const st
   work.texts[path] = {bytes, bytes};
 }
 
-std::string unusedSourcePath(const Work& work, const std::string& presetPath, Language language) {
+void moveScript(Work& work, const std::string& path, SaveBatch& batch) {
+  const std::string bytes = work.texts.extract(work.preset.script.path).mapped().bytes;
+  batch.add(path, bytes, {.lastRead = ""});
+  work.preset.script = {path};
+  work.texts[path] = {bytes, bytes};
+}
+
+std::string unusedPath(const Work& work, const std::string& presetPath, const std::string& extension) {
   const std::string stem = std::filesystem::path(presetPath).replace_extension();
-  const std::string extension = language == Language::Cuda ? ".cu" : ".cl";
   const auto isTaken = [&](const std::string& path) {
     return work.texts.contains(path) || exists(std::filesystem::symlink_status(path));
   };
@@ -139,6 +145,7 @@ Work saveAsSource(Work work, const std::string& path, const FilesRead& reads) {
   const Work original = work;
   const std::vector<Source> sources = sourcesOf(original.preset);
   if (sources.size() != 1) throw Error("This pipeline has several sources. Save it as a preset.");
+  if (!original.preset.script.empty()) throw Error("A source file cannot hold the script. Save it as a preset.");
   const Source& source = sources[0];
   const bool isOwnFile = !source.code && isSameFile(path, source.path);
   const Guard guard = isOwnFile ? guardOfText(original.texts.at(source.path)) : Guard{reads, kindNamedBy(path)};
@@ -160,8 +167,11 @@ Work saveAsLinked(Work work, const std::string& path, const FilesRead& reads) {
   for (const Source& source : sourcesOf(original.preset)) {
     const bool hasOwnFile = !source.code && !isShipped(source.path);
     if (hasOwnFile) continue;
-    moveSource(work, original, source, unusedSourcePath(work, path, source.language), {.lastRead = ""}, batch);
+    const char* extension = source.language == Language::Cuda ? ".cu" : ".cl";
+    moveSource(work, original, source, unusedPath(work, path, extension), {.lastRead = ""}, batch);
   }
+  if (work.preset.script.code || isShipped(work.preset.script.path))
+    moveScript(work, unusedPath(work, path, ".lua"), batch);
   savePreset(work, path, reads, batch);
   batch.commit();
   return work;
@@ -172,6 +182,7 @@ Work saveAsEmbedded(Work work, const std::string& path, const FilesRead& reads) 
   // Edits to a file that the code no longer includes are not, so they keep their tab.
   Texts leftOut = work.texts;
   std::erase_if(leftOut, [](const auto& entry) { return entry.second.embedded || !entry.second.modified(); });
+  leftOut.erase(work.preset.script.path);
   for (const Source& source : sourcesOf(work.preset)) {
     for (const std::string& file : filesWrittenInto(work, source)) leftOut.erase(absolutePath(file));
   }

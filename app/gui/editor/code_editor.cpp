@@ -9,6 +9,7 @@
 #include "app/gui/widgets/words.h"
 #include "core/base/model/program.h"
 #include "core/base/model/text.h"
+#include "core/code/lua/tokens.h"
 #include "core/code/source/text_scan.h"
 
 namespace kiln::gui {
@@ -22,7 +23,7 @@ constexpr std::array kSeverities{Severity::Error, Severity::Warning, Severity::N
 int markOf(Severity severity) { return 8 + static_cast<int>(severity); }
 
 // Comments out the lines that are not blank or, if all of them are comments already, brings them back.
-std::string withCommentsToggled(std::string_view text) {
+std::string withCommentsToggled(std::string_view text, const std::string& mark) {
   struct Line {
     std::string_view text;  // with its end
     std::size_t indent;     // npos if it is blank
@@ -35,7 +36,7 @@ std::string withCommentsToggled(std::string_view text) {
     const std::size_t indent = line.find_first_not_of(" \t\r\n");
     lines.push_back({line, indent});
     margin = std::min(margin, indent);
-    if (indent != std::string_view::npos && !line.substr(indent).starts_with("//")) commented = false;
+    if (indent != std::string_view::npos && !line.substr(indent).starts_with(mark)) commented = false;
     text.remove_prefix(line.size());
   }
   std::string toggled;
@@ -43,18 +44,32 @@ std::string withCommentsToggled(std::string_view text) {
     if (indent == std::string_view::npos) {
       toggled += line;
     } else if (commented) {
-      const std::size_t marks = line.substr(indent).starts_with("// ") ? 3 : 2;
+      const std::size_t marks = line.substr(indent).starts_with(mark + " ") ? 3 : 2;
       toggled.append(line.substr(0, indent)).append(line.substr(indent + marks));
     } else {
-      toggled.append(line.substr(0, margin)).append("// ").append(line.substr(margin));
+      toggled.append(line.substr(0, margin)).append(mark + " ").append(line.substr(margin));
     }
   }
   return toggled;
 }
 
+bool opensABlock(const std::string& line, Syntax syntax) {
+  if (syntax == Syntax::Kernels) return trimmed(withoutComments(line)).ends_with('{');
+  int depth = 0;
+  for (const lua::Token& token : lua::tokensOf(line)) {
+    if (token.is("function") || token.is("do") || token.is("then") || token.is("repeat") || token.is("{")) ++depth;
+    if (token.is("end") || token.is("until") || token.is("}")) depth = std::max(depth - 1, 0);
+    if (token.is("else")) depth = 1;
+  }
+  return depth > 0;
+}
+
+bool closesALuaBlock(const QString& line) { return line == "end" || line == "until" || line == "else"; }
+
 }  // namespace
 
-CodeEditor::CodeEditor(std::string key, const std::string& bytes) : key_(std::move(key)), lexer_(new Lexer(this)) {
+CodeEditor::CodeEditor(std::string key, const std::string& bytes, Syntax syntax)
+    : key_(std::move(key)), syntax_(syntax), lexer_(newLexer(syntax, this)) {
   setUtf8(true);
   setFrameShape(NoFrame);
   setLexer(lexer_);
@@ -110,7 +125,7 @@ void CodeEditor::announceEdit() {
 
 void CodeEditor::restyle() {
   const Colors& c = colors();
-  lexer_->restyle();
+  restyleLexer(*lexer_, syntax_);
   setMarginsFont(codeFont());
   setMarginsBackgroundColor(c.base);
   setMarginsForegroundColor(c.comment);
@@ -290,8 +305,11 @@ void CodeEditor::indentAfter(int character) {
     if (firstUncoloured < caret()) ask(SCI_COLOURISE, firstUncoloured, caret());
     const int opening = ask(SCI_BRACEMATCH, caret() - 1);
     if (opening >= 0) setIndentation(line, indentation(ask(SCI_LINEFROMPOSITION, opening)));
+  } else if (syntax_ == Syntax::Lua && character != '\n' && closesALuaBlock(text(line).trimmed()) && line > 0) {
+    const bool isEmptyBlock = opensABlock(text(line - 1).toStdString(), syntax_);
+    setIndentation(line, std::min(indentation(line), indentation(line - 1) - (isEmptyBlock ? 0 : indentationWidth())));
   } else if (character == '\n' && line > 0) {
-    const bool opens = trimmed(withoutComments(text(line - 1).toStdString())).ends_with('{');
+    const bool opens = opensABlock(text(line - 1).toStdString(), syntax_);
     const bool closes = text(line).trimmed().startsWith('}');
     setIndentation(line, indentation(line - 1) + (opens && !closes ? indentationWidth() : 0));
     ask(SCI_GOTOPOS, ask(SCI_GETLINEINDENTPOSITION, line));
@@ -306,7 +324,7 @@ void CodeEditor::toggleComment() {
   const int start = ask(SCI_POSITIONFROMLINE, ask(SCI_LINEFROMPOSITION, selectionStart));
   const int end = ask(SCI_GETLINEENDPOSITION, ask(SCI_LINEFROMPOSITION, lastSelected));
   const std::string old = bytesBetween(start, end);
-  const std::string toggled = withCommentsToggled(old);
+  const std::string toggled = withCommentsToggled(old, syntax_ == Syntax::Lua ? "--" : "//");
   if (toggled == old) return;
   const int top = firstVisibleLine();
   replaceBetween(start, end, toggled);

@@ -22,8 +22,9 @@ public:
   static constexpr int kMostColouredBytes = 1 << 20;
   static constexpr int kLongestColouredLine = 20'000;
 
-  CodeEditor(std::string key, const std::string& bytes);
+  CodeEditor(std::string key, const std::string& bytes, Syntax syntax = Syntax::Kernels);
 
+  Syntax syntax() const { return syntax_; }
   // The text's name in the document and in diagnostics.
   const std::string& key() const { return key_; }
   std::string bytes() const;
@@ -95,7 +96,8 @@ private:
   bool unannounced_ = false;
   bool wantsWrapping_ = false;
   bool plain_ = false;
-  Lexer* lexer_;
+  Syntax syntax_;
+  QsciLexer* lexer_;
   Diagnostics diagnostics_;
 };
 

@@ -43,6 +43,7 @@ EditorArea::EditorArea(Document& document, LiveSession& session, Messages& messa
   connect(&document, &Document::changed, this, &EditorArea::followDocument);
   connect(&document, &Document::textEdited, this, [this] { findings_.clear(); });
   connect(&session, &LiveSession::read, this, &EditorArea::underline);
+  connect(&session.player(), &Player::failed, this, &EditorArea::underline);
 }
 
 std::vector<CodeEditor*> EditorArea::editors() const {
@@ -58,7 +59,7 @@ CodeEditor* EditorArea::editorOf(const std::string& key) const {
 }
 
 void EditorArea::addEditor(const std::string& key, const Text& text) {
-  auto* editor = new CodeEditor(key, text.bytes);
+  auto* editor = new CodeEditor(key, text.bytes, key == document_.preset().script.path ? Syntax::Lua : Syntax::Kernels);
   new NumberDial(*editor, session_);
   editor->zoomTo(QSettings().value("editor/zoom").toInt());
   editor->setWrapIndentMode(CodeEditor::WrapIndentIndented);
@@ -121,6 +122,8 @@ void EditorArea::followDocument() {
 void EditorArea::underline() {
   Diagnostics all = findings_;
   if (const auto& prepared = session_.prepared()) std::ranges::copy(problemsOf(*prepared), std::back_inserter(all));
+  const std::optional<Error>& fault = session_.player().fault();
+  if (fault && fault->code() == DiagnosticCode::ScriptFailed) all.push_back(fault->diagnostic());
   for (CodeEditor* editor : editors()) editor->setDiagnostics(all);
 }
 

@@ -75,9 +75,9 @@ void CodeEditor::resumeColouring() {
 // Scintilla remembers the widths of short runs only. Two styles that look the same take turns, so that every run is a
 // pair of characters, and nearly every pair is one that it has measured before.
 void CodeEditor::styleInPairs(int start, int bytes) {
-  std::string styles(bytes, Lexer::Default);
+  std::string styles(bytes, QsciLexerCPP::Default);
   for (int i = 0; i < bytes; ++i) {
-    if (i % 4 >= 2) styles[i] = Lexer::Identifier;
+    if (i % 4 >= 2) styles[i] = QsciLexerCPP::Identifier;
   }
   ask(SCI_STARTSTYLING, start);
   SendScintilla(SCI_SETSTYLINGEX, static_cast<uintptr_t>(styles.size()), styles.data());

@@ -4,6 +4,8 @@
 
 #include "app/gui/style/theme.h"
 #include "core/base/model/element.h"
+#include "core/base/model/text.h"
+#include "core/code/lua/tokens.h"
 
 namespace kiln::gui {
 namespace {
@@ -47,41 +49,79 @@ struct Vocabulary {
   }
 };
 
+class KernelLexer : public QsciLexerCPP {
+public:
+  explicit KernelLexer(QObject* parent) : QsciLexerCPP(parent) {
+    setFoldComments(true);
+    setFoldCompact(false);
+  }
+
+  const char* keywords(int set) const override {
+    static const Vocabulary kWords;
+    // The sets that the C++ lexer styles as Keyword, KeywordSet2 and GlobalClass.
+    switch (set) {
+      case 1: return kKeywords;
+      case 2: return kWords.types.c_str();
+      case 4: return kWords.functions.c_str();
+      default: return nullptr;
+    }
+  }
+};
+
+class ScriptLexer : public QsciLexerLua {
+public:
+  explicit ScriptLexer(QObject* parent) : QsciLexerLua(parent) { setFoldCompact(false); }
+
+  const char* keywords(int set) const override {
+    static const std::string kLuaKeywords = joined(lua::keywords(), " ");
+    // The sets that it styles as Keyword, BasicFunctions and StringTableMathsFunctions.
+    switch (set) {
+      case 1: return kLuaKeywords.c_str();
+      case 2: return "run read write swap size show control print on_start on_frame";
+      case 3: return QsciLexerLua::keywords(set);
+      default: return nullptr;
+    }
+  }
+};
+
+using Styles = std::vector<std::pair<int, QColor>>;
+
+Styles stylesOfKernels(const Colors& c) {
+  using L = QsciLexerCPP;
+  return {{L::Keyword, c.keyword},        {L::KeywordSet2, c.type},          {L::GlobalClass, c.builtIn},
+          {L::Number, c.number},          {L::DoubleQuotedString, c.string}, {L::SingleQuotedString, c.string},
+          {L::Comment, c.comment},        {L::CommentLine, c.comment},       {L::CommentDoc, c.comment},
+          {L::CommentLineDoc, c.comment}, {L::CommentDocKeyword, c.comment}, {L::CommentDocKeywordError, c.comment},
+          {L::PreProcessor, c.directive}, {L::UnclosedString, c.string},     {L::PreProcessorComment, c.comment}};
+}
+
+Styles stylesOfScripts(const Colors& c) {
+  using L = QsciLexerLua;
+  return {{L::Keyword, c.keyword},      {L::BasicFunctions, c.builtIn}, {L::StringTableMathsFunctions, c.type},
+          {L::Number, c.number},        {L::String, c.string},          {L::Character, c.string},
+          {L::LiteralString, c.string}, {L::UnclosedString, c.string},  {L::Comment, c.comment},
+          {L::LineComment, c.comment}};
+}
+
 }  // namespace
 
-Lexer::Lexer(QObject* parent) : QsciLexerCPP(parent) {
-  setFoldComments(true);
-  setFoldCompact(false);
+QsciLexer* newLexer(Syntax syntax, QObject* parent) {
+  if (syntax == Syntax::Lua) return new ScriptLexer(parent);
+  return new KernelLexer(parent);
 }
 
-const char* Lexer::keywords(int set) const {
-  static const Vocabulary kWords;
-  // The sets that the C++ lexer styles as Keyword, KeywordSet2 and GlobalClass.
-  switch (set) {
-    case 1: return kKeywords;
-    case 2: return kWords.types.c_str();
-    case 4: return kWords.functions.c_str();
-    default: return nullptr;
-  }
-}
-
-void Lexer::restyle() {
+void restyleLexer(QsciLexer& lexer, Syntax syntax) {
   const Colors& c = colors();
-  setDefaultPaper(c.base);
-  setDefaultColor(c.text);
-  setDefaultFont(codeFont());
-  setPaper(c.base);
-  setColor(c.text);
-  setFont(codeFont());
-  const std::pair<int, QColor> styles[] = {
-      {Keyword, c.keyword},        {KeywordSet2, c.type},          {GlobalClass, c.builtIn},
-      {Number, c.number},          {DoubleQuotedString, c.string}, {SingleQuotedString, c.string},
-      {Comment, c.comment},        {CommentLine, c.comment},       {CommentDoc, c.comment},
-      {CommentLineDoc, c.comment}, {CommentDocKeyword, c.comment}, {CommentDocKeywordError, c.comment},
-      {PreProcessor, c.directive}, {UnclosedString, c.string},     {PreProcessorComment, c.comment}};
-  for (const auto& [style, color] : styles) setColor(color, style);
+  lexer.setDefaultPaper(c.base);
+  lexer.setDefaultColor(c.text);
+  lexer.setDefaultFont(codeFont());
+  lexer.setPaper(c.base);
+  lexer.setColor(c.text);
+  lexer.setFont(codeFont());
+  for (const auto& [style, color] : syntax == Syntax::Lua ? stylesOfScripts(c) : stylesOfKernels(c))
+    lexer.setColor(color, style);
   // The lexer knows neither the device's macros nor the preset's, so it must not grey out branches.
-  Q_EMIT propertyChanged("lexer.cpp.track.preprocessor", "0");
+  Q_EMIT lexer.propertyChanged("lexer.cpp.track.preprocessor", "0");
 }
 
 }  // namespace kiln::gui

@@ -1,15 +1,14 @@
-// Colours OpenCL C, and the CUDA words that Kiln understands.
+// Colours OpenCL C with the CUDA words that Kiln understands, and host scripts.
 #pragma once
 
 #include "app/gui/editor/scintilla.h"
 
 namespace kiln::gui {
 
-class Lexer : public QsciLexerCPP {
-public:
-  explicit Lexer(QObject* parent);
-  const char* keywords(int set) const override;
-  void restyle();
-};
+enum class Syntax { Kernels, Lua };
+
+QsciLexer* newLexer(Syntax syntax, QObject* parent);
+// Gives it the colours of the present theme.
+void restyleLexer(QsciLexer& lexer, Syntax syntax);
 
 }  // namespace kiln::gui

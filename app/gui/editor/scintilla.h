@@ -7,6 +7,7 @@
 #define slots Q_SLOTS
 #include <Qsci/qscicommandset.h>
 #include <Qsci/qscilexercpp.h>
+#include <Qsci/qscilexerlua.h>
 #include <Qsci/qsciscintilla.h>
 #undef signals
 #undef slots

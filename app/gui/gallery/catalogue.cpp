@@ -82,7 +82,9 @@ bool GalleryEntry::matches(const QString& search) const {
                              [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
 }
 
-QStringList galleryTopics() { return {"Generators", "Simulations", "Filters", "Course", "Tuning", "CUDA", kOwnTopic}; }
+QStringList galleryTopics() {
+  return {"Generators", "Simulations", "Filters", "Scripts", "Course", "Tuning", "CUDA", kOwnTopic};
+}
 
 QString ownPresetFolder() {
   const QString usual = QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/kiln/presets";

@@ -178,6 +178,8 @@ void History::restoreTexts(const Version& version) {
   for (const Source& source : sourcesOf(version.preset)) {
     if (source.code && document_.texts().contains(source.path)) document_.setText(source.path, *source.code);
   }
+  const Source& script = version.preset.script;
+  if (script.code && document_.texts().contains(script.path)) document_.setText(script.path, *script.code);
   for (const auto& [path, bytes] : version.texts) {
     const std::string key = keyOfFile(document_.texts(), path);
     const bool needsNoTab = !document_.texts().contains(key) && readFile(path) == bytes;

@@ -16,7 +16,7 @@
 namespace kiln::gui {
 
 PipelinePanel::PipelinePanel(const Document& document, LiveSession& session, const LiveWork& live, PresetEdits& edits,
-                             Messages& messages)
+                             Messages& messages, QAction* script)
     : document_(document),
       session_(session),
       edits_(edits),
@@ -32,7 +32,7 @@ PipelinePanel::PipelinePanel(const Document& document, LiveSession& session, con
   form_->hide();
   auto* stale = new StaleMark(session, "Pipeline");
   stale->setContentsMargins(10, 3, 10, 3);
-  QHBoxLayout* parts = row({makeCommands(), form_}, 0);
+  QHBoxLayout* parts = row({makeCommands(script), form_}, 0);
   parts->insertLayout(1, column({stale, scroll_}), 1);
   setLayout(parts);
   setFocusProxy(view_);
@@ -68,7 +68,7 @@ bool PipelinePanel::event(QEvent* event) {
   return QWidget::event(event);
 }
 
-QWidget* PipelinePanel::makeCommands() {
+QWidget* PipelinePanel::makeCommands(QAction* script) {
   auto* grid = new QGridLayout;
   grid->setContentsMargins(4, 4, 4, 4);
   grid->setSpacing(1);
@@ -109,6 +109,9 @@ QWidget* PipelinePanel::makeCommands() {
           Pass& pass = passAt(preset, place);
           pass.enabled = !pass.enabled;
         }));
+  auto* scripting = new QToolButton;
+  scripting->setDefaultAction(script);
+  grid->addWidget(scripting, grid->count() / 2, grid->count() % 2);
   grid->setRowStretch(grid->rowCount(), 1);
   auto* commands = new QWidget;
   commands->setLayout(grid);

@@ -23,7 +23,7 @@ class PipelinePanel : public QWidget {
   Q_OBJECT
 public:
   PipelinePanel(const Document& document, LiveSession& session, const LiveWork& live, PresetEdits& edits,
-                Messages& messages);
+                Messages& messages, QAction* script);
   QSize sizeHint() const override { return {600, 215}; }
 
 Q_SIGNALS:
@@ -34,7 +34,7 @@ protected:
   bool event(QEvent* event) override;
 
 private:
-  QWidget* makeCommands();
+  QWidget* makeCommands(QAction* script);
   void listKernels(QMenu& menu, const Source& source);
   void listAdditions(QMenu& menu);
   void follow();

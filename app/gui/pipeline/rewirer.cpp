@@ -141,6 +141,8 @@ void Rewirer::addKernel(const Source& source, const std::string& kernel) {
 void Rewirer::addFile(const std::string& path) {
   propose("Add " + fileNameOf(path), [path](Trial& trial) {
     Preset added = loadPreset(path);
+    if (!added.script.empty())
+      throw Error("That preset has a script, so its passes cannot join another pipeline. Open it instead.");
     const bool embedded =
         std::ranges::any_of(sourcesOf(added), [](const Source& source) { return source.code.has_value(); });
     // Defines and include folders are the whole preset's, so code that has its own takes them along in its text.

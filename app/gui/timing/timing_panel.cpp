@@ -6,6 +6,28 @@
 #include "core/run/live/live_session.h"
 
 namespace kiln::gui {
+namespace {
+
+// Each pass added up over its launches, the slowest first.
+QString passesText(const Plan& plan, const Timing& timing, std::size_t most) {
+  std::multimap<Milliseconds, QString, std::greater<>> passes;
+  for (std::size_t i = 0; i < timing.launches.size(); ++i) {
+    const auto count = std::ranges::count(timing.order, static_cast<int>(i));
+    if (count > 0)
+      passes.emplace(
+          timing.launches[i],
+          QString("%1 ×%2: %3").arg(qt(plan.launches[i].name), QString::number(count), timeText(timing.launches[i])));
+  }
+  QStringList lines;
+  for (const auto& [time, text] : passes) {
+    if (static_cast<std::size_t>(lines.size()) < most) lines << text;
+  }
+  if (passes.size() > most) lines.back() += QString(", and %1 more").arg(passes.size() - most);
+  if (plan.script) lines << "With the script and its waits: " + timeText(timing.withScript);
+  return lines.join('\n');
+}
+
+}  // namespace
 
 TimingPanel::TimingPanel(LiveSession& session, QWidget* mark)
     : session_(session),
@@ -13,15 +35,17 @@ TimingPanel::TimingPanel(LiveSession& session, QWidget* mark)
       clock_(new Label({}, Tone::Muted)),
       rate_(new Label),
       transfer_(new Label({}, Tone::Muted)),
+      passes_(new Label({}, Tone::Muted)),
       plot_(new RunningPlot) {
   kernel_->setObjectName("Kernel time");
   clock_->setObjectName("Clock");
+  passes_->setObjectName("Pass times");
   rate_->setObjectName("Frame rate");
   rate_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-  for (Label* label : {kernel_, clock_, rate_, transfer_})
+  for (Label* label : {kernel_, clock_, rate_, transfer_, passes_})
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   transfer_->setToolTip("By the host's clock. Inputs are uploaded once, and then stay on the device.");
-  QVBoxLayout* rows = column({new StaleMark(session, "Timing"), clock_, transfer_, plot_}, 1);
+  QVBoxLayout* rows = column({new StaleMark(session, "Timing"), clock_, transfer_, passes_, plot_}, 1);
   QHBoxLayout* figures = row({kernel_, mark, rate_});
   figures->setStretchFactor(kernel_, 5);
   figures->setStretchFactor(rate_, 4);
@@ -76,6 +100,7 @@ QString TimingPanel::clockText() const {
   if (crowded_ && session_.player().sketch()) return "On a shared CPU. Pause to time it alone";
   if (crowded_) return "Kernel, while other work shares the CPU";
   if (recent_.back().timing.clock == Clock::Host) return "Kernel, by the host clock";
+  if (recent_.back().timing.isSampled) return "Kernel, from a sample of its short launches";
   return "Kernel, by the device's clock";
 }
 
@@ -94,6 +119,7 @@ QString TimingPanel::rateText() const {
 
 void TimingPanel::refresh() {
   plot_->update();
+  passes_->setVisible(!recent_.empty() && source_->plan.launchesVary());
   if (recent_.empty()) {
     kernel_->setText("–");
     clock_->setText(source_ ? "Not timed while a number is live" : "No frame has run yet");
@@ -117,6 +143,9 @@ void TimingPanel::refresh() {
                           : "From the driver's profiling events: the median of the last second's frames.");
   transfer_->setText("Upload " + timeText(upload_) + " · download " + timeText(median(&Timing::download)));
   rate_->setText(rateText());
+  constexpr std::size_t kListedPasses = 4;
+  passes_->setText(passesText(source_->plan, recent_.back().timing, kListedPasses));
+  passes_->setToolTip(asTip(passesText(source_->plan, recent_.back().timing, source_->plan.launches.size())));
 }
 
 }  // namespace kiln::gui

@@ -34,6 +34,7 @@ private:
 
   LiveSession& session_;
   Label *kernel_, *clock_, *rate_, *transfer_;
+  Label* passes_;
   RunningPlot* plot_;
   std::shared_ptr<const Runnable> source_;
   std::deque<Sample> recent_;  // of `source_`, over about a second

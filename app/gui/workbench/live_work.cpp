@@ -164,6 +164,8 @@ void LiveWork::followDevice() {
 
 void LiveWork::reportFault(const Error& error) {
   if (error.fault() == Fault::Cancelled) return;
+  // It is on its line and in the log, as an error in a kernel's text is. Half-typed names would make a notice flicker.
+  if (error.code() == DiagnosticCode::ScriptFailed) return;
   const QString text = qt(error.what()) + " It runs again on your next edit.";
   messages_.notify({"fault", Severity::Error, text, {{"Run again", [this] { run(); }}}});
 }

@@ -38,6 +38,7 @@ private:
   void writeBytes(const void* data, std::size_t size);
   void write(const std::string& text);
   void write(const Blob& blob);
+  void write(std::monostate /*nothing*/) {}
 
   template <class T>
   void write(const T& value) {
@@ -91,6 +92,7 @@ private:
   void read(bool& flag);
   void read(std::string& text);
   void read(Blob& blob);
+  void read(std::monostate& /*nothing*/) {}
 
   template <class T>
   T next() {

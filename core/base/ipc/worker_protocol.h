@@ -40,6 +40,12 @@ struct RunFrame {
   std::map<std::string, Blob> contents;  // this frame of each video
 };
 
+// Runs a frame too.
+struct TraceFrame {
+  using Reply = FrameTrace;
+  RunFrame frame;
+};
+
 // The pixels of its reply are the worker's own, and change with the next request.
 struct ShowResource {
   using Reply = Shown;
@@ -119,10 +125,10 @@ struct ReadBinary {
   std::string options;
 };
 
-using WorkerRequest =
-    std::variant<ListDevices, OpenDevice, BuildProgram, LoadPlan, RunFrame, ShowResource, StartFrame, FinishFrame,
-                 ReadResource, SaveState, RestoreState, TimeFrame, TimeCopy, LeaveUnwritten, ReadBinary, RunSketch>;
+using WorkerRequest = std::variant<ListDevices, OpenDevice, BuildProgram, LoadPlan, RunFrame, ShowResource, StartFrame,
+                                   FinishFrame, ReadResource, SaveState, RestoreState, TimeFrame, TimeCopy,
+                                   LeaveUnwritten, ReadBinary, RunSketch, TraceFrame>;
 using WorkerReply = std::variant<Failure, Done, std::vector<DeviceInfo>, BuildResult, FrameReport, Shown, Values, State,
-                                 Bandwidth, Blob, Sketched>;
+                                 Bandwidth, Blob, Sketched, FrameTrace>;
 
 }  // namespace kiln

@@ -45,6 +45,7 @@ enum class DiagnosticCode {
   ConstantOutput,
   CopiedInput,
   PartlyUnwritten,
+  ScriptFailed,
 };
 
 struct Diagnostic {

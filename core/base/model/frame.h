@@ -11,6 +11,7 @@
 #include "core/base/model/array.h"
 #include "core/base/model/blob.h"
 #include "core/base/model/diagnostic.h"
+#include "core/base/model/script.h"
 #include "core/base/model/view.h"
 
 namespace kiln {
@@ -68,7 +69,9 @@ struct Timing {
   std::vector<Milliseconds> launches;  // for each of the plan's, repeats added up
   Milliseconds upload{};
   Milliseconds download{};
-  std::vector<int> order;  // every launch that the frame made, as an index into the plan's
+  std::vector<int> order;     // every launch that the frame made, as an index into the plan's
+  Milliseconds withScript{};  // of a scripted frame, by the host's clock: with the script's own work and its waits
+  bool isSampled = false;     // many short launches of a pass were made, and only some of them timed
 
   Milliseconds kernel() const {
     Milliseconds sum{};
@@ -80,6 +83,7 @@ struct Timing {
 struct FrameReport {
   Timing timing;
   Diagnostics diagnostics;
+  ScriptRequests requests;
 };
 
 // A resource read back for the screen.
@@ -104,6 +108,7 @@ struct Values {
 struct State {
   std::map<std::uint64_t, Blob> kept;  // device bytes, by the resource's fingerprint
   std::set<std::uint64_t> done;        // the fingerprints of the once-steps that have run
+  std::optional<ScriptState> script;
 };
 
 }  // namespace kiln

@@ -81,6 +81,8 @@ struct GuardWitness {
   std::uint32_t check;
   std::uint32_t region;
   Trouble trouble;
+  std::array<std::uint32_t, 3> id;
+  std::uint32_t dimensions;
   // For memory: the offset and the size of the access, and the region's size, in bytes. For an image: x, y and z.
   std::array<std::int64_t, 3> facts;
 };

@@ -2,6 +2,7 @@
 // launch without running the kernel.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <string>
 #include <vector>
@@ -97,6 +98,8 @@ struct IndexModel {
   std::vector<LocalArray> localArrays;
   std::vector<int> lost;          // memory that is also touched in ways that `accesses` does not show
   std::vector<int> searchLimits;  // arguments that only cut short a loop which data may end sooner, as a fractal's
+  // By dimension, the N of `get_group_id(d) * N + get_local_id(d)`, or 0. It is also found in an image's coordinates.
+  std::array<std::size_t, 3> groupSteps{};
   bool operator==(const IndexModel&) const = default;
 };
 

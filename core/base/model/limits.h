@@ -16,6 +16,8 @@ constexpr std::size_t kLaunchesPerFrame = 100000;  // passes times their repeats
 constexpr std::size_t kWorkItems = std::size_t{1} << 36;
 constexpr std::size_t kPrintedBytes = std::size_t{64} << 20;  // of printf, in one command
 
+constexpr std::size_t kScriptBytes = std::size_t{1} << 30;  // the memory of a host script
+
 // By how much a helper process may grow over one job. These are noticed only as they are passed.
 constexpr std::size_t kAnalyzerBytes = std::size_t{1} << 30;
 constexpr std::size_t kCompilerBytes = std::size_t{3} << 29;  // a driver's

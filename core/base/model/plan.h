@@ -11,11 +11,10 @@
 
 #include "core/base/model/array.h"
 #include "core/base/model/program.h"
+#include "core/base/model/script.h"
 #include "core/base/model/signature.h"
 
 namespace kiln {
-
-using Constants = std::map<std::string, double>;
 
 enum class Layout { Gray, Rgb, Bgr, Rgba, Bgra, Argb, Planar };
 
@@ -67,6 +66,7 @@ struct ValueArgument {
   std::vector<LiveValue> live;  // written over `bytes`
   bool byPointer = false;
   std::size_t padding = 0;  // bytes after a struct's last field
+  int sizeOfArgument = -1;  // if set, the value is that argument's size in bytes, which a script may change
 };
 
 struct MemoryArgument {
@@ -91,6 +91,15 @@ struct SamplerArgument {
 using BoundArgument = std::variant<ValueArgument, MemoryArgument, LocalArgument, SamplerArgument>;
 using Range = std::vector<std::size_t>;
 
+// Ranges that use a counter. Each list is empty, or has every side.
+struct LiveRanges {
+  std::vector<LiveFormula> global;
+  std::vector<LiveFormula> local;
+  std::vector<LiveFormula> offset;
+  bool empty() const { return global.empty() && local.empty() && offset.empty(); }
+};
+
+// Where a script or a counter decides the ranges, those here only stand for them: they are the first or the widest.
 struct Launch {
   std::string name;
   int program = 0;
@@ -100,6 +109,19 @@ struct Launch {
   Range local;  // empty: the driver's choice
   bool overwrite = false;
   Range offset;  // the first global id; empty for 0
+  LiveRanges live;
+  bool roundUp = false;  // to whole work-groups, for a range that is only known as the frame runs
+};
+
+struct ResourceWrite {
+  int resource = 0;
+  std::size_t offset = 0;
+  Blob bytes;
+};
+
+struct ResourceSwap {
+  int one = 0;
+  int other = 0;
 };
 
 // One launch, or a group of steps, repeated.
@@ -109,6 +131,9 @@ struct Step {
   int repeat = 1;
   // Not 0 for a step that runs once. It runs again when this changes.
   std::uint64_t onceFingerprint = 0;
+  std::string group;                                                   // its name, for its counter
+  std::optional<LiveFormula> liveRepeat;                               // stands in place of `repeat`
+  std::variant<std::monostate, ResourceWrite, ResourceSwap> transfer;  // only in the trace of a scripted frame
 };
 
 // A result of the plan. At most one of `expect` and `reference` is set.
@@ -140,14 +165,25 @@ struct Plan {
   bool usesPointer = false;
   std::vector<Output> outputs;  // the shown one first
   Work work;
-  double outliers = 0;  // the share of values in which devices may differ
+  double outliers = 0;           // the share of values in which devices may differ
+  std::optional<Script> script;  // it decides what runs, and `steps` only lists each launch
 
+  // Whether only running a frame can tell which launches it makes, and over which ranges.
+  bool launchesVary() const;
   const Resource* find(const std::string& name) const {
     for (const Resource& resource : resources) {
       if (resource.name == name) return &resource;
     }
     return nullptr;
   }
+};
+
+// One frame as it ran, with nothing left to decide.
+struct FrameTrace {
+  std::vector<Launch> launches;  // one for each time that a pass ran
+  std::vector<Step> steps;
+  bool isCut = false;         // a pass ran more often than is listed
+  std::vector<Range> widest;  // for each of the plan's launches: a range that holds all of its own; empty if none ran
 };
 
 inline std::string describe(const Range& range) {

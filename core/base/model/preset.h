@@ -104,6 +104,7 @@ struct Preset {
   RangeText offset;
   bool roundUp = false;
   std::vector<Pass> passes;
+  Source script;  // in Lua. If there is one, it decides which passes run
 
   std::string flops;  // expressions for the work of one frame
   std::string bytes;

@@ -83,7 +83,26 @@ TermId IndexTerms::stepBetween(TermId start, TermId end) {
   return make(sum.op, stepBetween(start, sum.a), sum.b);
 }
 
+void IndexTerms::noteGroupSteps(IndexModel& model) const {
+  const auto partOf = [&](const IndexTerm& whole, IndexOp op) -> const IndexTerm* {
+    if (terms_[whole.a].op == op) return &terms_[whole.a];
+    return terms_[whole.b].op == op ? &terms_[whole.b] : nullptr;
+  };
+  for (const IndexTerm& sum : terms_) {
+    if (sum.op != IndexOp::Add) continue;
+    const IndexTerm* localId = partOf(sum, IndexOp::LocalId);
+    const IndexTerm* product = partOf(sum, IndexOp::Multiply);
+    if (localId == nullptr || product == nullptr) continue;
+    const IndexTerm* groupId = partOf(*product, IndexOp::GroupId);
+    const IndexTerm* step = partOf(*product, IndexOp::Constant);
+    if (groupId == nullptr || step == nullptr || groupId->index != localId->index || step->value < 1) continue;
+    std::size_t& known = model.groupSteps.at(groupId->index);
+    if (known == 0) known = static_cast<std::size_t>(step->value);
+  }
+}
+
 void IndexTerms::moveInto(IndexModel& model) const {
+  noteGroupSteps(model);
   std::vector<bool> used(terms_.size());
   forEachTermUsedBy(model, [&](TermId term) { used.at(term) = true; });
   for (TermId term = size() - 1; term >= 0; --term) {

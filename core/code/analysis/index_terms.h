@@ -35,6 +35,7 @@ public:
   void moveInto(IndexModel& model) const;
 
 private:
+  void noteGroupSteps(IndexModel& model) const;
   TermId intern(const IndexTerm& term);
 
   std::vector<IndexTerm> terms_;

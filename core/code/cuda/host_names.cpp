@@ -75,7 +75,7 @@ std::optional<HostNames::Declaration> HostNames::parameterNamed(std::size_t use,
   for (std::size_t i = 0; i < function.parameters.size(); ++i) {
     const Tokens parameter = function.parameters[i];
     if (nameDeclaredBy(parameter, text_) != text_[use]) continue;
-    Declaration declaration{parameter.first, parameter.first, defaultOf(parameter, text_), {parameter.end, use}};
+    Declaration declaration{parameter.first, parameter.first, defaultOf(parameter, text_), {parameter.end, use}, true};
     while (text_[declaration.name] != text_[use]) ++declaration.name;
     if (const std::optional<std::size_t> call = firstUseOf(function)) {
       const std::size_t open = text_[*call + 1] == "<" ? text_.closing(*call + 1) + 1 : *call + 1;
@@ -212,7 +212,8 @@ std::array<std::string, 3> HostNames::sidesOf(Tokens size, int depth) const {
   if (!declaration || !(isDeclaredWith(*declaration, "dim3") || isDeclaredWith(*declaration, "auto")))
     return {resolved(size, depth + 1), "1", "1"};
   const std::optional<Tokens> whole = valueOf(*declaration);
-  if (!whole) return sides;
+  // A variable with no value is 1×1×1, but a parameter is whatever a caller in another file passes.
+  if (!whole || (whole->empty() && declaration->isParameter)) return sides;
   sides = whole->empty() ? std::array<std::string, 3>{"1", "1", "1"} : sidesOf(*whole, depth + 1);
   for (std::size_t axis = 0; axis < sides.size(); ++axis) {
     const std::optional<Tokens> side = valueOf(*declaration, std::string(1, "xyz"[axis]));

@@ -32,6 +32,7 @@ private:
     std::size_t name = 0;
     Tokens value;  // empty if there is none
     Tokens life;   // in which it may have been changed before its use
+    bool isParameter = false;
   };
 
   std::optional<Declaration> declarationOf(std::size_t use) const;

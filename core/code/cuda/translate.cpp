@@ -33,6 +33,13 @@ Program programOf(const std::vector<Line>& lines, const Program& cuda) {
   return program;
 }
 
+// Code that was saved from a notebook opens with a line such as "%%cuda".
+std::string withoutCellMagic(std::string code) {
+  const std::size_t magic = ("\n" + code).find("\n%%");
+  if (magic != std::string::npos) code.replace(magic, 2, "//");
+  return code;
+}
+
 bool isLibraryHeader(const std::string& name) {
   constexpr std::array kPrefixes{"cu", "device_", "helper_", "std", "vector_", "math", "opencv"};
   return std::ranges::any_of(kPrefixes, [&](const char* prefix) { return name.starts_with(prefix); });
@@ -100,7 +107,7 @@ bool castsTriples(const Translation& translation) {
 }  // namespace cuda
 
 Translation translateCuda(const Program& cuda, const WantedKernels& wanted, const std::string& headerFolder) {
-  cuda::Text text(cuda.text);
+  cuda::Text text(cuda::withoutCellMagic(cuda.text));
   cuda::preprocess(text, headerFolder);
   Translation plain = cuda::translationOf(text, cuda, wanted, headerFolder);
   if (!cuda::castsTriples(plain)) return plain;

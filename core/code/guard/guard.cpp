@@ -142,15 +142,16 @@ private:
 
   std::string kernelPrologue(const Function& kernel) {
     BodyGuard& body = bodies_.at(&kernel);
-    std::string prologue = body.declarations() +
-                           "kiln_span kiln_returned = {0};\n"
-                           "kiln_run kiln_own = {(__global kiln_record*)kiln_records, kiln_marks, kiln_cells};\n"
-                           "KILN_RUN kiln = &kiln_own;\n"
-                           "kiln->returned = &kiln_returned;\n"
-                           "kiln->item = kiln_item();\n"
-                           "ulong kiln_next_cell = 0;\n" +
-                           sinkFor(clang::LangAS::opencl_local, "local") +
-                           sinkFor(clang::LangAS::opencl_private, "private");
+    std::string prologue =
+        body.declarations() +
+        "kiln_span kiln_returned = {0};\n"
+        "kiln_run kiln_own = {(__global kiln_record*)kiln_records, kiln_marks, kiln_cells};\n"
+        "KILN_RUN kiln = &kiln_own;\n"
+        "kiln->returned = &kiln_returned;\n"
+        "kiln->item = kiln_item();\n"
+        "kiln->id = (uint4)((uint)get_global_id(0), (uint)get_global_id(1), (uint)get_global_id(2), get_work_dim());\n"
+        "ulong kiln_next_cell = 0;\n" +
+        sinkFor(clang::LangAS::opencl_local, "local") + sinkFor(clang::LangAS::opencl_private, "private");
     if (tables_.hasUnknownRegions())
       prologue += fmt::format("kiln_span kiln_buffers[{}];\nkiln->buffers = kiln_buffers;\n", kernel.param_size() + 1);
 

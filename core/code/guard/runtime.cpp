@@ -7,7 +7,7 @@ namespace {
 
 // The first three mirror the structs of guarded_program.h.
 constexpr const char* kTypes = R"(
-typedef struct { uint item, check, region, trouble; long facts[3]; } kiln_witness;
+typedef struct { uint item, check, region, trouble, id[4]; long facts[3]; } kiln_witness;
 typedef struct { uint key, invertedFirstItem, witnessCount, unused; kiln_witness witnesses[KILN_WITNESSES]; } kiln_slot;
 typedef struct {
   uchar sink[2 * KILN_SINK];
@@ -31,6 +31,7 @@ typedef struct {
   KILN_SPAN buffers;
   KILN_SPAN returned;
   uint bufferCount, item;
+  uint4 id;
 } kiln_run;
 #define KILN_RUN __private kiln_run*
 
@@ -50,7 +51,7 @@ KILN_INLINE uint kiln_item(void) {
 
 // Takes no lock, since the work-items of a GPU cannot wait for one another.
 __attribute__((noinline))
-void kiln_witness_fault(__global kiln_record* record, __global uint* marks, uint item, uint check, uint region,
+void kiln_witness_fault(__global kiln_record* record, __global uint* marks, uint item, uint4 id, uint check, uint region,
                         uint trouble, long first, long second, long third) {
   __global uint* mine = marks + item % KILN_MARKS;
   if (KILN_SEEKS_VALUES && (trouble != KILN_SOUGHT || *mine != 0)) return;
@@ -64,6 +65,10 @@ void kiln_witness_fault(__global kiln_record* record, __global uint* marks, uint
     if (slot->invertedFirstItem >= ~item || atomic_max(&slot->invertedFirstItem, ~item) >= ~item) return;
     volatile __global kiln_witness* witness = slot->witnesses + atomic_inc(&slot->witnessCount) % KILN_WITNESSES;
     witness->item = item + 1;
+    witness->id[0] = id.x;
+    witness->id[1] = id.y;
+    witness->id[2] = id.z;
+    witness->id[3] = id.w;
     witness->check = check;
     witness->region = region;
     witness->trouble = trouble;
@@ -76,7 +81,7 @@ void kiln_witness_fault(__global kiln_record* record, __global uint* marks, uint
 }
 
 KILN_INLINE void kiln_fault(KILN_RUN run, uint check, uint region, uint trouble, long first, long second, long third) {
-  kiln_witness_fault(run->record, run->marks, run->item, check, region, trouble, first, second, third);
+  kiln_witness_fault(run->record, run->marks, run->item, run->id, check, region, trouble, first, second, third);
 }
 
 KILN_INLINE void kiln_divisor(KILN_RUN run, uint check, int isZero) {

@@ -26,13 +26,14 @@ public:
 
   Preset read(const Node& root) {
     checkVersion(root);
-    checkKeys(root, "a preset", {"kiln",    "title",   "description", "source", "code",    "language",  "size",
-                                 "show",    "options", "includes",    "kernel", "global",  "local",     "round_up",
-                                 "defines", "args",    "resources",   "passes", "view",    "snapshots", "devices",
-                                 "kernels", "offset",  "flops",       "bytes",  "outliers"});
+    checkKeys(root, "a preset", {"kiln",    "title",   "description", "source", "code",     "language",  "size",
+                                 "show",    "options", "includes",    "kernel", "global",   "local",     "round_up",
+                                 "defines", "args",    "resources",   "passes", "view",     "snapshots", "devices",
+                                 "kernels", "offset",  "flops",       "bytes",  "outliers", "script",    "lua"});
     Preset preset;
     preset.source = sourceOf(root, path_);
     if (const Node* code = root.find("code")) preset.source.firstLine = code->textLine;
+    preset.script = scriptOf(root);
     for (const Node& node : root.items) readTopLevel(node, preset);
     if (preset.source.empty() && preset.passes.empty()) {
       fail(root, "The preset has no code. Add source = \"FILE.cl\", or the text itself as code = '''...'''.");
@@ -194,6 +195,17 @@ private:
       source.language = choice<Language>(*language, kLanguageNames);
     }
     return source;
+  }
+
+  Source scriptOf(const Node& root) const {
+    const Node* file = root.find("script");
+    const Node* text = root.find("lua");
+    if (file != nullptr && text != nullptr) fail(*text, "Both 'script' and 'lua' are given. Keep one.");
+    if (text != nullptr) return {path_, string(*text), text->textLine};
+    if (file == nullptr) return {};
+    if (string(*file).empty() || file->text.find('\n') != std::string::npos)
+      fail(*file, "'script' names a file, as in script = \"host.lua\". The text itself goes in lua = '''...'''.");
+    return {resolved(file->text)};
   }
 
   // The keys that a preset and a pass have in common.

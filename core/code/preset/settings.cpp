@@ -50,6 +50,7 @@ public:
     addString({"title"}, preset.title);
     addString({"description"}, preset.description);
     if (!preset.source.code) addSource({}, preset.source);
+    if (!preset.script.empty() && !preset.script.code) add({"script"}, pathText(preset.script.path));
     if (const auto& size = preset.size) {
       std::vector sides{std::to_string(size->width), std::to_string(size->height)};
       if (size->depth != 1) sides.push_back(std::to_string(size->depth));
@@ -66,6 +67,7 @@ public:
     if (!preset.bytes.empty()) add({"bytes"}, numberOrString(preset.bytes));
     if (preset.outliers != 0) add({"outliers"}, formatNumber(preset.outliers));
     if (preset.source.code) addSource({}, preset.source);
+    if (preset.script.code) add({"lua"}, toml_text::blockText(decodedText(*preset.script.code)));
     addDefines({"defines"}, preset.defines);
     addAssignments({"args"}, preset.args);
     addAssignments({"resources"}, preset.resources);

@@ -12,6 +12,7 @@ std::vector<std::string> filesReadBy(const Plan& plan) {
   for (const Program& program : plan.programs) {
     for (const LineSpan& span : program.spans) files.insert(span.file);
   }
+  if (plan.script) files.insert(plan.script->source.path);
   for (const Resource& resource : plan.resources) {
     const std::string& input = resource.contents.file;
     if (input.empty()) continue;

@@ -1,1 +1,1 @@
-kiln_library(binding USES model expression inference solving source LIBRARIES fmt::fmt OPTIMISE -O2)
+kiln_library(binding USES model expression inference solving source lua LIBRARIES fmt::fmt OPTIMISE -O2)

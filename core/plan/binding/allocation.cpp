@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "core/base/model/fingerprint.h"
 #include "core/base/model/limits.h"
 #include "core/base/model/text.h"
 #include "core/plan/binding/expressions.h"
 #include "core/plan/binding/file_shapes.h"
-#include "core/plan/binding/fingerprint.h"
 #include "core/plan/binding/sizes.h"
 
 namespace kiln::binding {

@@ -10,18 +10,24 @@
 
 namespace kiln::binding {
 
-struct Binder {
+// What `bind` was given.
+struct Givens {
   const Preset& preset;
   const std::vector<Unit>& units;
   const InputLookup& inputs;
   const DeviceInfo& device;
   const StopCheck& checkStop;
+  const ReadScript* script;
+};
+
+struct Binder : Givens {
   const std::map<std::size_t, Derived>& derived;  // by the pass's place
   Problems problems{checkStop};
 
   std::map<const Kernel*, Guesses> guesses;
   // Deques, because slots and resources point at each other.
-  std::deque<PassState> passes;
+  std::deque<PassState> passes;  // the preset's, and then one for each of `standIns`
+  std::deque<Kernel> standIns;   // each has one argument, for a resource that only the script uses
   std::deque<ResourceState> resources;
   std::map<std::string, ResourceState*> resourcesByName;
   Lazy<Extent> size;  // of the picture

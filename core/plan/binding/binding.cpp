@@ -50,12 +50,8 @@ void addFindings(PassBinding& pass, const PassBinding& before, const binding::De
 using DerivedByPass = std::map<std::size_t, binding::Derived>;
 
 // Binds by names and types. Then each pass in turn is held against its indices, and all are bound again if it changes.
-Binding bindAndDerive(const std::vector<Pass>& passes, const Preset& preset, const std::vector<Unit>& units,
-                      const InputLookup& inputs, const DeviceInfo& device, const StopCheck& checkStop,
-                      DerivedByPass derived = {}) {
-  const auto newBinder = [&] {
-    return std::make_unique<binding::Binder>(preset, units, inputs, device, checkStop, derived);
-  };
+Binding bindAndDerive(const std::vector<Pass>& passes, const binding::Givens& givens, DerivedByPass derived = {}) {
+  const auto newBinder = [&] { return std::make_unique<binding::Binder>(givens, derived); };
   std::unique_ptr<binding::Binder> binder = newBinder();
   Binding result = binding::bindPasses(*binder, passes);
   std::vector<std::pair<PassBinding, binding::Derivation>> findings;
@@ -89,9 +85,8 @@ bool isInDoubt(const Binding& binding) {
 
 // The solver may not change a number that a said range uses, as in "N / 4, M / 4". If that leaves a doubt, such numbers
 // are solved for with the range left open.
-Binding bindWithSaidRanges(const std::vector<Pass>& passes, const Preset& preset, const std::vector<Unit>& units,
-                           const InputLookup& inputs, const DeviceInfo& device, const StopCheck& checkStop) {
-  Binding asSaid = bindAndDerive(passes, preset, units, inputs, device, checkStop);
+Binding bindWithSaidRanges(const std::vector<Pass>& passes, const binding::Givens& givens) {
+  Binding asSaid = bindAndDerive(passes, givens);
   if (!isInDoubt(asSaid)) return asSaid;
   std::map<std::string, std::string> ranges;  // by pass
   std::vector<Pass> opened = passes;
@@ -113,10 +108,10 @@ Binding bindWithSaidRanges(const std::vector<Pass>& passes, const Preset& preset
     return found;
   };
   if (valuesInRanges(asSaid).empty()) return asSaid;
-  const Binding solved = bindAndDerive(opened, preset, units, inputs, device, checkStop);
+  const Binding solved = bindAndDerive(opened, givens);
   if (isInDoubt(solved)) return asSaid;
   const DerivedByPass values = valuesInRanges(solved);
-  Binding binding = bindAndDerive(passes, preset, units, inputs, device, checkStop, values);
+  Binding binding = bindAndDerive(passes, givens, values);
   for (const auto& [pass, known] : values) {
     for (std::size_t i = 0; i < binding.passes.at(pass).arguments.size(); ++i) {
       ArgumentBinding& argument = binding.passes[pass].arguments[i];
@@ -129,9 +124,10 @@ Binding bindWithSaidRanges(const std::vector<Pass>& passes, const Preset& preset
 }  // namespace
 
 Binding bind(const Preset& preset, const std::vector<Unit>& units, const InputLookup& inputs, const DeviceInfo& device,
-             const StopCheck& checkStop) {
+             const StopCheck& checkStop, const ReadScript* script) {
+  const binding::Givens givens{preset, units, inputs, device, checkStop, script};
   const auto run = [&](const std::vector<Pass>& passes) {
-    return bindWithSaidRanges(withSharedRanges(passes, preset, device), preset, units, inputs, device, checkStop);
+    return bindWithSaidRanges(withSharedRanges(passes, preset, device), givens);
   };
   if (!preset.passes.empty()) return run(preset.passes);
   if (!preset.kernel.empty()) return run({Pass{.kernel = preset.kernel}});

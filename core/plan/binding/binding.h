@@ -11,6 +11,7 @@
 #include "core/base/model/frame.h"
 #include "core/base/model/plan.h"
 #include "core/base/model/preset.h"
+#include "core/code/lua/script_reading.h"
 #include "core/plan/binding/settings.h"
 #include "core/plan/binding/stop_check.h"
 
@@ -73,6 +74,7 @@ struct ArgumentBinding {
 
   std::string resource;
   bool table = false;
+  bool isScripted = false;  // the script seems to set it for each launch
 };
 
 struct PassBinding {
@@ -105,7 +107,7 @@ struct Binding {
 };
 
 Binding bind(const Preset& preset, const std::vector<Unit>& units, const InputLookup& inputs, const DeviceInfo& device,
-             const StopCheck& checkStop = neverStop);
+             const StopCheck& checkStop = neverStop, const ReadScript* script = nullptr);
 
 // Makes `kernels` agree with the driver, where Clang could not read a signature or read it otherwise.
 void reconcile(std::vector<Kernel>& kernels, const std::vector<DriverKernel>& driver);

@@ -113,6 +113,18 @@ std::optional<Implied> impliedValue(Binder& binder, PassState& pass, Slot& slot)
   }
 }
 
+// "const int* table, int capacity". Only the order speaks for it, so the value counts as a default.
+const Slot* listMeasuredBy(const PassState& pass, const Slot& slot) {
+  const std::string name = lowered(slot.name);
+  const auto endsTheName = [&](const char* word) { return name.ends_with(word); };
+  const bool isNamedAsALength = std::ranges::any_of(std::array{"len", "length", "capacity"}, endsTheName);
+  const bool isWhole = !isFloat(slot.element.scalar) && slot.element.lanes == 1 && !slot.argument->element.isStruct();
+  if (!isNamedAsALength || !isWhole || slot.index == 0) return nullptr;
+  const Slot* list = pass.findArgument(static_cast<int>(slot.index) - 1);
+  const bool isAList = list != nullptr && list->memory != nullptr && list->memory->form == Form::List;
+  return isAList && list->memory->hasOwnFile() && !list->memory->settings.count ? list : nullptr;
+}
+
 double defaultValue(Binder& binder, PassState& pass, Slot& slot) {
   const Settings& said = slot.settings;
   if (!said.choices.empty()) return areNumbers(said.choices) ? *parseNumber(said.choices[0]) : 0;
@@ -124,6 +136,10 @@ double defaultValue(Binder& binder, PassState& pass, Slot& slot) {
     slot.origin = Origin::Derived;
     slot.isTheHosts = true;
     return *slot.argument->hostValue;
+  }
+  if (const Slot* list = implied ? nullptr : listMeasuredBy(pass, slot)) {
+    slot.reason = "it stands after " + list->name + ", so it is taken for its length";
+    return static_cast<double>(extentOf(binder, *list->memory).count());
   }
   if (!implied) return slot.number->control.value;
   slot.reason = implied->reason;

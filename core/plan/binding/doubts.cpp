@@ -115,7 +115,7 @@ bool isLooseSize(const Posed& posed, const solving::Solution& solution, std::siz
   if (slot->role == Role::Pitch && value != first && value <= 4) return true;
   // One of anything fits, and so does a start of 0 where the range is free to make up for it.
   const bool isUnexplained = posed.puzzle.parameters[parameter].isDefault || slot->role == Role::Count;
-  if (isUnexplained && value == 1 && solution.scales[parameter] && !solution.isPinned[parameter]) return true;
+  if (isUnexplained && value <= 1 && solution.scales[parameter] && !solution.isPinned[parameter]) return true;
   if (slot->role == Role::Count && value == 1 && !posed.puzzle.hasGivenBuffer()) return true;
   if (isUnexplained && value == 0 && solution.best.choice.global != posed.puzzle.first.global &&
       !solution.rangeFollowsGuards)

@@ -9,6 +9,7 @@
 #include "core/base/expression/formula.h"
 #include "core/base/model/limits.h"
 #include "core/base/model/text.h"
+#include "core/plan/binding/counters.h"
 #include "core/plan/binding/numbers.h"
 #include "core/plan/binding/ranges.h"
 #include "core/plan/binding/sizes.h"
@@ -113,6 +114,7 @@ std::vector<std::string> namesInExpressions(const Binder& binder) {
   std::set<std::string> names{"width", "height", "local_x", "local_y"};
   for (const PassState& pass : binder.passes) {
     for (const Slot& slot : pass.slots) names.insert(slot.memory != nullptr ? slot.name + ".count" : slot.name);
+    for (const std::string& group : pass.groups) names.insert(counterOf(group));
     for (const auto& [macro, text] : pass.unit->analysis.macros) names.insert(macro);
   }
   return {names.begin(), names.end()};
@@ -129,6 +131,12 @@ double lookUp(Binder& binder, PassState& pass, const std::string& name) {
   if (name == "depth") return static_cast<double>(pictureSize(binder).depth);
   const std::string hint = binder.problems.suggest(name, [&] { return namesInExpressions(binder); });
   throw Error(fmt::format("The name '{}' is not known in this expression.{}", name, hint));
+}
+
+// A field of the user's own struct may be called "iteration" too.
+bool isGroupsCounter(const PassState& pass, const std::string& name) {
+  const auto hasIt = [&](const std::string& group) { return counterOf(group) == name; };
+  return pass.find(name) == nullptr && std::ranges::any_of(pass.groups, hasIt);
 }
 
 bool isNameCharacter(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '.'; }
@@ -159,8 +167,35 @@ double evaluateIn(Binder& binder, PassState& pass, const SettingText& said) {
   return located(said.where, [&] { return evaluate(said.text, valueOf); });
 }
 
+double firstValueIn(Binder& binder, PassState& pass, const SettingText& said) {
+  const std::optional<LiveFormula> counted = countedFormulaOf(binder, pass, said);
+  return counted ? firstValueOf(*counted) : evaluateIn(binder, pass, said);
+}
+
+bool changesBetweenLaunches(Binder& binder, PassState& pass, const SettingText& said) {
+  if (parseNumber(said.text)) return false;
+  const auto isTheUsersOwn = [&](const std::string& name) {
+    return std::ranges::any_of(binder.passes, [&](PassState& other) {
+      const Number* number = argumentNamed(binder, other, name);
+      return (number != nullptr && number->live.empty()) || other.unit->analysis.macros.contains(name);
+    });
+  };
+  return located(said.where, [&] {
+    Formula formula(said.text);
+    return std::ranges::any_of(formula.variables(), [&](const auto& variable) {
+      const std::string& name = variable.first;
+      if (name == kCounter) return !isTheUsersOwn(name);
+      const Number* number = name == "width" || name == "height" ? nullptr : argumentNamed(binder, pass, name);
+      return isGroupsCounter(pass, name) || (number != nullptr && !number->live.empty());
+    });
+  });
+}
+
 std::size_t sizeIn(Binder& binder, PassState& pass, const SettingText& said, const std::string& what) {
-  const double value = evaluateIn(binder, pass, said);
+  return asSize(evaluateIn(binder, pass, said), said, what);
+}
+
+std::size_t asSize(double value, const SettingText& said, const std::string& what) {
   // "height / 100" may come to nothing at a small size, but a plain 0 is a mistake.
   const bool writtenAsNothing = parseNumber(said.text) && value <= 0;
   if (std::isnan(value) || value > limits::kWorkItems || writtenAsNothing) {
@@ -190,7 +225,7 @@ Number numberOf(Binder& binder, PassState& pass, const std::string& text) {
   std::map<std::string, std::string> liveArguments;
   bool usesLiveName = false;
   for (const auto& [name, unused] : formula.variables()) {
-    if (std::ranges::count(kLiveNames, name) > 0) {
+    if (std::ranges::count(kLiveNames, name) > 0 || isGroupsCounter(pass, name)) {
       usesLiveName = true;
       continue;
     }

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "core/base/model/fingerprint.h"
 #include "core/base/model/limits.h"
 #include "core/base/model/text.h"
 #include "core/plan/binding/expressions.h"
-#include "core/plan/binding/fingerprint.h"
 #include "core/plan/binding/fitting.h"
 #include "core/plan/binding/host_launch.h"
 #include "core/plan/binding/numbers.h"
@@ -53,6 +53,7 @@ LocalArgument localMemoryOf(Binder& binder, PassState& pass, Slot& slot) {
     slot.reason += fmt::format("; its indices reach {} elements", derived->second);
     return {derived->second * slot.element.size};
   }
+  if (!count && slot.isScripted) return {slot.element.size};
   if (!count && pass.kernel->bodyKnown && !slot.usage().read && !slot.usage().written) {
     slot.reason = "the kernel never uses it, so it has one element";
     return {slot.element.size};

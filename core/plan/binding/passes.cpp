@@ -13,6 +13,7 @@
 #include "core/code/source/conditions.h"
 #include "core/plan/binding/host_launch.h"
 #include "core/plan/binding/roles.h"
+#include "core/plan/binding/scripting.h"
 
 namespace kiln::binding {
 namespace {
@@ -258,7 +259,13 @@ void takeBlockSizes(Binder& binder, PassState& pass) {
   }
 }
 
-void addPass(Binder& binder, const Pass& said, const Source& source, bool enabled) {
+void addSlots(Binder& binder, PassState& pass) {
+  for (std::size_t index = 0; index < pass.kernel->arguments.size(); ++index) SlotMaker(binder, pass, index).run();
+  assignRoles(pass);
+}
+
+void addPass(Binder& binder, const Pass& said, const Source& source, bool enabled,
+             const std::vector<std::string>& groups) {
   if (binder.passes.size() == limits::kPasses)
     throw Error(fmt::format("There are more passes than the limit of {}.", limits::kPasses));
   const auto unit = std::ranges::find(binder.units, source.path, &Unit::path);
@@ -266,8 +273,8 @@ void addPass(Binder& binder, const Pass& said, const Source& source, bool enable
   const Kernel* kernel = findKernel(*unit, said.kernel, source.language);
   if (kernel == nullptr && enabled) throw missingKernel(said, *unit);
 
-  PassState& pass =
-      binder.passes.emplace_back(PassState{.said = said, .unit = &*unit, .kernel = kernel, .enabled = enabled});
+  PassState& pass = binder.passes.emplace_back(
+      PassState{.said = said, .unit = &*unit, .kernel = kernel, .enabled = enabled, .groups = groups});
   if (kernel == nullptr) return;
   if (const auto derived = binder.derived.find(binder.passes.size() - 1); derived != binder.derived.end())
     pass.derived = derived->second;
@@ -276,29 +283,43 @@ void addPass(Binder& binder, const Pass& said, const Source& source, bool enable
   takeHostBlock(binder, pass);
   // CUDA launches whole blocks. A kernel that would not bear the spare threads gets blocks that fit its range instead.
   if (source.language == Language::Cuda) pass.said.roundUp |= !said.local.empty() || pass.guesses->toleratesSpareItems;
-  for (std::size_t index = 0; index < kernel->arguments.size(); ++index) SlotMaker(binder, pass, index).run();
-  assignRoles(pass);
+  addSlots(binder, pass);
+  markScriptedArguments(binder, pass);
 }
 
 // Members inherit their group's source, its args and whether it is bypassed.
-void addMembers(Binder& binder, const std::vector<Pass>& passes, const Source& inherited, bool groupEnabled) {
+void addMembers(Binder& binder, const std::vector<Pass>& passes, const Source& inherited, bool groupEnabled,
+                const std::vector<std::string>& groups) {
   for (const Pass& said : passes) {
     const Source& source = said.source.empty() ? inherited : said.source;
     const bool enabled = groupEnabled && said.enabled;
     if (said.passes.empty()) {
-      addPass(binder, said, source, enabled);
+      addPass(binder, said, source, enabled, groups);
       continue;
     }
     std::vector<Pass> members = said.passes;
     for (Pass& member : members) member.args.insert(said.args.begin(), said.args.end());
-    addMembers(binder, members, source, enabled);
+    std::vector<std::string> around = groups;
+    around.push_back(said.name);
+    addMembers(binder, members, source, enabled, around);
   }
 }
 
 }  // namespace
 
 void addPasses(Binder& binder, const std::vector<Pass>& passes) {
-  addMembers(binder, passes, binder.preset.source, true);
+  addMembers(binder, passes, binder.preset.source, true, {});
+}
+
+PassState& addStandIn(Binder& binder, Kernel kernel) {
+  const Kernel& kept = binder.standIns.emplace_back(std::move(kernel));
+  PassState& pass = binder.passes.emplace_back(PassState{.said = {.kernel = kept.name},
+                                                         .unit = binder.units.data(),
+                                                         .kernel = &kept,
+                                                         .guesses = &guessesFor(binder, kept),
+                                                         .enabled = false});
+  addSlots(binder, pass);
+  return pass;
 }
 
 }  // namespace kiln::binding

@@ -7,6 +7,7 @@
 #include "core/base/model/limits.h"
 #include "core/base/model/text.h"
 #include "core/plan/binding/allocation.h"
+#include "core/plan/binding/counters.h"
 #include "core/plan/binding/defaults.h"
 #include "core/plan/binding/expressions.h"
 #include "core/plan/binding/fitting.h"
@@ -19,6 +20,7 @@
 #include "core/plan/binding/passes.h"
 #include "core/plan/binding/resources.h"
 #include "core/plan/binding/schedule.h"
+#include "core/plan/binding/scripting.h"
 #include "core/plan/binding/sizes.h"
 #include "core/plan/binding/strays.h"
 
@@ -37,6 +39,7 @@ void takeDerivedShapes(const PassState& pass) {
 // Each stage is done for all before the next begins. No size is asked for until the formats are chosen.
 void bindResources(Binder& binder) {
   for (PassState& pass : binder.passes) connect(binder, pass);
+  addScriptsOwnResources(binder);
   for (ResourceState& state : binder.resources) gatherSettings(binder, state);
   for (ResourceState& state : binder.resources) state.form = declaredForm(state);
   for (PassState& pass : binder.passes) decideForms(binder, pass);
@@ -52,16 +55,19 @@ void bindResources(Binder& binder) {
 }
 
 // A group's expression sees the names of its first pass.
-int repeatsOf(Binder& binder, const Pass& said, PassState& pass) {
-  if (said.repeat.empty()) return 1;
-  const double repeat = evaluateIn(binder, pass, {said.repeat, said.origin.where});
+void setRepeats(Binder& binder, const Pass& said, PassState& pass, Step& step) {
+  if (said.repeat.empty()) return;
+  const SettingText text{said.repeat, said.origin.where};
+  step.liveRepeat = countedFormulaOf(binder, pass, text);
+  if (step.liveRepeat) refuseOwnCounter(*step.liveRepeat, said);
+  const double repeat = step.liveRepeat ? firstValueOf(*step.liveRepeat) : evaluateIn(binder, pass, text);
   const bool isPossible = repeat >= 0 && repeat <= limits::kLaunchesPerFrame;
   if (!isPossible) {
     throw Error(fmt::format("'{}' cannot repeat {} times: the limit is {}.", pass.name(), formatNumber(repeat),
                             limits::kLaunchesPerFrame),
                 said.origin.where);
   }
-  return static_cast<int>(roundedDown(repeat));
+  step.repeat = static_cast<int>(roundedDown(repeat));
 }
 
 // Returns the index of the pass's launch, if it has one.
@@ -84,8 +90,9 @@ std::vector<Step> stepsOf(Binder& binder, const std::vector<Pass>& passes, bool 
     PassState& next = binder.passes.at(reports.size());
     // Only a mark for now: the fingerprint needs the whole plan.
     Step step{.onceFingerprint = said.once && !insideOnce ? 1U : 0U};
-    binder.problems.attempt([&] { step.repeat = repeatsOf(binder, said, next); });
+    binder.problems.attempt([&] { setRepeats(binder, said, next, step); });
     if (!said.passes.empty()) {
+      step.group = said.name;
       step.steps = stepsOf(binder, said.passes, insideOnce || said.once, plan, reports);
       steps.push_back(step);
     } else if (const std::optional<int> launch = addLaunch(binder, next, plan, reports)) {
@@ -101,6 +108,10 @@ std::vector<ArgumentBinding> reportArguments(Binder& binder, PassState& pass) {
   for (Slot& slot : pass.slots) {
     if (slot.kind == ArgumentKind::Value) binder.problems.attempt(&slot, [&] { describeControl(binder, pass, slot); });
     ArgumentBinding& report = reports.emplace_back(static_cast<const ArgumentBinding&>(slot));
+    if (slot.isScripted) {
+      report.reason = "the script sets it";
+      if (report.origin == Origin::Defaulted) report.origin = Origin::Derived;
+    }
     if (slot.memory != nullptr) overlayResourceKeys(report.settings, slot.memory->settings);
   }
   return reports;
@@ -121,7 +132,7 @@ void checkTotals(const Plan& plan, const DeviceInfo& device) {
   }
 }
 
-void completePlan(Binder& binder, Plan& plan) {
+void completePlan(Binder& binder, Plan& plan, std::map<std::string, GivenControl> controls) {
   for (const ResourceState& state : binder.resources) plan.resources.push_back(state.resource);
   padConstantArrays(binder, plan);
   checkTotals(plan, binder.device);
@@ -131,6 +142,7 @@ void completePlan(Binder& binder, Plan& plan) {
   plan.outputs = outputsOf(binder, plan.show);
   plan.work = workOf(binder);
   plan.outliers = binder.preset.outliers;
+  addScript(binder, plan, std::move(controls));
   completeSchedule(plan);
 }
 
@@ -143,12 +155,13 @@ Binding bindPasses(Binder& binder, const std::vector<Pass>& passes) {
     bindResources(binder);
     Plan plan;
     plan.steps = stepsOf(binder, passes, false, plan, result.passes);
-    for (std::size_t i = 0; i < binder.passes.size(); ++i)
+    for (std::size_t i = 0; i < result.passes.size(); ++i)
       result.passes[i].arguments = reportArguments(binder, binder.passes[i]);
+    std::map<std::string, GivenControl> controls = takeControls(binder);
     result.strays = findStrays(binder);
     result.inputs = inputOrder(binder);
     if (hasErrors(binder.problems.diagnostics())) return;
-    completePlan(binder, plan);
+    completePlan(binder, plan, std::move(controls));
     result.plan = std::move(plan);
   });
   result.diagnostics = binder.problems.diagnostics();

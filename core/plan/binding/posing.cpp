@@ -5,6 +5,7 @@
 
 #include "core/base/model/data_path.h"
 #include "core/base/model/text.h"
+#include "core/plan/binding/counters.h"
 #include "core/plan/binding/host_launch.h"
 #include "core/plan/binding/ranges.h"
 #include "core/plan/binding/sizes.h"
@@ -298,11 +299,17 @@ private:
 std::optional<Posed> pose(Binder& binder, PassState& pass) {
   // The model counts ids from 0.
   if (!pass.said.offset.empty()) return std::nullopt;
+  // One launch tells little of the others.
+  const auto varies = [](const Slot& slot) {
+    return slot.isScripted && slot.kind == ArgumentKind::Value && !isFloat(slot.element.scalar);
+  };
+  if (std::ranges::any_of(pass.slots, varies)) return std::nullopt;
   if (!pass.enabled || !pass.kernel->bodyKnown || pass.kernel->indices.accesses.empty()) return std::nullopt;
   const auto isRefused = [](const Diagnostic& said) {
     return said.code == DiagnosticCode::BadSetting || said.code == DiagnosticCode::NeedsFile;
   };
   if (pass.lead() == nullptr || std::ranges::any_of(binder.problems.diagnostics(), isRefused)) return std::nullopt;
+  if (!countedRangeOf(binder, pass, pass.said.global).empty()) return std::nullopt;
   return Poser(binder, pass).run();
 }
 

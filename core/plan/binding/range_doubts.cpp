@@ -102,8 +102,12 @@ std::optional<Diagnostic> doubtAboutEvidence(const Binder& binder, const PassSta
   // Its work-items share memory, but nothing in its indices says which of them do.
   const bool groupsAreUnknown = pass.kernel->localBytes > 0 && !posed.groupsMatter && !pass.kernel->usesWarps &&
                                 pass.said.local.empty() && pass.kernel->requiredLocal.empty() && !goesByItsTile;
-  const bool isUnfounded =
-      searchedBlindly || groupsAreUnseen || groupsAreUnknown || nothingBoundsIt || followsOnlyTables(pass, solution);
+  // Hardly anyone launches so few, so the lengths of two inputs have only happened to divide.
+  const solving::Sides& local = solution.best.choice.local;
+  const bool groupsAreTiny =
+      local != puzzle.first.local && local[0] * local[1] * local[2] < 8 && pass.guesses->tile.empty();
+  const bool isUnfounded = groupsAreTiny || searchedBlindly || groupsAreUnseen || groupsAreUnknown || nothingBoundsIt ||
+                           followsOnlyTables(pass, solution);
   if (!puzzle.globalIsOpen || !isUnfounded) return std::nullopt;
   return Diagnostic{Severity::Warning, pass.kernel->where,
                     fmt::format("'{}' runs with {}, which its indices cannot confirm. Check the result, or set the "

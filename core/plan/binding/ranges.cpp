@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "core/base/model/limits.h"
+#include "core/plan/binding/counters.h"
 #include "core/plan/binding/expressions.h"
 #include "core/plan/binding/numbers.h"
 #include "core/plan/binding/sizes.h"
@@ -105,7 +106,10 @@ std::optional<Extent> gridOfPairs(Binder& binder, const PassState& pass) {
 
 Range saidRange(Binder& binder, PassState& pass, const RangeText& sides, const std::string& what) {
   Range range;
-  for (const std::string& side : sides) range.push_back(sizeIn(binder, pass, {side, pass.said.origin.where}, what));
+  for (const std::string& side : sides) {
+    const SettingText said{side, pass.said.origin.where};
+    range.push_back(asSize(firstValueIn(binder, pass, said), said, what));
+  }
   return range;
 }
 
@@ -116,7 +120,7 @@ Range offsetOf(Binder& binder, PassState& pass, std::size_t dimensions, const Lo
         where);
   Range offset;
   for (const std::string& text : pass.said.offset) {
-    const double first = evaluateIn(binder, pass, {text, where});
+    const double first = firstValueIn(binder, pass, {text, where});
     if (!(first >= 0 && first <= limits::kWorkItems))
       throw Error(fmt::format("An offset cannot be {}: it must lie between 0 and {}.", first, limits::kWorkItems),
                   where);
@@ -151,6 +155,16 @@ Range halvedToHold(Range group, std::size_t most) {
   return group;
 }
 
+// The solver does not see an image's coordinates. Where those step from group to group by a constant, only groups of
+// that size cover the image.
+Range groupOfImageWriter(const PassState& pass) {
+  const auto writesAnImage = [](const Slot& slot) { return slot.kind == ArgumentKind::Image && slot.writes; };
+  const std::array<std::size_t, 3>& steps = pass.kernel->indices.groupSteps;
+  const Range group(steps.begin(), steps.begin() + pass.kernel->dimensions);
+  const bool isKnown = pass.guesses->tile.empty() && productOf(group) > 0;
+  return isKnown && pass.findMemory(writesAnImage) != nullptr ? group : Range{};
+}
+
 // A kernel that fills its tile with one item for each cell goes wrong in any smaller group, so that is never silent.
 Range pickLocal(Binder& binder, PassState& pass) {
   const auto namesLocalSize = [](const std::string& side) { return side.find("local_") != std::string::npos; };
@@ -158,9 +172,10 @@ Range pickLocal(Binder& binder, PassState& pass) {
   const bool globalFollows = std::ranges::any_of(pass.said.global, namesLocalSize);
   const Range items = globalFollows ? Range(pass.said.global.size(), limits::kWorkItems) : itemsOf(binder, pass);
   if (items.size() > 3) return {1};  // the range itself is refused
-  const Range& tile = pass.guesses->tile;
+  const Range ofImage = groupOfImageWriter(pass);
+  const Range& tile = ofImage.empty() ? pass.guesses->tile : ofImage;
   const std::size_t most = largestGroup(pass, binder.device);
-  Range wanted = groupWanted(tile, items);
+  Range wanted = ofImage.size() == items.size() ? ofImage : groupWanted(tile, items);
   // A warp then runs along a row, as nearly all code that uses them expects.
   if (pass.kernel->usesWarps && tile.empty() && items.size() > 1) std::ranges::copy(Range{32, 8}, wanted.begin());
   if (const Range& hosts = pass.kernel->hostBlock; !hosts.empty())
@@ -172,18 +187,19 @@ Range pickLocal(Binder& binder, PassState& pass) {
   }
   if (tile.empty()) return local;
 
+  const char* evidence = ofImage.empty() ? "The local array suggests" : "The coordinates suggest";
   if (allowed != wanted) {
     const std::string text = fmt::format(
-        "The local array suggests work-groups of {}, but on {} a work-group of '{}' holds at most {} items; {} is "
+        "{} work-groups of {}, but on {} a work-group of '{}' holds at most {} items; {} is "
         "used. If the kernel needs whole tiles, make them smaller. If not, set the local size.",
-        describe(wanted), binder.device.name, pass.kernel->name, most, describe(local));
+        evidence, describe(wanted), binder.device.name, pass.kernel->name, most, describe(local));
     binder.problems.add({Severity::Warning, pass.kernel->where, text, DiagnosticCode::TileTooLarge});
   }
   if (local != allowed) {
     const std::string text = fmt::format(
-        "The local array suggests work-groups of {}, which do not divide {}; {} is used. If the kernel needs whole "
+        "{} work-groups of {}, which do not divide {}; {} is used. If the kernel needs whole "
         "tiles, change the size or set the local size.",
-        describe(allowed), describe(items), describe(local));
+        evidence, describe(allowed), describe(items), describe(local));
     binder.problems.add({Severity::Warning, pass.kernel->where, text});
   }
   return local;
@@ -210,7 +226,8 @@ void matchDimensions(Launch& launch, const Location& where) {
   local.resize(launch.global.size(), 1);
 }
 
-void fitIntoGroups(const PassState& pass, const DeviceInfo& device, Launch& launch, const Location& where) {
+void fitIntoGroups(const Binder& binder, const PassState& pass, Launch& launch, const Location& where) {
+  const DeviceInfo& device = binder.device;
   const Range& local = launch.local;
   Range& global = launch.global;
   const std::size_t most = largestGroup(pass, device);
@@ -223,7 +240,8 @@ void fitIntoGroups(const PassState& pass, const DeviceInfo& device, Launch& laun
           where);
     }
     if (pass.said.roundUp) global[i] = dividedUp(global[i], local[i]) * local[i];
-    if (global[i] % local[i] != 0) {
+    // A script may never use this range. Each of its launches is checked as it is made.
+    if (global[i] % local[i] != 0 && binder.script == nullptr) {
       throw Error(
           fmt::format("Local size {} does not divide {}. Choose another, or round the range up (--round-up) if the "
                       "kernel checks its bounds.",
@@ -261,7 +279,7 @@ bool needsLocalSize(const PassState& pass) {
   const bool hasLocalMemory =
       !kernel.localArray.empty() || std::ranges::count(pass.slots, ArgumentKind::Local, &Slot::kind) > 0;
   return isSaid || hasLocalMemory || kernel.usesWarps || pass.localAskedFor || pass.said.roundUp ||
-         !pass.derived.local.empty();
+         !pass.derived.local.empty() || !groupOfImageWriter(pass).empty();
 }
 
 std::optional<std::size_t> sideOfSquare(std::size_t count) {
@@ -333,11 +351,14 @@ void setRanges(Binder& binder, PassState& pass, Launch& launch) {
                 where);
   }
   launch.offset = offsetOf(binder, pass, launch.global.size(), where);
+  launch.live = {countedRangeOf(binder, pass, pass.said.global), countedRangeOf(binder, pass, pass.said.local),
+                 countedRangeOf(binder, pass, pass.said.offset)};
+  launch.roundUp = pass.said.roundUp;
   if (!needsLocalSize(pass)) return;
   launch.local = localOf(binder, pass);
   checkRequiredLocal(*pass.kernel, launch.local, where);
   matchDimensions(launch, where);
-  fitIntoGroups(pass, binder.device, launch, where);
+  fitIntoGroups(binder, pass, launch, where);
 }
 
 }  // namespace kiln::binding

@@ -98,7 +98,10 @@ void lookUpFile(Binder& binder, ResourceState& state) {
 bool isFilteredInPlace(const ResourceState& state) {
   const auto [pass, slot] = state.uses.front();
   const auto isPlainInput = [](const Slot& other) { return other.reads && !other.writes && !other.table; };
-  return slot->reads && slot->writes && !state.named && !state.fedBack && pass->findMemory(isPlainInput) == nullptr;
+  const auto hasAFile = [](const Slot& other) { return other.memory->hasOwnFile(); };
+  const bool isATotal = slot->usage().onlyFirst && pass->findMemory(hasAFile) != nullptr;
+  return slot->reads && slot->writes && !isATotal && !state.named && !state.fedBack &&
+         pass->findMemory(isPlainInput) == nullptr;
 }
 
 std::string kindOfList(const ResourceState& state) {
@@ -161,6 +164,7 @@ void gatherSettings(Binder& binder, ResourceState& state) {
 
 void warnIfNeverWritten(Binder& binder, const ResourceState& state) {
   const Slot& slot = state.firstSlot();
+  if (binder.script != nullptr && binder.script->outline.mayName(state.name())) return;
   if (!slot.settings.value || state.resource.written || state.settings.hasContents()) return;
   std::vector<std::string> written;
   for (const ResourceState& other : binder.resources) {
@@ -202,6 +206,9 @@ void supplyContents(Binder& binder, ResourceState& state) {
   Slot& slot = state.firstSlot();
   const bool inUse = std::ranges::any_of(state.uses, [](const Use& use) { return use.pass->enabled; });
   const bool inPlace = isFilteredInPlace(state);
+  const bool isLeftToTheScript =
+      binder.script != nullptr && (settings.count || settings.size) && binder.script->outline.mayName(state.name());
+  if (isLeftToTheScript) return;
   if (settings.hasContents() || !inUse || (state.resource.written && !inPlace)) return;
   const auto holdsAMatrix = [](const Slot& other) {
     const ResourceState& memory = *other.memory;
@@ -253,6 +260,9 @@ const ResourceState* resourceCalled(const Binder& binder, const std::string& nam
 
 std::string shownResource(const Binder& binder) {
   if (const ResourceState* asked = resourceCalled(binder, binder.preset.show)) return asked->name();
+  const ResourceState* byScript =
+      binder.script != nullptr ? binder.findResource(binder.script->outline.firstShown) : nullptr;
+  if (byScript != nullptr) return byScript->name();
   const Slot* best = nullptr;
   for (const PassState& pass : std::views::reverse(binder.passes)) {
     if (!pass.enabled) continue;

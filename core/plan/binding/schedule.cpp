@@ -4,7 +4,7 @@
 #include <set>
 
 #include "core/base/expression/formula.h"
-#include "core/plan/binding/fingerprint.h"
+#include "core/base/model/fingerprint.h"
 
 namespace kiln::binding {
 namespace {
@@ -37,17 +37,6 @@ std::set<int> resourcesWrittenBy(const std::vector<const Launch*>& launches) {
   return written;
 }
 
-std::uint64_t mixedWithLaunch(std::uint64_t hash, const Launch& launch, const Plan& plan) {
-  hash = mixed(hash, launch.name + launch.kernel + describe(launch.global) + "+" + describe(launch.offset));
-  for (const BoundArgument& argument : launch.arguments) {
-    if (const auto* value = std::get_if<ValueArgument>(&argument))
-      hash = mixed(hash, {value->bytes.as<char>(), value->bytes.size()});
-    if (const auto* memory = std::get_if<MemoryArgument>(&argument))
-      hash = mixed(hash, std::to_string(plan.resources[memory->resource].fingerprint));
-  }
-  return hash;
-}
-
 // A once-step runs again when its values change. It follows edits to the code too, unless it seeds a simulation,
 // whose state an edit must not cost.
 void fingerprintOnceSteps(std::vector<Step>& steps, Plan& plan, const std::set<int>& evolving) {
@@ -60,7 +49,7 @@ void fingerprintOnceSteps(std::vector<Step>& steps, Plan& plan, const std::set<i
       plan.resources[resource].keep = true;
       seedsSimulation |= evolving.contains(resource);
     }
-    std::uint64_t hash = step.repeat;
+    std::uint64_t hash = mixed(step.repeat, step.liveRepeat ? step.liveRepeat->expression : "");
     for (const Launch* launch : launches) {
       hash = mixedWithLaunch(hash, *launch, plan);
       if (!seedsSimulation) hash = mixed(hash, plan.programs[launch->program].text);
@@ -70,17 +59,26 @@ void fingerprintOnceSteps(std::vector<Step>& steps, Plan& plan, const std::set<i
   }
 }
 
-void noteLiveNames(const ValueArgument& value, Plan& plan) {
-  for (const LiveValue& live : value.live) {
-    Formula formula(live.expression);
-    for (const auto& [name, unused] : formula.variables()) {
-      plan.animated |= name == "time" || name == "frame";
-      plan.usesPointer |= name.starts_with("pointer.");
-    }
+}  // namespace
+
+std::uint64_t mixedWithLaunch(std::uint64_t hash, const Launch& launch, const Plan& plan) {
+  hash = mixed(hash, launch.name + launch.kernel + describe(launch.global) + "+" + describe(launch.offset));
+  for (const BoundArgument& argument : launch.arguments) {
+    if (const auto* value = std::get_if<ValueArgument>(&argument))
+      hash = mixed(hash, {value->bytes.as<char>(), value->bytes.size()});
+    if (const auto* memory = std::get_if<MemoryArgument>(&argument))
+      hash = mixed(hash, std::to_string(plan.resources[memory->resource].fingerprint));
   }
+  return hash;
 }
 
-}  // namespace
+void noteLiveNames(const std::string& expression, Plan& plan) {
+  Formula formula(expression);
+  for (const auto& [name, unused] : formula.variables()) {
+    plan.animated |= name == "time" || name == "frame";
+    plan.usesPointer |= name.starts_with("pointer.");
+  }
+}
 
 double countLaunches(const std::vector<Step>& steps) {
   double count = 0;
@@ -94,10 +92,12 @@ void completeSchedule(Plan& plan) {
   fingerprintOnceSteps(plan.steps, plan, evolving);
   for (const Launch* launch : everyFrame) {
     for (const BoundArgument& argument : launch->arguments) {
-      if (const auto* value = std::get_if<ValueArgument>(&argument)) noteLiveNames(*value, plan);
+      const auto* value = std::get_if<ValueArgument>(&argument);
+      if (value == nullptr) continue;
+      for (const LiveValue& live : value->live) noteLiveNames(live.expression, plan);
     }
   }
-  plan.stateful = std::ranges::any_of(evolving, [&](int index) { return plan.resources[index].keep; });
+  plan.stateful |= std::ranges::any_of(evolving, [&](int index) { return plan.resources[index].keep; });
   const bool playsVideo = std::ranges::any_of(plan.resources, [](const Resource& one) { return one.contents.moving; });
   plan.animated |= plan.stateful || playsVideo;
 }

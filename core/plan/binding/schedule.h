@@ -14,4 +14,8 @@ double countLaunches(const std::vector<Step>& steps);
 // `usesPointer`.
 void completeSchedule(Plan& plan);
 
+std::uint64_t mixedWithLaunch(std::uint64_t hash, const Launch& launch, const Plan& plan);
+// Marks the plan as animated, or as following the pointer, if the expression makes it so.
+void noteLiveNames(const std::string& expression, Plan& plan);
+
 }  // namespace kiln::binding

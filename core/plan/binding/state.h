@@ -56,6 +56,7 @@ struct PassState {
   const Kernel* kernel = nullptr;  // null for a bypassed pass whose kernel has gone
   const Guesses* guesses = nullptr;
   bool enabled = true;
+  std::vector<std::string> groups;  // the names of those around it
   Derived derived;
   std::deque<Slot> slots;
   std::map<std::string, Slot*> slotsByName;

@@ -82,6 +82,9 @@ std::vector<Stray> findStrays(Binder& binder) {
     everyName.add(state.name());
     resourceNames.add(state.name());
   }
+  if (binder.script != nullptr) {
+    for (const std::string& control : binder.script->outline.controls) everyName.add(control);
+  }
   const std::string opening = preset.passes.empty()
                                   ? "The kernel '" + binder.passes.front().name() + "' has no argument"
                                   : "There is no argument or resource";

@@ -6,6 +6,30 @@
 #include "core/plan/solving/starts.h"
 
 namespace kiln::solving {
+namespace {
+
+// A tensor can be cut into items at any of its axes: with the number so many times larger, and a side of the range so
+// many times smaller, as much is read.
+bool canBeTradedForTheRange(const Solution& solution, Probe& probe, std::size_t parameter) {
+  const Puzzle& puzzle = solution.puzzle;
+  const Assessment& best = solution.best;
+  const auto isTensor = [](const Buffer& buffer) { return buffer.axes.size() > 3; };
+  const auto tensor = std::ranges::find_if(puzzle.buffers, isTensor);
+  if (tensor == puzzle.buffers.end() || !puzzle.globalIsOpen) return false;
+  for (const double factor : tensor->axes) {
+    for (int dimension = 0; dimension < puzzle.dimensions; ++dimension) {
+      Choice choice = best.choice;
+      choice.numbers[parameter] *= factor;
+      choice.global[dimension] /= factor;
+      if (factor == 1 || std::fmod(choice.global[dimension], 1) != 0) continue;
+      const std::optional<Assessment> traded = assess(puzzle, probe, choice);
+      if (traded && traded->misfit < best.misfit + 0.15) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
 
 // Tries a smaller and a larger value.
 void appraiseNumber(Solution& solution, Probe& probe, const std::vector<std::size_t>& open, std::size_t parameter) {
@@ -29,6 +53,10 @@ void appraiseNumber(Solution& solution, Probe& probe, const std::vector<std::siz
       const bool isOutput = puzzle.buffers[i].sizing == Sizing::Free && best.footprints[i].isWritten;
       decidesASize |= isOutput && best.footprints[i].isKnown() && (growth > 1.3 || growth < 0.7);
     }
+  }
+  if (isPinned && canBeTradedForTheRange(solution, probe, parameter)) {
+    isPinned = false;
+    decidesASize = true;
   }
   solution.shapes.push_back(probe.shapesAccesses(puzzle.parameters[parameter].term));
   solution.scales.push_back(probe.scalesOrBounds(tried.term));

@@ -42,6 +42,10 @@ double misfitOfFree(const Footprint& footprint) {
   return misfit;
 }
 
+bool leavesAnEvenBorder(const Footprint& footprint, const Arrangement& laid) {
+  return footprint.lowest > 0 && footprint.end + footprint.lowest == laid.bytes;
+}
+
 double misfitOfGaps(const Footprint& footprint) {
   const bool hasGaps = footprint.isKnown() && footprint.isWritten && footprint.density() < 0.99;
   return hasGaps ? 0.2 + 2 * (1 - footprint.density()) : 0;
@@ -194,7 +198,8 @@ void assessBuffer(const Puzzle& puzzle, std::size_t index, Assessment& assessmen
   const bool isAsSuggested =
       isFirstChoice && footprint.end <= laid.bytes && !footprint.isAskewIn(laid, puzzle.dimensions);
   const bool isSizedByKiln = buffer.sizing == Sizing::Free || buffer.sizing == Sizing::Sample;
-  if (isSizedByKiln && !isAsSuggested) assessment.misfit += misfitOfGaps(footprint);
+  const bool lacksOnlyABorder = leavesAnEvenBorder(footprint, laid) && footprint.density() > 0.8;
+  if (isSizedByKiln && !isAsSuggested && !lacksOnlyABorder) assessment.misfit += misfitOfGaps(footprint);
 
   // Few flaws can be seen in an erratic index, which must not make it look like a good fit.
   if (!isFirstChoice && footprint.isKnown() && !footprint.widest.isRegular) assessment.departure += 0.3;
@@ -232,7 +237,7 @@ Flaws flawsOf(const Footprint& footprint, const Arrangement& arrangement, int di
   if (!footprint.widest.isRegular && footprint.end - footprint.lowest > 0.7 * arrangement.bytes) return flaws;
   // A filter may leave a border alone, and a kernel that reads pixels may leave their alpha.
   const double span = footprint.end - footprint.lowest;
-  const bool hasEvenBorder = footprint.lowest > 0 && footprint.end + footprint.lowest == arrangement.bytes;
+  const bool hasEvenBorder = leavesAnEvenBorder(footprint, arrangement);
   const double spanned = hasEvenBorder && span > arrangement.bytes / 2 ? 1 : span / arrangement.bytes;
   const bool stepsByPixels =
       !footprint.widest.axes.empty() && footprint.widest.axes[0].stride == arrangement.pixelBytes;
@@ -240,9 +245,11 @@ Flaws flawsOf(const Footprint& footprint, const Arrangement& arrangement, int di
   const bool skipsLanes = stepsByPixels && laneShare < 1 && footprint.widest.axes.size() == 1;
   const bool skipsAlpha = stepsByPixels && std::abs(footprint.density() - 0.75) < 0.01;
   const double share = std::min(spanned, 1.0) * (skipsLanes || skipsAlpha ? 1 : footprint.density());
-  // `p[i]` and `p[i + 1]` each leave out one element, and together none.
-  const double excused = (spanned == 1 && footprint.reaches.size() > 1 ? 1.1 : 0.9) * arrangement.pixelBytes;
-  flaws.shareUsed = (1 - share) * arrangement.bytes < excused || share > 0.995 ? 1 : share;
+  // Each access of a stencil leaves out a rim, and together they leave out none.
+  const bool isStencil =
+      span == arrangement.bytes && footprint.widest.end - footprint.widest.lowest < span && share >= 0.8;
+  const bool isAllButUsed = (1 - share) * arrangement.bytes < 0.9 * arrangement.pixelBytes || share > 0.995;
+  flaws.shareUsed = isStencil || isAllButUsed ? 1 : share;
   return flaws;
 }
 
@@ -262,6 +269,16 @@ bool merelyOverruns(const Puzzle& puzzle, const Assessment& assessment) {
     ofOverruns += misfitOfBuffer(puzzle, buffer, laid, footprint);
   }
   return overruns && assessment.misfit - ofOverruns < 0.3 && assessment.oddness < 0.9;
+}
+
+bool writesOnlyTheInside(const Puzzle& puzzle, const Assessment& assessment) {
+  for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
+    const Footprint& footprint = assessment.footprints[i];
+    const std::vector<Arrangement>& ways = puzzle.buffers[i].arrangements;
+    if (!footprint.isWritten || ways.empty()) continue;
+    if (!leavesAnEvenBorder(footprint, ways[assessment.choice.arrangements[i]])) return false;
+  }
+  return true;
 }
 
 bool suitsGivenBuffers(const Puzzle& puzzle, const Assessment& assessment) {

@@ -29,6 +29,9 @@ std::optional<Assessment> assess(const Puzzle& puzzle, Probe& probe, const Choic
 // Whether all that is wrong with it is that the kernel steps a little past the ends of its buffers.
 bool merelyOverruns(const Puzzle& puzzle, const Assessment& assessment);
 
+// Whether each output is written but for a border, which is as wide before as after.
+bool writesOnlyTheInside(const Puzzle& puzzle, const Assessment& assessment);
+
 // Whether it can hardly be what the kernel's author meant, as opposed to leaving a part of a buffer alone.
 bool isPlainlyWrong(const Puzzle& puzzle, const Assessment& assessment);
 

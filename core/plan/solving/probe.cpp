@@ -176,15 +176,32 @@ bool Probe::findStart(Site& site) {
                                                           {0.05, 0.5, kSecond}}};
   groupId_ = localId_ = {};
   Variable none{Mover::GroupId, 0};
-  for (const auto& [ofId, ofLocalId, ofOthers] : kStarts) {
+  const auto holdsAtShares = [&](const auto& shareOf) {
     for (Variable& variable : site.variables) {
-      double share = variable.mover == Mover::LocalId ? ofLocalId : ofId;
-      if (variable.mover == Mover::Counter || variable.mover == Mover::Data) share = ofOthers;
+      const double share = shareOf(variable);
       const double last = share == 0 ? 0 : lastOf(variable);
       set(variable, share == kSecond || last == kWild ? std::min(last, 1.0) : std::floor(share * last));
     }
     Variable& any = site.variables.empty() ? none : site.variables.front();
-    if (holdsAt(site, any, any.value)) return true;
+    return holdsAt(site, any, any.value);
+  };
+  const auto isId = [](const Variable& variable) {
+    return variable.mover != Mover::Counter && variable.mover != Mover::Data;
+  };
+  for (const std::array<double, 3>& shares : kStarts) {
+    const auto shareOf = [&](const Variable& variable) {
+      if (!isId(variable)) return shares[2];
+      return variable.mover == Mover::LocalId ? shares[1] : shares[0];
+    };
+    if (holdsAtShares(shareOf)) return true;
+  }
+  // A kernel over all pairs leaves out the diagonal, where all of those lie.
+  for (const int further : {0, 1}) {
+    const auto shareOf = [&](const Variable& variable) {
+      if (!isId(variable)) return 0.0;
+      return variable.index == further ? 0.7 : 0.3;
+    };
+    if (puzzle_.dimensions > 1 && holdsAtShares(shareOf)) return true;
   }
   return false;
 }

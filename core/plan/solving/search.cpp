@@ -51,6 +51,8 @@ private:
     if (merelyOverruns(puzzle_, first) && std::ranges::none_of(open_, isUnknownSize) && !hasRowStarts) {
       leader_ = puzzle_.first;
       varyPadding();
+      varyInterior();
+      varyRoots();
       return assess(puzzle_, probe_, leader_).value().misfit < kPerfect ? leader_ : puzzle_.first;
     }
     Choice best = puzzle_.first;
@@ -123,8 +125,16 @@ private:
       for (const double side : candidatesForGlobal(puzzle_, resolved(leader_), dimension)) {
         choice.global[dimension] = side;
         consider(choice);
+        if (side == puzzle_.first.global[dimension]) consider(inWholeGroups(choice));
       }
     }
+  }
+
+  Choice inWholeGroups(Choice choice) const {
+    for (int dimension = 0; dimension < puzzle_.dimensions && puzzle_.globalIsOpen; ++dimension)
+      choice.global[dimension] =
+          std::ceil(choice.global[dimension] / choice.local[dimension]) * choice.local[dimension];
+    return choice;
   }
 
   void varyLocal() {
@@ -134,6 +144,7 @@ private:
       Choice choice = from;
       choice.local = local;
       consider(choice);
+      consider(inWholeGroups(choice));
       // Or as many groups as before.
       for (int dimension = 0; dimension < puzzle_.dimensions && puzzle_.globalIsOpen; ++dimension)
         choice.global[dimension] *= local[dimension] / from.local[dimension];
@@ -246,6 +257,28 @@ private:
     }
   }
 
+  // A stencil that adds its own border to the ids runs over the inside alone. It then writes the middle of its output.
+  void varyInterior() {
+    const Choice from = leader_;
+    for (const double padding : {2, 4}) {
+      const std::optional<Choice> choice = narrowed(from, padding, from.numbers.size(), from.numbers.size());
+      const std::optional<Assessment> inside = choice ? assess(puzzle_, probe_, *choice) : std::nullopt;
+      if (inside && writesOnlyTheInside(puzzle_, *inside)) consider(*choice);
+    }
+  }
+
+  // What looks like a count may be the side of a square or a cube, which the kernel multiplies out for its guard.
+  void varyRoots() {
+    const Choice from = leader_;
+    for (const std::size_t i : open_) {
+      for (const double root : {std::sqrt(from.numbers[i]), std::cbrt(from.numbers[i])}) {
+        Choice choice = from;
+        choice.numbers[i] = std::round(root);
+        if (std::abs(choice.numbers[i] - root) < 1e-6) consider(choice);
+      }
+    }
+  }
+
   // Two of the numbers, which may be one or none, and the range.
   std::optional<Choice> narrowed(Choice choice, double padding, std::size_t one, std::size_t other) const {
     std::vector<double*> sides;
@@ -277,7 +310,10 @@ private:
     // Before a smaller batch or fewer channels are found to hide the overrun.
     const std::optional<Assessment> atStart = assess(puzzle_, probe_, start);
     constexpr std::size_t kFewNumbers = 3;
-    if (atStart && (open_.size() <= kFewNumbers || merelyOverruns(puzzle_, *atStart))) varyPadding();
+    if (atStart && (open_.size() <= kFewNumbers || merelyOverruns(puzzle_, *atStart))) {
+      varyPadding();
+      varyInterior();
+    }
     for (int round = 0; round < kMostRounds; ++round) {
       const Choice before = leader_;
       varyArrangements();
@@ -293,6 +329,7 @@ private:
       if (fitsWell(leader_)) break;
       if (leader_ == before) varyShares();
       if (leader_ == before) varyPadding();
+      if (leader_ == before) varyInterior();
       if (leader_ == before) break;
     }
     return leader_;

@@ -1,6 +1,7 @@
 #include "core/plan/solving/starts.h"
 
 #include <algorithm>
+#include <cmath>
 #include <random>
 
 #include "core/plan/solving/candidates.h"
@@ -81,6 +82,18 @@ void addStartInsideAHalo(const Puzzle& puzzle, const std::vector<std::size_t>& o
   } while (sides != grid->axes);
 }
 
+// `get_group_id(0) * 16 + get_local_id(0)` mostly means groups of 16, and as many whole ones as cover the range.
+void addStartWithWholeGroups(const Puzzle& puzzle, Choice choice, std::vector<Choice>& starts) {
+  if (!puzzle.globalIsOpen) return;
+  for (int dimension = 0; dimension < puzzle.dimensions; ++dimension) {
+    const auto step = static_cast<double>(puzzle.model.groupSteps.at(dimension));
+    double& side = choice.local[dimension];
+    if (puzzle.localIsOpen && step > 0) side = step;
+    choice.global[dimension] = std::ceil(choice.global[dimension] / side) * side;
+  }
+  if (std::ranges::count(starts, choice) == 0) starts.insert(starts.begin() + 1, choice);
+}
+
 }  // namespace
 
 std::optional<Choice> launchOfTheHost(const Puzzle& puzzle, Probe& probe) {
@@ -108,6 +121,7 @@ std::vector<Choice> startsOf(const Puzzle& puzzle, Probe& probe, const std::vect
   const Choice plainest = plainestArrangements(puzzle, followingGuards(puzzle, probe, puzzle.first));
   std::vector<Choice> all{plainest, puzzle.first};
   if (withHostValues(puzzle, plainest) != plainest) all.push_back(withHostValues(puzzle, plainest));
+  addStartWithWholeGroups(puzzle, plainest, all);
   addStartsInOrderOfAxes(puzzle, costOf, plainest, all);
   addStartInsideAHalo(puzzle, open, plainest, all);
   for (const double side : sidesOf(puzzle)) {

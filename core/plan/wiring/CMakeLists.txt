@@ -1,1 +1,1 @@
-kiln_library(wiring USES model binding)
+kiln_library(wiring USES model expression binding LIBRARIES fmt::fmt)

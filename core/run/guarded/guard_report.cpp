@@ -25,13 +25,8 @@ struct LaunchRecord {
   }
 };
 
-Range idOf(std::size_t item, const Launch& launch) {
-  Range id;
-  for (const std::size_t side : launch.global) {
-    id.push_back(item % side + (launch.offset.empty() ? 0 : launch.offset.at(id.size())));
-    item /= side;
-  }
-  return id;
+Range idOf(const GuardWitness& witness) {
+  return {witness.id.begin(), witness.id.begin() + std::clamp<std::size_t>(witness.dimensions, 1, witness.id.size())};
 }
 
 // An access that was left unchecked may have written anything here, so no index is trusted.
@@ -61,7 +56,7 @@ GuardFault faultOf(const GuardWitness& witness, const GuardedLaunch& launch, con
                    .where = {site.where.file, site.where.line, column},
                    .deed = site.deed,
                    .trouble = witness.trouble,
-                   .workItem = idOf(witness.item - 1, pass),
+                   .workItem = idOf(witness),
                    .facts = witness.facts};
   if (witness.region > kUnknownRegion) fault.region = program.regions.at(witness.region);
   if (fault.region && fault.region->image) fault.imageSides = sidesOfImage(witness.region, launch, guarded.plan);

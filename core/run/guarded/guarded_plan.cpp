@@ -57,8 +57,11 @@ std::size_t bytesBehind(const BoundArgument& argument, const Plan& plan) {
   return value.byPointer ? value.bytes.size() : 0;
 }
 
-ValueArgument ulongArgument(std::uint64_t value) {
-  return {Blob::copyOf(reinterpret_cast<const std::byte*>(&value), sizeof value)};
+// A script may give the argument another buffer, or more local memory.
+ValueArgument sizeArgument(const Launch& launch, std::size_t argument, std::uint64_t bytes) {
+  const bool isValue = std::holds_alternative<ValueArgument>(launch.arguments.at(argument));
+  return {.bytes = Blob::copyOf(reinterpret_cast<const std::byte*>(&bytes), sizeof bytes),
+          .sizeOfArgument = isValue ? -1 : static_cast<int>(argument)};
 }
 
 ArrayShape listOf(Scalar scalar, std::size_t count) { return {Element::tight(scalar, 1), {count}, false}; }
@@ -78,7 +81,7 @@ GuardedLaunch equip(GuardedPlan& guarded, int index, const DeviceInfo& device) {
   for (const GuardedArgument& argument : kernel->arguments) {
     if (program.regions.at(argument.region).image) continue;
     const std::size_t bytes = bytesBehind(launch.arguments.at(argument.index), plan);
-    sizes.emplace_back(ulongArgument(bytes));
+    sizes.emplace_back(sizeArgument(launch, argument.index, bytes));
     if (!argument.mapped || guarded.aim != GuardAim::FaultsAndReach) continue;
     made.buffers.push_back({argument, bytes, cells});
     cells += (bytes >> argument.cellShift) + 1;  // as kiln_map counts them
@@ -86,6 +89,7 @@ GuardedLaunch equip(GuardedPlan& guarded, int index, const DeviceInfo& device) {
 
   std::size_t items = 1;
   for (const std::size_t side : launch.global) items *= side;
+  if (plan.launchesVary()) items = kMostMarks;
   const std::size_t tableBytes = sizeof(std::uint32_t) * (program.regions.size() + program.sites.size() + 1);
   const std::pair<std::string, ArrayShape> records[] = {
       {made.record, listOf(Scalar::UChar, program.sinkBytes + sizeof(GuardRecord) + tableBytes)},
@@ -101,6 +105,8 @@ GuardedLaunch equip(GuardedPlan& guarded, int index, const DeviceInfo& device) {
 
 GuardedPlan guardPlan(const Plan& plan, GuardAim aim, Engine& engine, const Deadline& deadline,
                       const WrittenPlace& written) {
+  // A map of what was reached is laid out for one set of buffers, and a script may pass others.
+  if (plan.script && aim == GuardAim::FaultsAndReach) aim = GuardAim::Faults;
   GuardedPlan guarded{.plan = plan, .aim = aim};
   for (int i = 0; i < std::ssize(plan.programs); ++i)
     guarded.programs.push_back(guardInPlace(guarded.plan, i, aim, written, engine, deadline));

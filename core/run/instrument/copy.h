@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 
+#include "core/run/instrument/rehearsal.h"
 #include "core/run/session/engine.h"
 
 namespace kiln {
@@ -50,7 +51,9 @@ RanCopy runInPlace(Engine& engine, const FrameSnapshot& snapshot, const Plan& pl
 template <class Result>
 Result runCopy(Engine& engine, const FrameSnapshot& snapshot, const Instrument<Result>& instrument,
                const Deadline& whole) {
-  const Instrumented<Result> copy = instrument(snapshot.plan, engine, deadlineToPrepare(snapshot, whole));
+  const Plan plan = withWidestRanges(snapshot.plan, snapshot.state, {&snapshot.inputs, 1}, engine,
+                                     deadlineToPrepare(snapshot, whole));
+  const Instrumented<Result> copy = instrument(plan, engine, deadlineToPrepare(snapshot, whole));
   return copy.read(runInPlace(engine, snapshot, copy.plan, whole));
 }
 

@@ -16,7 +16,7 @@ ValueArgument argumentOf(const SketchIds& ids) {
 
 // Whether every frame makes all of its launches, and ends with a single one of the plan's last.
 bool endsInOneLaunch(const Plan& plan) {
-  if (plan.steps.empty()) return false;
+  if (plan.steps.empty() || plan.launchesVary()) return false;
   bool anyRunsOnce = false;
   forEachLaunch(plan.steps, [&](int, const Step* once) { anyRunsOnce |= once != nullptr; });
   const Step& last = plan.steps.back();

@@ -16,11 +16,12 @@ namespace {
 
 using Variable = ProgramMap::Variable;
 
-// `choice` holds the visit to keep, and last the number of work-items that record.
+// `choice` holds the visit to keep, the width and the height of the widest range, and the number of work-items that
+// record.
 constexpr const char* kRecordEveryItem = R"(
   size_t item = get_global_id(2) - get_global_offset(2);
-  item = item * get_global_size(1) + get_global_id(1) - get_global_offset(1);
-  item = item * get_global_size(0) + get_global_id(0) - get_global_offset(0);
+  item = item * choice.z + get_global_id(1) - get_global_offset(1);
+  item = item * choice.y + get_global_id(0) - get_global_offset(0);
   if (item >= choice.w) return;
   uint visit = ++counts[item];
   if (choice.x == 0 || choice.x == visit) STORE(item, 0);)";
@@ -195,12 +196,15 @@ WatchPlan planWatch(const Plan& plan, const WatchTarget& target, Engine& engine,
     const Variable& variable = *probes[0].variable;
     const ArrayShape counts = gridOf(plan, plan.launches[*launch], Element::tight(Scalar::UInt));
     const auto items = static_cast<std::uint32_t>(std::min<std::size_t>(counts.extent.count(), UINT32_MAX));
-    const ProbeSet recording{.launch = *launch,
-                             .probes = probes,
-                             .body = kRecordEveryItem,
-                             .choice = {target.visit, 0, 0, items},
-                             .counts = counts,
-                             .values = {recordedElement(variable), counts.extent, counts.picture}};
+    Range widest = plan.launches[*launch].global;
+    widest.resize(2, 1);
+    const ProbeSet recording{
+        .launch = *launch,
+        .probes = probes,
+        .body = kRecordEveryItem,
+        .choice = {target.visit, static_cast<std::uint32_t>(widest[0]), static_cast<std::uint32_t>(widest[1]), items},
+        .counts = counts,
+        .values = {recordedElement(variable), counts.extent, counts.picture}};
     WatchPlan watch{withRecording(plan, map, recording, engine, deadline), variable.name, variable.type,
                     plan.launches[*launch].name, target.visit};
     watch.plan.show = kRecordedValues;

@@ -35,18 +35,19 @@ void waitUntilStored(const Runnable& source, const std::stop_token& stop) {
 // Reads the picture or the values that `request` asks for.
 void readShown(Worker& device, const Plan& plan, const FrameRequest& request, FrameResult& result,
                const Deadline& deadline) {
-  const Resource* shown = plan.find(request.name);
+  const std::string& name = result.frame.name;
+  const Resource* shown = plan.find(name);
   if (shown == nullptr) return;
   const bool isPicture = isShownAsPicture(shown->shape, request.view);
   Milliseconds download{};
   if (request.show && isPicture) {
-    const Shown pixels = device.show(request.name, request.view, deadline);
+    const Shown pixels = device.show(name, request.view, deadline);
     result.frame.picture = pixels.picture;
     download = pixels.download;
   }
   if (request.read || (request.show && !isPicture)) {
-    RawValues& raw = result.values.emplace(RawValues{request.name, request.inputs.frame});
-    for (const ViewInput& input : inputsOfView(plan, request.name, request.view)) {
+    RawValues& raw = result.values.emplace(RawValues{name, request.inputs.frame});
+    for (const ViewInput& input : inputsOfView(plan, name, request.view)) {
       const Values values = device.read(input.resource, deadline);
       raw.*input.destination = values.array;
       if (!isPicture) download += values.download;
@@ -143,6 +144,9 @@ JobOutcome AsyncWorker::carryOut(const FrameRequest& request, JobId id, const De
     Diagnostics& diagnostics = result.frame.diagnostics;
     diagnostics = inputWarnings_;
     diagnostics.insert(diagnostics.end(), report.diagnostics.begin(), report.diagnostics.end());
+    result.frame.requests = report.requests;
+    if (request.followsScript && loaded_->plan.find(report.requests.shown) != nullptr)
+      result.frame.name = report.requests.shown;
   }
   readShown(device, loaded_->plan, request, result, deadline);
   if (request.thumbnails) result.thumbnails = readThumbnails(device, loaded_->plan, deadline);

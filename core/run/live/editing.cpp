@@ -36,7 +36,8 @@ std::string Editing::whyStale() const {
   if (!prepared_->request.run) return "your edits have not been run";
   if (prepared_->judged && !prepared_->binding.plan) return "an argument needs attention";
   const std::optional<Error>& fault = playback_.fault();
-  if (fault && fault->fault() != Fault::Cancelled) return "the kernel failed";
+  if (fault && fault->fault() != Fault::Cancelled)
+    return fault->code() == DiagnosticCode::ScriptFailed ? "the script failed" : "the kernel failed";
   return fault || playback_.halted() ? "stopped" : "";
 }
 

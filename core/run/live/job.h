@@ -26,6 +26,7 @@ struct FrameRequest {
   bool run = false;
   FrameInputs inputs;
   std::string name;
+  bool followsScript = false;  // a resource that the script shows is taken in place of `name`
   View view;
   bool showLast = false;  // send the picture of the frame before, while this one runs
   bool show = false;
@@ -73,7 +74,8 @@ struct LastPicture {
 
 // After these faults a worker has lost its programs and its memory.
 inline bool costsTheProcess(const Error& error) {
-  return error.fault() != Fault::Launch && error.fault() != Fault::Input;
+  return error.fault() != Fault::Launch && error.fault() != Fault::Input &&
+         error.code() != DiagnosticCode::ScriptFailed;
 }
 
 }  // namespace kiln

@@ -32,6 +32,7 @@ public:
   std::string whyStale() const { return editing_.whyStale(); }
 
   Player& player() { return player_; }
+  const Player& player() const { return player_; }
   WorkerPool& pool() { return pool_; }
   // Input files already decoded, for an Engine to share.
   const std::shared_ptr<Inputs>& inputs() const { return inputs_; }

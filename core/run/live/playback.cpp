@@ -44,6 +44,7 @@ void Playback::on(const playback::Clear&) {
   if (roster_.runner()) roster_.abortAfter(*roster_.runner(), kGraceOfAClosedDocument);
   roster_.promote(std::nullopt);
   present_.reset();
+  choseName_ = false;
   retimed_.reset();
   sketcher_.clear();
   exactCost_ = {};
@@ -63,6 +64,7 @@ void Playback::on(const playback::Clear&) {
 
 void Playback::on(const playback::Show& show) {
   if (sketch_ && (show.name != name_ || show.view != view_)) wantSketch();
+  choseName_ |= present_ && show.name != name_;
   name_ = show.name;
   view_ = show.view;
 }

@@ -138,6 +138,7 @@ private:
   void showTrial(const JobEnd& end, FrameResult result);
   void adopt(std::shared_ptr<const Runnable> plan);
   void loseRunner(const Error& cause);
+  bool fallBackToLastScript(const Error& error);
   void runnerFailed(const JobEnd& end, const Error& error);
 
   // playback_frames.cpp: the runner's jobs.
@@ -185,6 +186,7 @@ private:
   int holds_ = 0;
   int steps_ = 0;
   std::string name_;
+  bool choseName_ = false;  // since the script was last edited, so the script's `show` yields
   View view_;
   SideTrip valuesTrip_;
   SideTrip thumbnailsTrip_;

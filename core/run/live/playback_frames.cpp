@@ -20,7 +20,12 @@ bool Playback::SideTrip::take(Instant now) {
   return true;
 }
 
-std::string Playback::nameShownOf(const Plan& plan) const { return plan.find(name_) != nullptr ? name_ : plan.show; }
+std::string Playback::nameShownOf(const Plan& plan) const {
+  const std::string& byScript = frame_.requests.shown;
+  const bool isOfThatScript = frame_.source && hasSameScript(frame_.source->plan, plan);
+  if (!choseName_ && isOfThatScript && plan.find(byScript) != nullptr) return byScript;
+  return plan.find(name_) != nullptr ? name_ : plan.show;
+}
 
 bool Playback::showsAnotherView() const {
   return frame_.source && (frame_.name != nameShownOf(frame_.source->plan) || frame_.view != view_);
@@ -32,7 +37,11 @@ bool Playback::timeIsDoubtful() const {
 }
 
 FrameRequest Playback::requestFor(const std::shared_ptr<const Runnable>& source) const {
-  return {.source = source, .inputs = playhead_.inputs(), .name = nameShownOf(source->plan), .view = view_};
+  return {.source = source,
+          .inputs = playhead_.inputs(),
+          .name = nameShownOf(source->plan),
+          .followsScript = !choseName_,
+          .view = view_};
 }
 
 void Playback::runFrame(Purpose purpose) {
@@ -67,7 +76,8 @@ void Playback::runFrame(Purpose purpose) {
 std::optional<Frame> Playback::overlap(FrameRequest& request) {
   std::optional<Frame> last = std::exchange(unshown_, {});
   const Resource* shown = present_->plan.find(request.name);
-  if (shown == nullptr || !isShownAsPicture(shown->shape, view_)) return std::nullopt;
+  // A script does its waiting before the picture could be read.
+  if (shown == nullptr || !isShownAsPicture(shown->shape, view_) || present_->plan.script) return std::nullopt;
 
   const std::optional<Timing>& timing = frame_.timing;
   const bool slow = timing && timing->clock == Clock::Device && timing->kernel() + timing->download > kSlowFrame;
@@ -123,6 +133,7 @@ void Playback::errandDone(const JobEnd& end, FrameResult result) {
     if (rewound_) frame.diagnostics.push_back(*rewound_);
   } else {
     frame.diagnostics = frame_.diagnostics;
+    frame.requests = frame_.requests;
   }
   // A frame that runs again only for its time has printed already.
   if (errand.purpose == Purpose::Draw) publishPrinted(end);

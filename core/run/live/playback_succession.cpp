@@ -182,6 +182,7 @@ void Playback::adopt(std::shared_ptr<const Runnable> plan) {
     rewound_.reset();
     if (errand_) errand_->saves = false;
   }
+  if (present_ && !hasSameScript(present_->plan, plan->plan)) choseName_ = false;
   constexpr Milliseconds kTimeToSettle(500);
   retimeAt_ = now_ + kTimeToSettle;
   sketcher_.dropIfOutdated();
@@ -203,13 +204,34 @@ void Playback::loseRunner(const Error& cause) {
   stage_ = Stage::Settled;
 }
 
+// An edited script needs no build, so it goes straight to the runner, with no trial. If it fails there, the plan that
+// drew the last picture goes on.
+bool Playback::fallBackToLastScript(const Error& error) {
+  const std::shared_ptr<const Runnable> last = frame_.source;
+  const bool onlyTheScriptIsNew = last && last->keys == present_->keys && last->device == present_->device &&
+                                  !hasSameScript(last->plan, present_->plan);
+  if (!onlyTheScriptIsNew || candidate_ || error.fault() == Fault::Cancelled) return false;
+  if (costsTheProcess(error)) {
+    loseRunner(error);
+    candidate_ = Candidate{last, Waiting()};
+  } else {
+    errand_.reset();
+    adopt(last);
+  }
+  fail(error);
+  return true;
+}
+
 void Playback::runnerFailed(const JobEnd& end, const Error& error) {
   const bool wasErrand = errand_ && errand_->job == end.job;
   // Whoever asked for values or for the state hears of this, and the runner is none the worse.
   if (!wasErrand && !costsTheProcess(error)) return;
+  // A script that has been edited since is no matter.
+  if (error.code() == DiagnosticCode::ScriptFailed && errand_->source != present_) return errand_.reset();
   const bool wasCutShort = error.fault() == Fault::Cancelled && !halted();
   const bool presentPlanIsToBlame = wasErrand && errand_->source == present_ && !wasCutShort;
   publishPrinted(end);
+  if (presentPlanIsToBlame && fallBackToLastScript(error)) return;
   loseRunner(error);
 
   if (const auto* handOver = candidateIs<HandingOver>()) return takeOver(handOver->successor);

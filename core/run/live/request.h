@@ -78,6 +78,7 @@ struct Frame {
   bool firstLaunch = false;      // a host clock then counts the driver's compiling too
   bool crowded = false;          // a build or another kernel had a share of the same processor
   Diagnostics diagnostics;
+  ScriptRequests requests;
 };
 
 // A picture that stands in for a frame. It is only ever looked at, so it has no time and no values.
@@ -100,6 +101,11 @@ struct Printed {
   std::string text;
   std::size_t droppedBytes = 0;
 };
+
+// Or neither has one.
+inline bool hasSameScript(const Plan& one, const Plan& other) {
+  return one.script && other.script ? one.script->source == other.script->source : !one.script && !other.script;
+}
 
 inline bool isShownAsPicture(const ArrayShape& shape, const View& view) {
   return view.mode == ViewMode::Automatic && shape.picture && !shape.element.isStruct();

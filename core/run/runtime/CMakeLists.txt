@@ -1,1 +1,1 @@
-kiln_library(runtime USES model expression layout display ipc LIBRARIES OpenCL::Hpp)
+kiln_library(runtime USES model expression layout display ipc script LIBRARIES OpenCL::Hpp fmt::fmt OPTIMISE -O2)

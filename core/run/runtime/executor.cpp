@@ -1,8 +1,13 @@
 #include "core/run/runtime/executor.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/ipc/socket.h"
+#include "core/base/model/limits.h"
+#include "core/base/model/text.h"
 #include "core/run/runtime/failure.h"
 
 namespace kiln {
@@ -62,20 +67,23 @@ Memories Executor::unloadFor(const Plan& plan) {
     return std::ranges::none_of(kept, [&](const auto& other) { return other.get() == memory; });
   });
   memories_.clear();
-  launchers_.clear();
+  queue_.unload();
   plan_ = {};
   return kept;
 }
 
 void Executor::load(const Plan& plan, const std::map<std::string, Blob>& contents) {
+  // A script's frame that failed may have left writes in the queue.
+  context_.queue().finish();
   // The old memory goes before the new is taken. If this fails, the client starts from nothing too.
   Memories kept = unloadFor(plan);
   const auto start = HostClock::now();
   for (std::size_t i = 0; i < kept.size(); ++i) {
     const Resource& resource = plan.resources[i];
     if (kept[i]) {
-      if (kept[i]->resource().written && !resource.keep) undefined_.insert(kept[i].get());
+      const bool wasWritten = kept[i]->resource().written;
       kept[i]->adopt(resource);
+      if (wasWritten && !kept[i]->isKept()) undefined_.insert(kept[i].get());
       continue;
     }
     const auto given = contents.find(resource.name);
@@ -85,10 +93,7 @@ void Executor::load(const Plan& plan, const std::map<std::string, Blob>& content
     undefined_.insert(kept[i].get());
   }
   upload_ += HostClock::now() - start;
-  for (const Launch& launch : plan.launches) {
-    explained("prepare '" + launch.name + "'",
-              [&] { launchers_.emplace_back(context_, launch, plan.programs.at(launch.program)); });
-  }
+  queue_.load(plan);
   memories_ = kept;
   plan_ = plan;
 }
@@ -111,55 +116,45 @@ void Executor::findDueSteps() {
   }
 }
 
-void Executor::resetResources() {
+void Executor::resetResources(bool clear) {
   for (const auto& memory : memories_) {
-    const bool isOutput = memory->resource().written && !memory->resource().keep;
-    if (undefined_.contains(memory.get()) || (pace_.clear && isOutput)) memory->reset();
+    const bool isOutput = memory->resource().written && !memory->isKept();
+    if (undefined_.contains(memory.get()) || (clear && isOutput)) memory->reset();
   }
   undefined_.clear();
 }
 
-// Waits for the launches so far, and adds their times up.
-void Executor::collect() {
-  context_.queue().finish();
-  for (const auto& [launch, event] : pending_) {
-    const cl_ulong nanoseconds =
-        event.getProfilingInfo<CL_PROFILING_COMMAND_END>() - event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
-    timing_.launches[launch] += std::chrono::nanoseconds(nanoseconds);
-  }
-  pending_.clear();
+int Executor::repeatsOf(const Step& step, int iteration) {
+  if (!step.liveRepeat) return step.repeat;
+  Formula formula(step.liveRepeat->expression);
+  queue_.live()["iteration"] = iteration;
+  formula.assign(step.liveRepeat->constants);
+  formula.assign(queue_.live());
+  const double repeat = std::floor(formula.evaluate() + 1e-9);
+  if (repeat >= 0 && repeat <= limits::kLaunchesPerFrame) return static_cast<int>(repeat);
+  throw Error(fmt::format("A pass cannot repeat {} times, which '{}' comes to: the limit is {}.", formatNumber(repeat),
+                          step.liveRepeat->expression, limits::kLaunchesPerFrame));
 }
 
-void Executor::runLaunch(int index, const FrameInputs& inputs, int iteration) {
-  constexpr std::size_t kMostPending = 1024;
-  Launcher& launcher = launchers_[index];
-  launcher.prepare(memories_, inputs, iteration);
-  timing_.order.push_back(index);
-  if (timing_.clock == Clock::Host) {
-    context_.queue().finish();
-    const auto start = HostClock::now();
-    for (int i = 0; i < pace_.batch; ++i) launcher.enqueue(memories_);
-    context_.queue().finish();
-    timing_.launches[index] += HostClock::now() - start;
-    return;
-  }
-  for (int i = 0; i < pace_.batch; ++i) {
-    cl::Event event = launcher.enqueue(memories_);
-    if (event() != nullptr) pending_.push_back({index, std::move(event)});
-    if (pending_.size() == kMostPending) collect();
-  }
-}
-
-void Executor::runSteps(const std::vector<Step>& steps, const FrameInputs& inputs, int iteration) {
+void Executor::runSteps(const std::vector<Step>& steps, int iteration) {
   for (const Step& step : steps) {
     if (done_.contains(step.onceFingerprint)) continue;
     if (step.onceFingerprint != 0) done_.insert(step.onceFingerprint);
-    for (int i = 0; i < step.repeat; ++i) {
+    if (const auto* write = std::get_if<ResourceWrite>(&step.transfer)) queue_.write(*write);
+    if (const auto* swap = std::get_if<ResourceSwap>(&step.transfer)) queue_.swap(*swap);
+    const int repeat = repeatsOf(step, iteration);
+    for (int i = 0; i < repeat; ++i) {
       // A pass that does not repeat by itself counts its group's repetitions.
-      const int count = step.repeat > 1 ? i : iteration;
-      runSteps(step.steps, inputs, count);
+      const int count = repeat > 1 || step.liveRepeat ? i : iteration;
+      if (!step.group.empty()) queue_.live()[counterOf(step.group)] = i;
+      runSteps(step.steps, count);
       if (step.launch < 0) continue;
-      explained("run '" + plan_.launches[step.launch].name + "'", [&] { runLaunch(step.launch, inputs, count); });
+      if (++launchesMade_ > limits::kLaunchesPerFrame)
+        throw Error(fmt::format("With its repeats, a frame takes more launches than the limit of {}.",
+                                limits::kLaunchesPerFrame));
+      queue_.live()["iteration"] = count;
+      queue_.begin(step.launch);
+      queue_.launch(step.launch);
     }
   }
 }
@@ -170,27 +165,31 @@ FrameReport Executor::run(const FrameInputs& inputs, const std::map<std::string,
 }
 
 void Executor::start(const FrameInputs& inputs, const std::map<std::string, Blob>& contents, Pace pace) {
-  pace_ = pace;
-  const bool deviceClock = context_.info().timerResolutionNs > 0 && !pace.hostClock;
-  timing_ = {deviceClock ? Clock::Device : Clock::Host, std::vector<Milliseconds>(plan_.launches.size())};
-  pending_.clear();
+  queue_.startFrame(inputs, pace);
   const auto start = HostClock::now();
   for (const auto& [name, bytes] : contents) {
     Memory& video = memory(name);
     video.setInitial(bytes);
     if (!video.resource().keep) undefined_.insert(&video);
   }
-  timing_.upload = std::exchange(upload_, {});
-  if (!contents.empty()) timing_.upload += HostClock::now() - start;
+  if (!contents.empty()) upload_ += HostClock::now() - start;
+  const std::set<std::string> afresh = script_.prepare();
+  for (const auto& memory : memories_) {
+    if (afresh.contains(memory->resource().name)) undefined_.insert(memory.get());
+  }
   findDueSteps();
-  resetResources();
-  runSteps(plan_.steps, inputs, 0);
+  resetResources(pace.clear);
+  began_ = HostClock::now();
+  launchesMade_ = 0;
+  requests_ = plan_.script ? script_.runFrame(inputs) : ScriptRequests{};
+  if (!plan_.script) runSteps(plan_.steps, 0);
   context_.queue().flush();
 }
 
 FrameReport Executor::finish() {
-  collect();
-  FrameReport report{timing_};
+  FrameReport report{.timing = queue_.finish(), .requests = requests_};
+  if (plan_.script) report.timing.withScript = HostClock::now() - began_;
+  report.timing.upload = std::exchange(upload_, {});
   for (const auto& memory : memories_) {
     if (!memory->resource().written) continue;
     const std::optional<std::size_t> overrun = memory->findOverrun();
@@ -200,10 +199,10 @@ FrameReport Executor::finish() {
 }
 
 State Executor::save() {
-  State state{.done = done_};
+  State state{.done = done_, .script = script_.save()};
   for (const auto& memory : memories_) {
     const Resource& resource = memory->resource();
-    if (!resource.keep || !resource.written || undefined_.contains(memory.get())) continue;
+    if (!memory->isKept() || !resource.written || undefined_.contains(memory.get())) continue;
     Blob bytes = sharedBlob(resource.byteCount());
     memory->read(bytes.writable());
     state.kept[resource.fingerprint] = bytes;
@@ -213,9 +212,10 @@ State Executor::save() {
 
 void Executor::restore(const State& state) {
   done_ = state.done;
+  script_.restore(state.script);
   for (const auto& memory : memories_) {
     const Resource& resource = memory->resource();
-    if (!resource.keep || !resource.written) continue;
+    if (!memory->isKept() || !resource.written) continue;
     const auto saved = state.kept.find(resource.fingerprint);
     if (saved == state.kept.end()) {
       undefined_.insert(memory.get());

@@ -1,9 +1,16 @@
 #include "core/run/runtime/launcher.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <set>
+#include <utility>
 
 #include "core/base/model/error.h"
+#include "core/base/model/limits.h"
+#include "core/base/model/text.h"
 
 namespace kiln {
 namespace {
@@ -25,97 +32,194 @@ cl::Sampler samplerOf(const cl::Context& context, const SamplerArgument& sampler
   return {context, normalized, kModes[static_cast<int>(sampler.address)], filter};
 }
 
-// The value of each of kLiveNames.
-std::map<std::string, double> liveValues(const FrameInputs& inputs, int iteration) {
-  const Pointer& pointer = inputs.pointer;
-  return {{"time", inputs.time},      {"frame", inputs.frame},
-          {"iteration", iteration},   {"pointer.x", pointer.x},
-          {"pointer.y", pointer.y},   {"pointer.dx", pointer.dx},
-          {"pointer.dy", pointer.dy}, {"pointer.buttons", pointer.buttons}};
-}
-
 // An integer is rounded down, but 2.9999999999 from `time * 60` is meant as 3.
 double roundedFor(Scalar scalar, double number) { return isFloat(scalar) ? number : std::floor(number + 1e-9); }
 
-std::set<int> doubledBy(const Launch& launch) {
-  std::set<int> doubled;
-  for (const BoundArgument& argument : launch.arguments) {
-    const auto* memory = std::get_if<MemoryArgument>(&argument);
-    if (memory != nullptr && memory->secondCopy) doubled.insert(memory->resource);
-  }
-  return doubled;
+std::size_t bytesBehind(const BoundArgument& argument, const Memories& memories) {
+  if (const auto* memory = std::get_if<MemoryArgument>(&argument))
+    return memories[memory->resource]->resource().byteCount();
+  return std::get<LocalArgument>(argument).bytes;
+}
+
+// Side by side, so that a tile with a halo has room too.
+double growthOfGroup(const Range& from, const Range& to) {
+  double growth = 1;
+  for (std::size_t i = 0; i < to.size(); ++i)
+    growth *= std::max(1.0, static_cast<double>(to[i]) / static_cast<double>(i < from.size() ? from[i] : 1));
+  return growth;
 }
 
 }  // namespace
 
 Launcher::Launcher(Context& context, Launch launch, const Program& program)
-    : context_(context), launch_(std::move(launch)) {
-  if (launch_.kernel.empty()) return;
+    : context_(context), planned_(std::move(launch)), next_(planned_) {
+  if (planned_.kernel.empty()) return;
   const BuiltProgram& built = context.build(program.text, program.options);
   if (!built.result.ok) throw Error(Fault::Build, "The program does not build: " + built.result.log);
-  kernel_ = cl::Kernel(built.program, launch_.kernel.c_str());
-  for (const BoundArgument& argument : launch_.arguments) {
+  kernel_ = cl::Kernel(built.program, planned_.kernel.c_str());
+  for (BoundArgument& argument : next_.arguments) {
     Slot& slot = slots_.emplace_back();
-    if (const auto* sampler = std::get_if<SamplerArgument>(&argument))
+    if (const auto* sampler = std::get_if<SamplerArgument>(&argument)) {
       slot.sampler = samplerOf(context.context(), *sampler);
-    if (const auto* value = std::get_if<ValueArgument>(&argument)) {
-      slot.bytes = Blob::copyOf(value->bytes.data(), value->bytes.size());
-      for (const LiveValue& live : value->live) slot.formulas.emplace_back(live.expression).assign(live.constants);
-      if (value->byPointer) slot.holder = cl::Buffer(context.context(), CL_MEM_READ_ONLY, slot.bytes.size());
+      kernel_.setArg(slots_.size() - 1, slot.sampler);
+    }
+    if (auto* value = std::get_if<ValueArgument>(&argument)) {
+      value->bytes = Blob::copyOf(value->bytes.data(), value->bytes.size());
+      for (const LiveValue& live : std::exchange(value->live, {}))
+        slot.formulas.emplace_back(live.expression).assign(live.constants);
+      if (value->byPointer) slot.holder = cl::Buffer(context.context(), CL_MEM_READ_ONLY, value->bytes.size());
     }
   }
+  const LiveRanges live = std::exchange(next_.live, {});
+  for (const std::vector<LiveFormula>* range : {&live.global, &live.local, &live.offset}) {
+    for (const LiveFormula& side : *range) sides_.emplace_back(side.expression).assign(side.constants);
+  }
 }
 
-void Launcher::setValue(cl_uint index, const ValueArgument& value, const FrameInputs& inputs, int iteration) {
+void Launcher::begin(const Constants& live) {
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    const auto* value = std::get_if<ValueArgument>(&planned_.arguments[i]);
+    if (value == nullptr) {
+      next_.arguments[i] = planned_.arguments[i];
+      continue;
+    }
+    std::byte* bytes = bytesOfValue(i);
+    std::memcpy(bytes, value->bytes.data(), value->bytes.size());
+    for (std::size_t lane = 0; lane < value->live.size(); ++lane) {
+      const LiveValue& part = value->live[lane];
+      Formula& formula = slots_[i].formulas[lane];
+      formula.assign(live);
+      writeScalar(bytes + part.offset, part.scalar, roundedFor(part.scalar, formula.evaluate()));
+    }
+  }
+  next_.global = planned_.global;
+  next_.local = planned_.local;
+  next_.offset = planned_.offset;
+  if (!sides_.empty()) takeLiveRanges(live);
+}
+
+// As for any size, one that comes to nothing is 1.
+void Launcher::takeLiveRanges(const Constants& live) {
+  auto side = sides_.begin();
+  const auto take = [&](const std::vector<LiveFormula>& said, double least) {
+    Range range;
+    for (const LiveFormula& text : said) {
+      side->assign(live);
+      const double value = roundedFor(Scalar::Long, side++->evaluate());
+      if (!(value <= limits::kWorkItems) || (least == 0 && value < 0))
+        throw Error(fmt::format("A range of '{}' cannot be {}, which '{}' comes to.", next_.name, formatNumber(value),
+                                text.expression));
+      range.push_back(static_cast<std::size_t>(std::max(value, least)));
+    }
+    return range;
+  };
+  const Range global = take(planned_.live.global, 1);
+  const Range local = take(planned_.live.local, 1);
+  if (!planned_.live.offset.empty()) next_.offset = take(planned_.live.offset, 0);
+  setRanges(global, local);
+}
+
+void Launcher::setRanges(std::span<const std::size_t> global, std::span<const std::size_t> local) {
+  if (!global.empty()) next_.global.assign(global.begin(), global.end());
+  if (local.empty()) return;
+  next_.local.assign(local.begin(), local.end());
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    const auto* planned = std::get_if<LocalArgument>(&planned_.arguments[i]);
+    if (planned == nullptr) continue;
+    setLocalBytes(i, static_cast<std::size_t>(
+                         std::ceil(static_cast<double>(planned->bytes) * growthOfGroup(planned_.local, next_.local))));
+  }
+}
+
+// A pass that reads a resource through one argument and writes it through another needs two copies of it.
+void Launcher::setResource(std::size_t argument, int resource) {
+  std::get<MemoryArgument>(next_.arguments[argument]).resource = resource;
+  for (BoundArgument& one : next_.arguments) {
+    auto* writer = std::get_if<MemoryArgument>(&one);
+    if (writer == nullptr || !writer->written) continue;
+    writer->secondCopy = std::ranges::any_of(next_.arguments, [&](const BoundArgument& other) {
+      const auto* reader = std::get_if<MemoryArgument>(&other);
+      return reader != nullptr && !reader->written && reader->resource == writer->resource;
+    });
+  }
+}
+
+void Launcher::fitIntoGroups() {
+  Range& global = next_.global;
+  Range& local = next_.local;
+  if (!next_.offset.empty()) next_.offset.resize(global.size());
+  if (local.empty()) return;
+  while (local.size() > global.size() && local.back() == 1) local.pop_back();
+  bool divides = local.size() <= global.size() && std::ranges::count(local, 0U) == 0;
+  if (divides) local.resize(global.size(), 1);
+  for (std::size_t i = 0; i < global.size() && divides; ++i) {
+    if (planned_.roundUp) global[i] = (global[i] + local[i] - 1) / local[i] * local[i];
+    divides = global[i] % local[i] == 0;
+  }
+  if (divides) return;
+  throw Error(
+      fmt::format("Local size {} does not divide {}, the global size of '{}'. Give another, or set round_up if the "
+                  "kernel checks its bounds.",
+                  describe(local), describe(global), next_.name));
+}
+
+void Launcher::sendValue(cl_uint index, const ValueArgument& value) {
   Slot& slot = slots_[index];
-  for (std::size_t i = 0; i < value.live.size(); ++i) {
-    const LiveValue& live = value.live[i];
-    Formula& formula = slot.formulas[i];
-    formula.assign(liveValues(inputs, iteration));
-    writeScalar(slot.bytes.writable() + live.offset, live.scalar, roundedFor(live.scalar, formula.evaluate()));
-  }
+  const std::span bytes(value.bytes.data(), value.bytes.size());
+  if (std::ranges::equal(bytes, slot.sentValue)) return;
   if (value.byPointer) {
-    context_.queue().enqueueWriteBuffer(slot.holder, CL_TRUE, 0, slot.bytes.size(), slot.bytes.data());
+    context_.queue().enqueueWriteBuffer(slot.holder, CL_TRUE, 0, bytes.size(), bytes.data());
     kernel_.setArg(index, slot.holder);
-    return;
+  } else {
+    try {
+      kernel_.setArg(index, bytes.size(), bytes.data());
+    } catch (const cl::Error& error) {
+      // Mesa 22 leaves the padding at a struct's end out of its size.
+      if (error.err() != CL_INVALID_ARG_SIZE || value.padding == 0) throw;
+      kernel_.setArg(index, bytes.size() - value.padding, bytes.data());
+    }
   }
-  try {
-    kernel_.setArg(index, slot.bytes.size(), slot.bytes.data());
-  } catch (const cl::Error& error) {
-    // Mesa 22 leaves the padding at a struct's end out of its size.
-    if (error.err() != CL_INVALID_ARG_SIZE || value.padding == 0) throw;
-    kernel_.setArg(index, slot.bytes.size() - value.padding, slot.bytes.data());
-  }
+  slot.sentValue.assign(bytes.begin(), bytes.end());
 }
 
-void Launcher::prepare(const Memories& memories, const FrameInputs& inputs, int iteration) {
+void Launcher::sendArguments(const Memories& memories) {
   for (cl_uint i = 0; i < slots_.size(); ++i) {
-    const BoundArgument& argument = launch_.arguments[i];
+    const BoundArgument& argument = next_.arguments[i];
+    Slot& slot = slots_[i];
     if (const auto* value = std::get_if<ValueArgument>(&argument)) {
-      setValue(i, *value, inputs, iteration);
+      if (value->sizeOfArgument >= 0) {
+        const std::uint64_t bytes = bytesBehind(next_.arguments.at(value->sizeOfArgument), memories);
+        std::memcpy(bytesOfValue(i), &bytes, sizeof bytes);
+      }
+      sendValue(i, *value);
     } else if (const auto* use = std::get_if<MemoryArgument>(&argument)) {
       Memory& memory = *memories[use->resource];
-      kernel_.setArg(i, use->secondCopy ? memory.second(!launch_.overwrite) : memory.current());
+      const cl::Memory& copy = use->secondCopy ? memory.second(!next_.overwrite) : memory.current();
+      if (copy() != slot.sentMemory) kernel_.setArg(i, copy);
+      slot.sentMemory = copy();
     } else if (const auto* local = std::get_if<LocalArgument>(&argument)) {
-      kernel_.setArg(i, cl::Local(local->bytes));
-    } else {
-      kernel_.setArg(i, slots_[i].sampler);
+      if (local->bytes != slot.sentLocalBytes) kernel_.setArg(i, cl::Local(local->bytes));
+      slot.sentLocalBytes = local->bytes;
     }
   }
 }
 
-cl::Event Launcher::enqueue(const Memories& memories) {
-  cl::Event event;
-  if (launch_.kernel.empty()) {
-    const int from = std::get<MemoryArgument>(launch_.arguments[0]).resource;
-    const int to = std::get<MemoryArgument>(launch_.arguments[1]).resource;
-    memories[to]->copyFrom(*memories[from]);
-    return event;
+void Launcher::enqueue(const Memories& memories, cl::Event* event) {
+  if (next_.kernel.empty()) {
+    const int from = std::get<MemoryArgument>(next_.arguments[0]).resource;
+    const int to = std::get<MemoryArgument>(next_.arguments[1]).resource;
+    return memories[to]->copyFrom(*memories[from]);
   }
-  context_.queue().enqueueNDRangeKernel(kernel_, rangeOf(launch_.offset), rangeOf(launch_.global),
-                                        rangeOf(launch_.local), nullptr, &event);
-  for (const int resource : doubledBy(launch_)) memories[resource]->swap();
-  return event;
+  fitIntoGroups();
+  sendArguments(memories);
+  context_.queue().enqueueNDRangeKernel(kernel_, rangeOf(next_.offset), rangeOf(next_.global), rangeOf(next_.local),
+                                        nullptr, event);
+  std::set<int> doubled;
+  for (const BoundArgument& argument : next_.arguments) {
+    const auto* memory = std::get_if<MemoryArgument>(&argument);
+    if (memory != nullptr && memory->secondCopy && doubled.insert(memory->resource).second)
+      memories[memory->resource]->swap();
+  }
 }
 
 }  // namespace kiln

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <memory>
+#include <span>
 
 #include "core/base/expression/formula.h"
 #include "core/run/runtime/memory.h"
@@ -15,25 +16,43 @@ class Launcher {
 public:
   Launcher(Context& context, Launch launch, const Program& program);
 
-  // Sets the arguments for this frame and repetition, and prepares the second copies.
-  void prepare(const Memories& memories, const FrameInputs& inputs, int iteration);
-  // Enqueues it, and makes the second copies current. A bypassed pass has no event.
-  cl::Event enqueue(const Memories& memories);
+  // Starts the next launch as the plan has it. `live` holds the clock, the pointer and the counters.
+  void begin(const Constants& live);
+  // What a script changes of that. A larger work-group gets more local memory in proportion.
+  void setRanges(std::span<const std::size_t> global, std::span<const std::size_t> local);
+  std::byte* bytesOfValue(std::size_t argument) {
+    return std::get<ValueArgument>(next_.arguments[argument]).bytes.writable();
+  }
+  void setResource(std::size_t argument, int resource);
+  void setLocalBytes(std::size_t argument, std::size_t bytes) { next_.arguments[argument] = LocalArgument{bytes}; }
+
+  // Its values are plain numbers, which the next `begin` writes over.
+  const Launch& next() const { return next_; }
+  // Enqueues it, and makes the second copies current. A bypassed pass leaves `event` as it is.
+  void enqueue(const Memories& memories, cl::Event* event);
 
 private:
+  // A driver is told only of the arguments that have changed, which matters where launches are short.
   struct Slot {
-    Blob bytes;
     std::deque<Formula> formulas;  // one for each live value
     cl::Buffer holder;             // for a value passed by pointer
     cl::Sampler sampler;
+    std::vector<std::byte> sentValue;
+    cl_mem sentMemory = nullptr;
+    std::size_t sentLocalBytes = 0;
   };
 
-  void setValue(cl_uint index, const ValueArgument& value, const FrameInputs& inputs, int iteration);
+  void takeLiveRanges(const Constants& live);
+  void fitIntoGroups();
+  void sendValue(cl_uint index, const ValueArgument& value);
+  void sendArguments(const Memories& memories);
 
   Context& context_;
-  Launch launch_;
+  Launch planned_;
+  Launch next_;
   cl::Kernel kernel_;
   std::deque<Slot> slots_;
+  std::deque<Formula> sides_;  // of the live ranges, in order
 };
 
 }  // namespace kiln

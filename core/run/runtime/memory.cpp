@@ -122,6 +122,25 @@ void Memory::read(cl::CommandQueue& queue, std::byte* to) {
   }
 }
 
+void Memory::readPart(std::size_t offset, std::span<std::byte> to) {
+  if (!isImage()) {
+    context_.queue().enqueueReadBuffer(asBuffer(current_), CL_TRUE, offset, to.size(), to.data());
+    return;
+  }
+  view(context_.queue(), [&](const Blob& whole) { std::memcpy(to.data(), whole.data() + offset, to.size()); });
+}
+
+void Memory::writePart(std::size_t offset, const Blob& bytes) {
+  if (!isImage()) {
+    context_.queue().enqueueWriteBuffer(asBuffer(current_), CL_FALSE, offset, bytes.size(), bytes.data());
+    return;
+  }
+  Blob whole = Blob::zeros(resource_.byteCount());
+  if (bytes.size() < whole.size()) read(whole.writable());
+  std::memcpy(whole.writable() + offset, bytes.data(), bytes.size());
+  write(whole);
+}
+
 const cl::Memory& Memory::second(bool copyFirst) {
   const bool fresh = second_() == nullptr;
   if (fresh) second_ = allocate();

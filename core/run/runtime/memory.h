@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 
 #include "core/base/model/plan.h"
 #include "core/data/layout/samples.h"
@@ -24,12 +25,23 @@ public:
   const cl::Memory& second(bool copyFirst);
   void swap() { std::swap(current_, second_); }
 
+  // Trades contents with a resource of the same shape.
+  void swapWith(Memory& other) { std::swap(current_, other.current_); }
+
+  // A script may write a resource that no pass does, and what its start writes lasts from frame to frame.
+  void markWritten() { resource_.written = true; }
+  void setLasting(bool lasting) { lasting_ = lasting; }
+  bool isKept() const { return resource_.keep || lasting_; }
+
   void reset();
   void leaveUnwritten() { zeroed_ = false; }
   void setInitial(const Blob& bytes);
   void write(const Blob& bytes) { write(current_, bytes); }
   void copyFrom(const Memory& other) { copy(other.current_, current_); }
   void read(std::byte* to) { read(context_.queue(), to); }
+  void readPart(std::size_t offset, std::span<std::byte> to);
+  // A buffer's write is only queued, so `bytes` must live until the queue has been waited for.
+  void writePart(std::size_t offset, const Blob& bytes);
   // Lends the device bytes to `use`, without a copy where the device shares the host's memory.
   void view(cl::CommandQueue& queue, const std::function<void(const Blob&)>& use);
   // Lends a buffer or a 2-D image to `use`, to read and to write.
@@ -52,6 +64,7 @@ private:
   cl::Memory second_;
   cl::Memory initial_;  // kept on the device, so that a frame starts with no trip through the host
   bool zeroed_ = true;
+  bool lasting_ = false;
   Blob zeros_;
   Blob staging_;
 };

@@ -8,7 +8,8 @@ namespace kiln {
 
 FrameReport WorkerService::operator()(const TimeFrame& request) {
   return explained("finish the frame", [&] {
-    const Pace pace{.hostClock = request.clock == Clock::Host, .batch = request.batch, .clear = request.clear};
+    const Pace pace{
+        .hostClock = request.clock == Clock::Host, .batch = request.batch, .clear = request.clear, .timesAll = true};
     const auto runFrame = [&] {
       executor_.value().restore(request.state);
       return executor_->run(request.inputs, {}, pace);

@@ -44,6 +44,13 @@ FrameReport WorkerService::operator()(const RunFrame& request) {
   return explained("finish the frame", [&] { return executor_.value().run(request.inputs, request.contents); });
 }
 
+FrameTrace WorkerService::operator()(const TraceFrame& request) {
+  return explained("finish the frame", [&] {
+    executor_.value().run(request.frame.inputs, request.frame.contents, {.traces = true});
+    return executor_->trace();
+  });
+}
+
 Shown WorkerService::operator()(const ShowResource& request) {
   return explained("read '" + request.name + "' back", [&] {
     return presenter_.value().show(executor_.value().memory(request.name), request.view, request.longestSide);

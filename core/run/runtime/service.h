@@ -16,6 +16,7 @@ public:
   BuildResult operator()(const BuildProgram& request);
   Done operator()(const LoadPlan& request);
   FrameReport operator()(const RunFrame& request);
+  FrameTrace operator()(const TraceFrame& request);
   Shown operator()(const ShowResource& request);
   Shown operator()(const StartFrame& request);
   FrameReport operator()(const FinishFrame& request);

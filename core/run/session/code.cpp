@@ -61,12 +61,17 @@ Code readCode(const Preset& preset, const OpenTexts& open, const DeviceInfo& dev
     code.units.push_back({source.path, std::move(program), std::move(analysis)});
     code.units.back().isTranslated = source.language != Language::OpenCL;
   }
+  if (preset.script.empty()) return code;
+  code.script = readScript(preset.script, open);
+  if (!preset.script.code) code.files.insert(preset.script.path);
+  if (code.script->syntaxError) code.diagnostics.push_back(*code.script->syntaxError);
   return code;
 }
 
 void applyBuilds(Code& code, const std::vector<BuildResult>& builds) {
   code.diagnostics = code.warnings;
-  code.built = true;
+  code.built = !code.script || !code.script->syntaxError;
+  if (!code.built) code.diagnostics.push_back(*code.script->syntaxError);
   code.cached = true;
   for (std::size_t i = 0; i < builds.size(); ++i) {
     Unit& unit = code.units.at(i);

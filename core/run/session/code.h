@@ -1,6 +1,7 @@
 // A preset's sources on their way to a plan: read by Clang first, then built by the driver.
 #pragma once
 
+#include "core/code/lua/script_reading.h"
 #include "core/code/source/assemble.h"
 #include "core/run/session/analyzer.h"
 #include "core/run/session/worker.h"
@@ -9,6 +10,7 @@ namespace kiln {
 
 struct Code {
   std::vector<Unit> units;
+  std::optional<ReadScript> script;
   Diagnostics warnings;           // about the options and defines
   Diagnostics diagnostics;        // everything: Clang's opinion until it is built, then the driver's too
   std::set<std::string> files;    // the sources and headers that were read

@@ -1,5 +1,8 @@
 #include "core/run/session/embed.h"
 
+#include "core/code/lua/script_reading.h"
+#include "core/code/source/text_scan.h"
+
 namespace kiln {
 
 void embedSources(Preset& preset, const std::string& path, const OpenTexts& open) {
@@ -12,6 +15,8 @@ void embedSources(Preset& preset, const std::string& path, const OpenTexts& open
     source = {name, text, 1, source.language};
   };
   embed(preset.source, path);
+  if (!preset.script.empty())
+    preset.script = {path + "#script.lua", withPlainLines(bytesOfScript(preset.script, open))};
   forEachPass(preset.passes, [&](Pass& pass) { embed(pass.source, path + "#" + pass.label()); });
 }
 

@@ -102,7 +102,8 @@ private:
     const auto checkStop = [this] {
       if (deadline_.stop.stop_requested()) throw Error(Fault::Cancelled, "Binding the arguments was stopped.");
     };
-    Binding binding = kiln::bind(preset, code_.units, lookUpInput, device_, checkStop);
+    Binding binding =
+        kiln::bind(preset, code_.units, lookUpInput, device_, checkStop, code_.script ? &*code_.script : nullptr);
     lengthenOutputs(binding, preset.reached);
     return binding;
   }

@@ -10,6 +10,22 @@ bool isSound(const FrameReport& report, const Plan& plan) {
   return timing.launches.size() == plan.launches.size() && std::ranges::all_of(timing.order, isLaunch);
 }
 
+bool isSound(const FrameTrace& trace, const Plan& plan) {
+  const auto isOfAPass = [&](const Launch& launch) {
+    const auto isOwn = [&](const BoundArgument& argument) {
+      const auto* memory = std::get_if<MemoryArgument>(&argument);
+      return memory == nullptr || (memory->resource >= 0 && memory->resource < std::ssize(plan.resources));
+    };
+    return std::ranges::count(plan.launches, launch.program, &Launch::program) > 0 &&
+           std::ranges::all_of(launch.arguments, isOwn);
+  };
+  const auto isListed = [&](const Step& step) {
+    return step.launch < std::ssize(trace.launches) && step.steps.empty();
+  };
+  return trace.widest.size() == plan.launches.size() && std::ranges::all_of(trace.launches, isOfAPass) &&
+         std::ranges::all_of(trace.steps, isListed);
+}
+
 bool isSound(const Shown& shown, const Plan& /*plan*/) {
   const Picture& picture = shown.picture;
   if (picture.width < 0 || picture.height < 0) return false;

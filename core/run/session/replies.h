@@ -7,6 +7,7 @@
 namespace kiln {
 
 bool isSound(const FrameReport& report, const Plan& plan);
+bool isSound(const FrameTrace& trace, const Plan& plan);
 bool isSound(const Shown& shown, const Plan& plan);
 bool isSound(const Sketched& sketched, const Plan& plan);
 bool isSound(const Values& values, const Plan& plan);

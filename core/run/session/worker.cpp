@@ -111,14 +111,23 @@ std::map<std::string, Blob> Worker::samplesFor(const FrameInputs& inputs, const 
 }
 
 FrameReport Worker::run(const FrameInputs& inputs, const Deadline& deadline) {
-  return ask(RunFrame{inputs, samplesFor(inputs, deadline)}, deadline, "The kernel");
+  return noted(ask(RunFrame{inputs, samplesFor(inputs, deadline)}, deadline, runner()));
+}
+
+FrameTrace Worker::trace(const FrameInputs& inputs, const Deadline& deadline) {
+  return ask(TraceFrame{{inputs, samplesFor(inputs, deadline)}}, deadline, runner());
+}
+
+FrameReport Worker::noted(FrameReport report) {
+  shownByScript_ = report.requests.shown;
+  return report;
 }
 
 FrameReport Worker::runShowingLast(const FrameInputs& inputs, const std::string& name, const View& view,
                                    const std::function<void(const Shown&)>& use, const Deadline& deadline) {
   const StartFrame start{{inputs, samplesFor(inputs, deadline)}, name, view};
-  use(copiedOut(ask(start, deadline, "The kernel")));
-  return ask(FinishFrame{}, deadline, "The kernel");
+  use(copiedOut(ask(start, deadline, runner())));
+  return noted(ask(FinishFrame{}, deadline, runner()));
 }
 
 Sketched Worker::sketch(const FrameInputs& inputs, const std::string& name, const View& view, const Lattice& lattice,

@@ -29,6 +29,9 @@ public:
   // Returns warnings about the inputs. An empty plan gives all memory back.
   Diagnostics load(const Plan& plan, Inputs& inputs, const Deadline& deadline);
   FrameReport run(const FrameInputs& inputs, const Deadline& deadline);
+  FrameTrace trace(const FrameInputs& inputs, const Deadline& deadline);
+  // The resource that the script of the last frame asked to have shown, if any.
+  const std::string& shownByScript() const { return shownByScript_; }
   // The picture is a copy, which no kernel can reach.
   // The loaded plan is one that was made for `lattice`.
   Sketched sketch(const FrameInputs& inputs, const std::string& name, const View& view, const Lattice& lattice,
@@ -57,6 +60,8 @@ private:
 
   std::map<std::string, Blob> samplesFor(const FrameInputs& inputs, const Deadline& deadline) const;
   Shown copiedOut(Shown shown);
+  std::string runner() const { return loaded_.script ? "The script, or a kernel that it runs," : "The kernel"; }
+  FrameReport noted(FrameReport report);
 
   BuildResult compile(const Program& program, const Deadline& deadline);
 
@@ -67,6 +72,7 @@ private:
   Plan loaded_;                                // less its programs and contents
   std::map<std::uint64_t, Diagnostics> held_;  // the resources that it has, by fingerprint, with their warnings
   std::vector<MovingInput> moving_;
+  std::string shownByScript_;
   std::vector<Blob> pictures_;  // used again once nobody else holds them
 };
 

@@ -37,14 +37,6 @@ std::optional<std::pair<std::size_t, int>> openBracket(std::string_view code, st
   return std::nullopt;
 }
 
-TextRange parameterOf(const std::string& declaration, int index) {
-  std::size_t begin = declaration.find('(') + 1;
-  const std::size_t close = declaration.find(')', begin);
-  for (; index > 0 && begin < close; --index) begin = std::min(declaration.find(',', begin), close) + 2;
-  if (begin >= close) return {};
-  return {begin, std::min(declaration.find(',', begin), close)};
-}
-
 // From the best to the worst.
 enum class Likeness { Same, Start, StartInOtherCase, Inside };
 
@@ -59,6 +51,14 @@ std::optional<Likeness> likenessOf(const std::string& name, const std::string& t
 }
 
 }  // namespace
+
+TextRange parameterOf(const std::string& declaration, int index) {
+  std::size_t begin = declaration.find('(') + 1;
+  const std::size_t close = declaration.find(')', begin);
+  for (; index > 0 && begin < close; --index) begin = std::min(declaration.find(',', begin), close) + 2;
+  if (begin >= close) return {};
+  return {begin, std::min(declaration.find(',', begin), close)};
+}
 
 Program programHolding(const std::string& file, const Preset& preset, const OpenTexts& open) {
   for (const Source& source : sourcesOf(preset)) {

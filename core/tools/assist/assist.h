@@ -20,6 +20,9 @@ struct CallTip {
   TextRange argument;  // in `declaration`, the one being typed; empty past the last
 };
 
+// Where a declaration has the parameter with that index. Empty past the last.
+TextRange parameterOf(const std::string& declaration, int index);
+
 class Assistant {
 public:
   Assistant(Program program, DeviceInfo device, Analyzer& analyzer, Deadline deadline);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/run/instrument/rehearsal.h"
 #include "core/run/session/planning.h"
 #include "core/tools/debug/simulator.h"
 
@@ -41,6 +42,27 @@ Extent smallSizeOf(const Plan& plan) {
       sides[i] = std::lcm(sides[i], launch.local[i]);
   }
   return {std::min(2 * sides[0], plan.size.width), std::min(sides[1], plan.size.height), plan.size.depth};
+}
+
+bool writesWhereDataSays(const Kernel& kernel) {
+  const IndexModel& model = kernel.indices;
+  std::vector<bool> usesData;
+  for (const IndexTerm& term : model.terms) {
+    const auto inherits = [&](TermId operand) { return operand != kNoTerm && usesData[operand]; };
+    usesData.push_back(term.op == IndexOp::Data || inherits(term.a) || inherits(term.b) || inherits(term.c));
+  }
+  return std::ranges::any_of(model.accesses,
+                             [&](const IndexedAccess& access) { return access.writes && usesData[access.offset]; });
+}
+
+std::set<std::string> kernelsThatScatter(const Code& code) {
+  std::set<std::string> names;
+  for (const Unit& unit : code.units) {
+    for (const Kernel& kernel : unit.analysis.kernels) {
+      if (writesWhereDataSays(kernel)) names.insert(kernel.name);
+    }
+  }
+  return names;
 }
 
 class Checker {
@@ -103,7 +125,18 @@ public:
     report_.complete = false;
   }
 
+  // With launches or work-groups left out, a scatter gets wrong places from the passes before it, and they collide.
+  void doubtRacesOf(std::set<std::string> kernels) { scatterers_ = std::move(kernels); }
+
   CheckReport finish() {
+    const auto isDoubted = [&](const Finding& found) {
+      return found.kind == FindingKind::Race && scatterers_.contains(found.kernel);
+    };
+    std::erase_if(early_, isDoubted);
+    if (!report_.complete && std::erase_if(report_.findings, isDoubted) > 0)
+      noteLeftOut(
+          "A pass writes where its data says, and with that data incomplete its races cannot be judged. Check it at a "
+          "smaller size.");
     merge(report_.findings, early_);
     std::ranges::stable_sort(report_.findings, {},
                              [](const Finding& found) { return std::pair(found.where.file, found.where.line); });
@@ -173,8 +206,9 @@ private:
       const std::string part = sample.groups.empty()
                                    ? "every work-group"
                                    : fmt::format("{} of the {} work-groups", sample.groups.size(), sample.allGroups());
-      report_.notes.push_back(fmt::format("{} {} of '{}' (range {}, local size {}).", opening, part,
-                                          plan.launches[i].name, describe(sample.global), describe(sample.local)));
+      const std::string note = fmt::format("{} {} of '{}' (range {}, local size {}).", opening, part,
+                                           plan.launches[i].name, describe(sample.global), describe(sample.local));
+      if (std::ranges::count(report_.notes, note) == 0) report_.notes.push_back(note);
       report_.complete &= sample.groups.empty();
       feedsOn |= !sample.groups.empty() && i != order.back();
     }
@@ -190,21 +224,32 @@ private:
   const Deadline& deadline_;
   std::vector<double> itemCosts_;  // by launch
   std::vector<Finding> early_;     // those of `measure`
+  std::set<std::string> scatterers_;
   CheckReport report_;
 };
 
 }  // namespace
 
 CheckReport check(const Preset& preset, const Code& code, Inputs& inputs, const DeviceInfo& device,
-                  const CheckOptions& options, const Deadline& deadline) {
-  const Plan plan = makePlan(preset, code, inputs, device, {}, deadline).planOrThrow();
+                  CheckOptions options, const Deadline& deadline) {
+  const Plan planned = makePlan(preset, code, inputs, device, {}, deadline).planOrThrow();
+  // A sample of the work-groups would mislead a script, so the simulator is given the launches that the device made.
+  const auto [plan, isCut] = unrolled(planned, options.frames.front(), inputs, device, deadline);
+  const bool losesFrames = planned.launchesVary() && options.frames.size() > 1;
+  if (losesFrames) options.frames.resize(1);
+  options.uninitialized &= !isCut;
   Checker checker(inputs, device, options, deadline);
+  if (planned.launchesVary()) checker.doubtRacesOf(kernelsThatScatter(code));
+  if (losesFrames) checker.noteLeftOut("Simulated only the first frame.");
+  if (isCut) checker.noteLeftOut("Simulated only the first runs of a pass that runs often, and a few of its ranges.");
+  if (plan.launches.empty()) return checker.finish();
   if (!checker.measure(plan)) return checker.finish();
 
   const std::size_t bytes = bytesOf(plan);
   std::optional<Plan> small;
   if (bytes > (options.budget == kNoBudget ? kMostRaceBytes : kComfortableRaceBytes))
     small = makePlan(preset, code, inputs, device, {.rescale = smallSizeOf}, deadline).plan;
+  if (small) small = unrolled(*small, options.frames.front(), inputs, device, deadline).plan;
   const bool smallHelps = small && bytesOf(*small) <= std::min(bytes / 2, kMostRaceBytes);
   if (smallHelps && small->launches.size() == plan.launches.size()) {
     checker.run(plan, Checker::Looking::ForAllButRaces, options.budget * 2 / 3);

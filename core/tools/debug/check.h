@@ -20,6 +20,6 @@ struct CheckOptions {
 
 // `code` is the preset's, read for `device`, on which nothing is run. Throws if the two make no plan.
 CheckReport check(const Preset& preset, const Code& code, Inputs& inputs, const DeviceInfo& device,
-                  const CheckOptions& options, const Deadline& deadline);
+                  CheckOptions options, const Deadline& deadline);
 
 }  // namespace kiln

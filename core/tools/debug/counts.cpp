@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "core/run/instrument/rehearsal.h"
 #include "core/tools/debug/simulator.h"
 
 namespace kiln {
@@ -67,8 +68,9 @@ std::vector<Sample> evenSamples(const Plan& plan, const DeviceInfo& device) {
 
 }  // namespace
 
-std::vector<Counts> countInstructions(const Plan& plan, const FrameInputs& frame, Inputs& inputs,
+std::vector<Counts> countInstructions(const Plan& planned, const FrameInputs& frame, Inputs& inputs,
                                       const DeviceInfo& device, const Deadline& deadline) {
+  const Plan plan = withFirstLaunches(planned, frame, inputs, device, deadline);
   const auto countWith = [&](Compilation compilation) {
     const Simulation simulation{.samples = evenSamples(plan, device),
                                 .mostRepeats = 1,

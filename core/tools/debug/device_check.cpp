@@ -36,10 +36,10 @@ std::uint32_t marksUnder(const Plan& plan, int launch, const Array& marks, std::
   return marks.bytes.as<std::uint32_t>()[index % marks.shape.extent.count()];
 }
 
-// A list of work-items that is not as long as the picture has no place on it.
+// A list of work-items that is not as long as the picture has no place on it, and neither has a range that varies.
 bool liesOnPicture(const Plan& plan, int launch) {
   const Launch& pass = plan.launches.at(launch);
-  return pass.offset.empty() && gridOf(plan, pass, Element::tight(Scalar::UChar, 1)).picture;
+  return !plan.launchesVary() && pass.offset.empty() && gridOf(plan, pass, Element::tight(Scalar::UChar, 1)).picture;
 }
 
 std::optional<Array> pixelsAtFault(const Plan& plan, const GuardReport& report) {

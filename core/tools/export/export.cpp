@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "core/base/expression/formula.h"
 #include "core/base/model/data_path.h"
 #include "core/tools/export/draft.h"
 
@@ -69,6 +70,30 @@ FilesRead filesReadBy(const Code& code, const Plan& plan) {
   return FilesRead(paths);
 }
 
+bool usesAGroupsCounter(const Launch& launch) {
+  return std::ranges::any_of(launch.arguments, [](const BoundArgument& argument) {
+    const auto* value = std::get_if<ValueArgument>(&argument);
+    const auto usesOne = [](const LiveValue& live) {
+      Formula formula(live.expression);
+      return std::ranges::any_of(formula.variables(), [&](const auto& variable) {
+        return variable.first != kCounter && isCounter(variable.first) && !live.constants.contains(variable.first);
+      });
+    };
+    return value != nullptr && std::ranges::any_of(value->live, usesOne);
+  });
+}
+
+void refuseHostLogic(const Plan& plan) {
+  const char* instead = " A portable folder keeps it, and runs with kiln-cli.";
+  if (plan.script) {
+    throw Error(std::string("Kiln cannot export the host script, which decides what runs.") + instead,
+                plan.script->source.locate(0));
+  }
+  if (plan.launchesVary() || std::ranges::any_of(plan.launches, usesAGroupsCounter))
+    throw Error(std::string("Kiln cannot export `iteration` in a range or a repeat, nor the counter of a group.") +
+                instead);
+}
+
 }  // namespace
 
 Diagnostics exportProject(const Preset& preset, const OpenTexts& open, const ExportSettings& settings,
@@ -77,6 +102,7 @@ Diagnostics exportProject(const Preset& preset, const OpenTexts& open, const Exp
   throwUnlessBuilt(code);
   const Planned planned = engine.bind(preset, code, {}, deadline);
   const Plan& plan = planned.planOrThrow();
+  refuseHostLogic(plan);
   const host::SizeFormulas sizes = sizeFormulasOf(planned, code, engine, deadline);
   host::Draft draft{plan, settings};
   writeSizes(draft, sizes);

@@ -164,6 +164,7 @@ Diagnostics savePortable(Preset preset, const std::string& file, const OpenTexts
     }
   }
   gathering.moveSource(preset.source);
+  if (!preset.script.code) gathering.moveSource(preset.script);
   gathering.moveInputs(preset.args);
   gathering.moveInputs(preset.resources);
   for (auto& [name, snapshot] : preset.snapshots) gathering.moveInputs(snapshot);

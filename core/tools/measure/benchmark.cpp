@@ -72,8 +72,10 @@ void survey(Trial& trial) {
   }
   result.work = trial.plan.work;
   result.outliers = trial.plan.outliers;
-  trial.batchable = true;
+  trial.batchable = !trial.plan.launchesVary();
   surveySteps(trial, trial.plan.steps, 1, false);
+  // Neither how often a pass runs nor how much of its buffers it then touches is in the plan.
+  if (trial.plan.launchesVary()) result.bytes = 0;
   const Resource* shown = trial.plan.find(trial.plan.show);
   result.pixels = shown != nullptr ? shown->shape.extent.count() : 0;
 }

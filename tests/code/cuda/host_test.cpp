@@ -37,6 +37,17 @@ TEST(CudaHost, ALocalSizeThatIsSetComesFirst) {
   EXPECT_EQ(blockUnder("void f(int* p) { k<<<4, dim3(3, 2)>>>(p); }", {"2", "4"}), 204);
 }
 
+TEST(CudaHost, ABlockThatAnotherFilePassesIsNotKnown) {
+  const Preset preset = presetOf(kTellsItsBlock + "void f(int* p, dim3 grid, dim3 block) { k<<<grid, block>>>(p); }");
+  EXPECT_THAT(read(preset).units.at(0).analysis.kernels.at(0).hostBlock, testing::IsEmpty());
+}
+
+TEST(CudaHost, TheFirstLineOfANotebooksCellIsNoCode) {
+  EXPECT_THAT(
+      resultsOf(presetOf("%%cuda\n__global__ void k(int* out) { out[threadIdx.x] = 7; }", {{"out.count", "2"}})),
+      ElementsAre(7, 7));
+}
+
 TEST(CudaHost, ABlockThatChangesIsNoConstant) {
   for (const char* change : {"t *= 2;", "if (p) t = 6;", "ask(&t);"}) {
     const Preset preset = presetOf(kTellsItsBlock + "void f(int* p) { int t = 3; " + change + " k<<<1, t>>>(p); }");

@@ -63,6 +63,32 @@ TEST(Indices, ReachTheLastResultWhereOneLaneOfEachWarpWritesIt) {
   EXPECT_EQ(b.resource("out").shape.extent.count(), 500);
 }
 
+TEST(Indices, AreFollowedOffTheDiagonalOfAllPairs) {
+  const Bound b =
+      withoutSize("global const float* p, global float* out, int n",
+                  "if (X < n && Y < n && X != Y) out[X * n + Y] = p[X] - p[Y];", {"p.count=50", "p.fill=i"});
+  EXPECT_THAT(b.global(), ElementsAre(50, 50));
+  EXPECT_THAT(b.diagnostics, IsEmpty()) << b.messages();
+}
+
+TEST(Indices, OfAStencilThatAddsItsOwnBorderRunOverTheInside) {
+  const Bound b =
+      withoutSize("global const float* in, global float* out, int width",
+                  "int at = (Y + 1) * width + X + 1; out[at] = in[at - width - 1] + in[at] + in[at + width + 1];",
+                  {"in.size=40,30", "in.fill=i"});
+  EXPECT_THAT(b.global(), ElementsAre(38, 28));
+  EXPECT_EQ(b.resource("out").shape.extent, (Extent{40, 30}));
+}
+
+TEST(Indices, OfAnImageGiveTheSizeOfItsGroups) {
+  const Bound b =
+      bound("write_only image2d_t out",
+            "int2 p = (int2)(get_group_id(0) * 8 + get_local_id(0), get_group_id(1) * 4 + get_local_id(1));\n"
+            "write_imagef(out, p, (float4)(1));",
+            {}, Extent{32, 32});
+  EXPECT_THAT(b.plan->launches.at(0).local, ElementsAre(8, 4));
+}
+
 TEST(Indices, DoNotMakeACountOfOneSilently) {
   const Bound b = withoutSize("int n, global int* hits", "if (X < n) atomic_inc(hits);", {"hits.count=1"});
   EXPECT_THAT(b.messages(), HasSubstr("n = 1"));

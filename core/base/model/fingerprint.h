@@ -5,10 +5,10 @@
 #include <functional>
 #include <string_view>
 
-namespace kiln::binding {
+namespace kiln {
 
 inline std::uint64_t mixed(std::uint64_t seed, std::string_view bytes) {
   return (seed ^ std::hash<std::string_view>()(bytes)) * 0x9E3779B97F4A7C15 + (seed >> 29);
 }
 
-}  // namespace kiln::binding
+}  // namespace kiln

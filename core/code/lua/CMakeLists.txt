@@ -1,0 +1,1 @@
+kiln_library(lua USES model files source LIBRARIES PkgConfig::LUA)

@@ -1,0 +1,1 @@
+kiln_library(script USES model lua LIBRARIES fmt::fmt OPTIMISE -O2)

@@ -1,0 +1,1 @@
+kiln_test(lua USES lua)
