@@ -4,9 +4,11 @@
 #include "core/code/analysis/editing.h"
 #include "core/code/analysis/ir.h"
 #include "core/code/analysis/program_mapping.h"
+#include "core/code/assembly/assembly.h"
 #include "core/code/cuda/translate.h"
 #include "core/code/guard/guard.h"
 #include "core/code/mistakes/mistakes.h"
+#include "core/code/tracing/tracing.h"
 
 namespace kiln {
 namespace {
@@ -34,6 +36,13 @@ struct AnalyzerService {
   GuardedProgram operator()(const GuardProgram& request) const {
     return guardProgram(request.program, setupOf(request), request.kernels, request.aim);
   }
+  TracedProgram operator()(const TraceProgram& request) const {
+    return traceProgram(request.program, setupOf(request), request.kernels, request.aim, request.breakpoints);
+  }
+  std::string operator()(const CompileForAmd& request) const {
+    return compileForAmd(request.program, setupOf(request), request.processor, request.builtIns);
+  }
+  std::string operator()(const Disassemble& request) const { return disassemble(request.file); }
   std::vector<Symbol> operator()(const ListSymbols& request) const {
     return symbolsAt(request.program, setupOf(request), request.offset);
   }

@@ -1,7 +1,9 @@
 #include "app/cli/cost.h"
 
+#include <fmt/core.h>
+
 #include "app/cli/json.h"
-#include "core/tools/debug/figures.h"
+#include "core/tools/debug/machine_code.h"
 
 namespace kiln::cli {
 namespace {
@@ -34,6 +36,26 @@ nlohmann::json countsAsJson(const Counts& counts) {
 void printFigures(const Figures& figures) {
   std::printf("  %s\n", figures.source.c_str());
   for (const auto& [name, value] : figures.rows) std::printf("    %-22s %s\n", name.c_str(), value.c_str());
+}
+
+// With a comment wherever the line of the source changes.
+std::string listingOf(const MachineCode& code) {
+  std::string listing;
+  Location last;
+  for (const CodeLine& line : code.lines) {
+    if (line.where.line > 0 && line.where != last)
+      listing += fmt::format("; {}:{}\n", line.where.file, line.where.line);
+    if (line.where.line > 0) last = line.where;
+    listing += line.text + "\n";
+  }
+  return listing;
+}
+
+nlohmann::json useAsJson(const AmdUse& use) {
+  return {
+      {"kernel", use.kernel},      {"vector_registers", use.vectorRegisters}, {"scalar_registers", use.scalarRegisters},
+      {"spills", use.spills},      {"scratch_bytes", use.scratchBytes},       {"local_bytes", use.localBytes},
+      {"occupancy", use.occupancy}};
 }
 
 }  // namespace
@@ -77,6 +99,33 @@ Exit runGeneratedCode(const JobFlags& flags) {
     printJson({{"form", generated.form == CodeForm::Ptx ? "ptx" : "llvm"}, {"code", generated.code}});
   } else {
     std::fputs(generated.code.c_str(), stdout);
+  }
+  return Exit::Done;
+}
+
+Exit runMachineCode(const JobFlags& flags, const std::string& target, bool printsCode) {
+  const Deadline deadline = flags.deadline();
+  Preset preset = presetOf(flags);
+  Engine engine = openEngine(flags, deadline);
+  const MachineCode code = machineCodeOf(preparePlan(flags, preset, engine, deadline), target, engine, deadline);
+  const auto instructions = std::ranges::count(code.lines, true, &CodeLine::isInstruction);
+  print({{Severity::Note, {}, code.origin + "."}});
+  if (flags.json) {
+    nlohmann::json report{{"target", target},
+                          {"drivers", code.isDrivers()},
+                          {"instructions", instructions},
+                          {"kernels", nlohmann::json::array()}};
+    for (const AmdUse& use : code.uses) report["kernels"].push_back(useAsJson(use));
+    if (printsCode) report["code"] = listingOf(code);
+    printJson(report);
+  } else if (printsCode) {
+    std::fputs(listingOf(code).c_str(), stdout);
+  } else {
+    for (const AmdUse& use : code.uses) {
+      std::puts(use.kernel.c_str());
+      printFigures(figuresOf(use, target));
+    }
+    fmt::print("{} instructions in all, which --code prints.\n", instructions);
   }
   return Exit::Done;
 }

@@ -14,6 +14,7 @@
 #include "app/cli/drivers.h"
 #include "app/cli/export.h"
 #include "app/cli/json.h"
+#include "app/cli/profile.h"
 #include "app/cli/progress.h"
 #include "app/cli/render.h"
 #include "app/cli/tune.h"
@@ -111,10 +112,24 @@ void addDebug(CLI::App& app, JobFlags& flags, Exit& exit) {
 
 void addCost(CLI::App& app, JobFlags& flags, Exit& exit) {
   const auto code = std::make_shared<bool>(false);
+  const auto target = std::make_shared<std::string>();
   CLI::App& command = addJobCommand(app, "cost", "Show the memory, registers and instructions that it takes", flags);
   addJsonFlag(command, flags);
   command.add_flag("--code", *code, "Print the generated code instead");
-  command.callback([&, code] { exit = *code ? runGeneratedCode(flags) : runCost(flags); });
+  command.add_option("--target", *target, "Show real assembly: for device, or for an AMD processor such as gfx1030");
+  command.callback([&, code, target] {
+    if (!target->empty()) {
+      exit = runMachineCode(flags, *target, *code);
+    } else {
+      exit = *code ? runGeneratedCode(flags) : runCost(flags);
+    }
+  });
+}
+
+void addProfile(CLI::App& app, JobFlags& flags, Exit& exit) {
+  CLI::App& command = addJobCommand(app, "profile", "Count what each line costs, and say what holds it back", flags);
+  addJsonFlag(command, flags);
+  command.callback([&] { exit = runProfile(flags); });
 }
 
 void addToleranceFlags(CLI::App& command, MeasureFlags& measure) {
@@ -250,6 +265,7 @@ Exit run(int argc, char** argv) {
   addRender(app, flags, exit);
   addDebug(app, flags, exit);
   addCost(app, flags, exit);
+  addProfile(app, flags, exit);
   addBench(app, flags, exit);
   addTune(app, flags, exit);
   addVerify(app, flags, exit);

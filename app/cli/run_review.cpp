@@ -26,6 +26,16 @@ void nameFaultyLines(Engine& engine, const Replay& replay, Severity severity, co
 
 }  // namespace
 
+ReviewedFrame reviewUpToLastFrame(const JobFlags& flags, Engine& engine, const Planned& planned,
+                                  const Deadline& deadline) {
+  FrameSnapshot snapshot{planned.planOrThrow(), {}, flags.frameInputs(flags.frames - 1)};
+  RunReview review(flags, engine, planned);
+  review.run(snapshot.plan, deadline, [&, framesLeft = flags.frames](Worker& worker) mutable {
+    if (--framesLeft == 1) snapshot.state = worker.save(deadline);
+  });
+  return {snapshot, review.conclude(deadline)};
+}
+
 Exit reviewMeasurement(const JobFlags& flags, const Plan& plan, const Result& result) {
   const bool crashed = result.status == Status::Crash && !plan.launches.empty();
   const bool overran = std::ranges::count(result.diagnostics, DiagnosticCode::WrotePastEnd, &Diagnostic::code) > 0;

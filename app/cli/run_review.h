@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app/cli/job.h"
+#include "core/run/instrument/copy.h"
 #include "core/tools/measure/result.h"
 
 namespace kiln::cli {
@@ -33,7 +34,16 @@ private:
   bool warned_ = false;
 };
 
-// The same for a row of bench or tune, which has been run already. Only --strict makes it other than Exit::Done.
+struct ReviewedFrame {
+  FrameSnapshot snapshot;
+  Exit exit = Exit::Done;
+};
+
+// Runs and reviews the frames that the flags ask for, and gives what it takes to run the last of them again.
+ReviewedFrame reviewUpToLastFrame(const JobFlags& flags, Engine& engine, const Planned& planned,
+                                  const Deadline& deadline);
+
+// As RunReview, for a row of bench or tune, which has been run already. Only --strict makes it other than Exit::Done.
 Exit reviewMeasurement(const JobFlags& flags, const Plan& plan, const Result& result);
 
 // Notes on the first wrong value: what it is, and which work-item stores it on which line.

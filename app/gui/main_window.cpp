@@ -23,9 +23,11 @@
 #include "app/gui/measure/tuner_panel.h"
 #include "app/gui/measure/versions_panel.h"
 #include "app/gui/pipeline/pipeline_panel.h"
+#include "app/gui/profile/profile_panel.h"
 #include "app/gui/record/recorder.h"
 #include "app/gui/run/run_commands.h"
 #include "app/gui/script/script_commands.h"
+#include "app/gui/step/step_panel.h"
 #include "app/gui/style/theme.h"
 #include "app/gui/timing/timing_panel.h"
 #include "app/gui/verdicts/difference_bar.h"
@@ -97,7 +99,7 @@ void MainWindow::addFeatures() {
   addPanel("Build &Log", log, Place::Bottom, true, QKeySequence("Alt+2"));
   addPanel("&Inspector", new InspectorPanel(document, session, edits, messages, canvas), Place::Side);
   addPanel("C&onsole", new ConsolePanel(document, session, live, canvas), Place::Bottom, false);
-  addPanel("Generated Co&de", new GeneratedPanel(document, session), Place::Bottom, false);
+  addPanel("Generated Co&de", new GeneratedPanel(document, session, *editors_), Place::Bottom, false);
 
   auto* check = new CheckPanel(document, session, live, messages, *editors_, *viewer_);
   addPanel("Chec&k", check, Place::Bottom, false);
@@ -128,6 +130,12 @@ void MainWindow::addFeatures() {
   addPanel("&Watch", watch, Place::Bottom, false);
   connect(differences, &DifferenceBar::placeChosen, editors_, &EditorArea::reveal);
   connect(differences, &DifferenceBar::workItemChosen, watch, &WatchPanel::follow);
+  auto* step = new StepPanel(document, session, live, messages, *editors_, canvas, *menus().tools->addMenu("&Step"));
+  addPanel("St&ep", step, Place::Bottom, false);
+  auto* profile = new ProfilePanel(document, session, live, *editors_, *viewer_);
+  addPanel("P&rofile", profile, Place::Bottom, false);
+  menus().tools->addAction(profile->action());
+  toolBar().addAction(profile->action());
   addPanel("C&apture", capture, Place::Bottom, false);
   new EditorAssist(session, live, messages, *editors_, *menus().edit);
 }

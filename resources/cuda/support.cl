@@ -1,6 +1,9 @@
 // The CUDA functions that take more than one call in OpenCL C. A translation starts with the paragraphs that it needs,
 // with SPACE replaced by the memory that their pointers are in.
 
+// Whether a thread is at work here. One that is not still goes to each barrier.
+typedef bool kiln_mask;
+
 void kiln_sincos_float_SPACE(float x, SPACE float* sine, SPACE float* cosine) { *sine = sincos(x, cosine); }
 
 void kiln_sincos_double_SPACE(double x, SPACE double* sine, SPACE double* cosine) { *sine = sincos(x, cosine); }

@@ -1,7 +1,6 @@
 #include "app/gui/watch/watch_panel.h"
 
 #include <QHeaderView>
-#include <QHideEvent>
 
 #include "app/gui/document/document.h"
 #include "app/gui/style/icons.h"
@@ -32,11 +31,6 @@ QString spanOf(const Summary& summary) {
   return parts.join(", ");
 }
 
-QString idOf(const WorkItem& item) {
-  QString text = QString("%1, %2").arg(item.id[0]).arg(item.id[1]);
-  return item.id[2] > 0 ? text + QString(", %1").arg(item.id[2]) : text;
-}
-
 }  // namespace
 
 WatchPanel::WatchPanel(const Document& document, LiveSession& session, const LiveWork& live, Messages& messages,
@@ -63,6 +57,9 @@ WatchPanel::WatchPanel(const Document& document, LiveSession& session, const Liv
   tools.addAction(command(this, "Stop Watching", "", QKeySequence("Shift+F9"), [this] { stop(); }));
   tools.addSeparator();
 
+  followOpenness(this, [this](bool isOpen) {
+    if (!isOpen) stop();
+  });
   connect(&editors, &EditorArea::editorOpened, this, &WatchPanel::adopt);
   connect(&viewer.canvas(), &Canvas::pixelClicked, this, &WatchPanel::followPixel);
   connect(&document, &Document::opened, this, &WatchPanel::stop);
@@ -130,14 +127,6 @@ void WatchPanel::adopt(CodeEditor* editor) {
   });
 }
 
-void WatchPanel::hideEvent(QHideEvent* event) {
-  // Dragging a dock hides it for a moment.
-  if (event->spontaneous()) return;
-  QTimer::singleShot(0, this, [this] {
-    if (!isVisible()) stop();
-  });
-}
-
 void WatchPanel::changeEvent(QEvent* event) {
   if (event->type() != QEvent::StyleChange) return;
   QTimer::singleShot(0, this, [this] {
@@ -153,11 +142,7 @@ std::string WatchPanel::chosenPass() const {
 std::string WatchPanel::followedPass() const { return sight_.watched ? sight_.watched->pass : chosenPass(); }
 
 void WatchPanel::listPasses() {
-  const std::shared_ptr<const Prepared>& good = session_.lastGood();
-  QStringList names{"Any pass"};
-  for (const Launch& launch : good ? good->binding.plan->launches : std::vector<Launch>()) {
-    if (!launch.kernel.empty()) names << qt(launch.name);
-  }
+  const QStringList names = QStringList("Any pass") + passNamesOf(session_);
   pass_->setItems(names, std::max<int>(0, names.indexOf(pass_->currentText())));
   pass_->setVisible(names.size() > 2);
 }
@@ -214,7 +199,7 @@ void WatchPanel::look(std::optional<WatchTarget> target, std::optional<WorkItem>
   if (target == watcher_.target() && item == watcher_.item()) return;
   if (!item && watcher_.item()) viewer_.canvas().setMarkedPixel(std::nullopt);
   marks_.markLine(target ? target->where : Location());
-  item_->follow(item ? idOf(*item) : "");
+  item_->follow(item ? qt(describe(*item)) : "");
   watcher_.look(target, item);
   if (!target && !item) {
     sight_ = {};
@@ -234,7 +219,7 @@ void WatchPanel::showStatus() {
   if (sight_.watched) parts << qt(describe(*sight_.watched)) + ".";
   if (item && !troubled) {
     const QString ofPass = item->pass.empty() ? QString() : " of '" + qt(item->pass) + "'";
-    parts << "Work-item " + idOf(*item) + ofPass + ".";
+    parts << "Work-item " + qt(describe(*item)) + ofPass + ".";
   }
   if (parts.empty()) {
     status_->setTone(Tone::Muted);

@@ -33,7 +33,6 @@ public:
   QSize sizeHint() const override { return {600, 190}; }
 
 protected:
-  void hideEvent(QHideEvent* event) override;
   void changeEvent(QEvent* event) override;
 
 private:

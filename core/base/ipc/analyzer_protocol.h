@@ -9,6 +9,7 @@
 #include "core/base/model/program.h"
 #include "core/base/model/program_map.h"
 #include "core/base/model/signature.h"
+#include "core/base/model/traced_program.h"
 #include "core/base/model/translation.h"
 
 namespace kiln {
@@ -28,6 +29,21 @@ struct EmitIr {
   DriverMacros macros;
 };
 
+// These two give an assembler's text, as core/code/assembly/assembly.h describes it.
+struct CompileForAmd {
+  using Reply = std::string;
+  Program program;
+  DeviceInfo device;
+  std::string processor;
+  std::string builtIns;
+  DriverMacros macros;
+};
+
+struct Disassemble {
+  using Reply = std::string;
+  Blob file;
+};
+
 struct MapProgram {
   using Reply = ProgramMap;
   Program program;
@@ -42,6 +58,16 @@ struct GuardProgram {
   DeviceInfo device;
   std::vector<std::string> kernels;
   GuardAim aim = GuardAim::Faults;
+  DriverMacros macros;
+};
+
+struct TraceProgram {
+  using Reply = TracedProgram;
+  Program program;
+  DeviceInfo device;
+  std::vector<std::string> kernels;
+  TraceAim aim = TraceAim::Costs;
+  std::vector<Breakpoint> breakpoints;
   DriverMacros macros;
 };
 
@@ -72,9 +98,9 @@ struct TranslateCuda {
   WantedKernels wanted;
 };
 
-using AnalyzerRequest =
-    std::variant<AnalyzeProgram, EmitIr, MapProgram, GuardProgram, ListSymbols, ListFixes, FormatText, TranslateCuda>;
+using AnalyzerRequest = std::variant<AnalyzeProgram, EmitIr, MapProgram, GuardProgram, ListSymbols, ListFixes,
+                                     FormatText, TranslateCuda, TraceProgram, CompileForAmd, Disassemble>;
 using AnalyzerReply = std::variant<Failure, Analysis, std::string, ProgramMap, GuardedProgram, std::vector<Symbol>,
-                                   std::vector<Fix>, std::vector<TextEdit>, Translation>;
+                                   std::vector<Fix>, std::vector<TextEdit>, Translation, TracedProgram>;
 
 }  // namespace kiln

@@ -6,6 +6,9 @@
 
 namespace kiln {
 
+// The type of the bools that say whether a thread is really at work, where all must go to a barrier together.
+constexpr const char* kMaskType = "kiln_mask";
+
 // "scale" for "images::scale<float, 4>".
 std::string kernelNameIn(std::string_view wanted);
 

@@ -99,6 +99,20 @@ struct LiveRanges {
   bool empty() const { return global.empty() && local.empty() && offset.empty(); }
 };
 
+// A kernel of the same name that runs just before a launch, with its arguments and ranges, but on copies of whatever it
+// writes. It may thus record a part of the work, and leave the rest undone, with no effect on the frame. After the
+// launch's own arguments it takes the record, the orders, the turn, whether the launch has a local size, and the
+// bytes of each `local` argument.
+struct Shadow {
+  int program = 0;
+  int record = 0;  // a resource
+  Blob orders;
+  // Which of the pass's runs in a frame get one, from 0 and in order; the kernel is told its place in this list.
+  // Empty: all of them.
+  std::vector<int> turns;
+  bool standsAlone = false;  // the launch itself is left out
+};
+
 // Where a script or a counter decides the ranges, those here only stand for them: they are the first or the widest.
 struct Launch {
   std::string name;
@@ -111,6 +125,7 @@ struct Launch {
   Range offset;  // the first global id; empty for 0
   LiveRanges live;
   bool roundUp = false;  // to whole work-groups, for a range that is only known as the frame runs
+  std::optional<Shadow> shadow;
 };
 
 struct ResourceWrite {

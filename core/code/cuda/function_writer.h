@@ -99,6 +99,7 @@ private:
   // lockstep.cpp
   bool meets(const clang::Stmt* node);
   std::string guard() const;
+  std::string maskDeclaration(const std::string& name);
   bool isMasked(const clang::Stmt* target) const;
   bool hasJumpOut(const clang::Stmt* node, bool masked, std::vector<const clang::Stmt*> inner = {}) const;
   bool updatesSteadyVariable(const clang::Stmt* node, std::set<const clang::VarDecl*>& own) const;

@@ -193,7 +193,7 @@ void FunctionWriter::writeFunction() {
   writeBody();
   if (constructor != nullptr) line("return self;");
   std::vector<std::string> parameters = parameterDeclarations();
-  if (!entry_.allEnter) parameters.push_back("bool " + activeName_);
+  if (!entry_.allEnter) parameters.push_back(maskDeclaration(activeName_));
   putHeadInFront(
       {{headLine,
         resultDeclaration(item_.name + "(" + (parameters.empty() ? "void" : joined(parameters, ", ")) + ")") + " {"}});

@@ -119,7 +119,8 @@ void FunctionWriter::hoistOperands(const clang::Expr* test, const clang::Expr* i
   for (const auto& [sign, operand] : {std::pair("", ifTrue), std::pair("!", ifFalse)}) {
     if (!meets(operand)) continue;
     const std::string mask = freshLocal("taken");
-    line(fmt::format("bool {} = {}{}{};", mask, guard().empty() ? "" : guard() + " && ", sign, code(test).text));
+    line(fmt::format("{} = {}{}{};", maskDeclaration(mask), guard().empty() ? "" : guard() + " && ", sign,
+                     code(test).text));
     masks_.push_back({mask});
     hoist(operand);
     masks_.pop_back();

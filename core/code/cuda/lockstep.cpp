@@ -6,6 +6,7 @@
 // runs as long as any thread's is set.
 #include <fmt/core.h>
 
+#include "core/base/model/cuda_names.h"
 #include "core/base/model/text.h"
 #include "core/code/cuda/function_writer.h"
 
@@ -69,6 +70,12 @@ bool FunctionWriter::meets(const clang::Stmt* node) {
 
 // Empty while all threads are at work.
 std::string FunctionWriter::guard() const { return masks_.empty() || masks_.back().isFull ? "" : masks_.back().name; }
+
+// Masks have a type of their own, so that a profile and a debugger can tell them from the user's code.
+std::string FunctionWriter::maskDeclaration(const std::string& name) {
+  output_.support(kMaskType, site());
+  return fmt::format("{} {}", kMaskType, name);
+}
 
 bool FunctionWriter::isMasked(const clang::Stmt* target) const {
   const Mask::Kind kind = target == nullptr ? Mask::Kind::Function : Mask::Kind::Loop;
@@ -196,9 +203,9 @@ void FunctionWriter::branchTogether(const clang::IfStmt& branch) {
     hoistIfNeeded(branch.getCond());
     const std::string taken = freshLocal("taken");
     const std::string otherwise = branch.getElse() != nullptr ? freshLocal("otherwise") : "";
-    line(fmt::format("bool {} = {};", taken, maskedCondition(branch.getCond(), guard())));
+    line(fmt::format("{} = {};", maskDeclaration(taken), maskedCondition(branch.getCond(), guard())));
     if (!otherwise.empty())
-      line(fmt::format("bool {} = {}!{};", otherwise, guard().empty() ? "" : guard() + " && ", taken));
+      line(fmt::format("{} = {}!{};", maskDeclaration(otherwise), guard().empty() ? "" : guard() + " && ", taken));
     for (const auto& [mask, side] : {std::pair(taken, branch.getThen()), std::pair(otherwise, branch.getElse())}) {
       masks_.push_back({mask});
       writeSide("", side);
@@ -213,8 +220,8 @@ void FunctionWriter::votedLoop(const clang::Stmt* node, const clang::Stmt* body,
   const std::string looping = freshLocal("looping");
   const std::string first = freshLocal("first");
   const clang::Expr* test = conditionOf(node);
-  line(fmt::format("bool {} = {};", looping, guard().empty() ? "true" : guard()));
-  open(fmt::format("for (bool {0} = true;; {0} = false)", first));
+  line(fmt::format("{} = {};", maskDeclaration(looping), guard().empty() ? "true" : guard()));
+  open(fmt::format("for ({} = true;; {} = false)", maskDeclaration(first), first));
   masks_.push_back({looping, Mask::Kind::Loop, node});
   targets_.push_back(node);
   const bool testsLast = isa<clang::DoStmt>(node);
@@ -231,7 +238,7 @@ void FunctionWriter::votedLoop(const clang::Stmt* node, const clang::Stmt* body,
   line("if (" + vote + " == 0) break;");
 
   const std::string inRound = freshLocal("in_round");
-  line(fmt::format("bool {} = {};", inRound, looping));
+  line(fmt::format("{} = {};", maskDeclaration(inRound), looping));
   masks_.push_back({inRound, Mask::Kind::Round, node});
   sequence(statementsIn(body));
   masks_.resize(masks_.size() - 2);
@@ -319,7 +326,7 @@ void FunctionWriter::writeBody() {
     masks_.push_back({freshLocal("active"), Mask::Kind::Function, nullptr, entry_.allEnter});
     activeName_ = masks_[0].name;
     if (entry_.allEnter)
-      line("bool " + activeName_ + " = true;  // a thread that has returned must still pass each barrier");
+      line(maskDeclaration(activeName_) + " = true;  // a thread that has returned must still pass each barrier");
     if (!function_.getReturnType()->isVoidType()) {
       result_ = freshLocal("result");
       line(resultDeclaration(result_) + " = " +

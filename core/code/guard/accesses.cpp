@@ -1,5 +1,4 @@
 // BodyGuard: reads and writes through `[]`, `*` and `->`.
-#include <clang/AST/Attr.h>
 #include <fmt/core.h>
 
 #include "core/code/analysis/types.h"
@@ -22,27 +21,8 @@ const clang::Expr* wholeAround(const clang::Expr* place) {
   return member != nullptr && !member->isArrow() ? member->getBase()->IgnoreParens() : nullptr;
 }
 
-bool isPackedMember(const clang::Expr* place) {
-  const auto* member = llvm::dyn_cast<clang::MemberExpr>(place);
-  const auto* field = member != nullptr ? llvm::dyn_cast<clang::FieldDecl>(member->getMemberDecl()) : nullptr;
-  if (field == nullptr) return false;
-  const clang::RecordDecl& record = *field->getParent();
-  return field->hasAttr<clang::PackedAttr>() || record.hasAttr<clang::PackedAttr>() ||
-         record.hasAttr<clang::MaxFieldAlignmentAttr>();
-}
-
 bool liesInPackedStruct(const clang::Expr* place) {
   return place != nullptr && (isPackedMember(place) || liesInPackedStruct(wholeAround(place)));
-}
-
-// What must be checked in the stead of `place`: an lvalue, or a pointer that stands before `->`. The lanes of a vector
-// have no address, and a pointer to a packed member would promise an alignment that it does not have.
-const clang::Expr* addressablePart(const clang::Expr* place) {
-  place = place->IgnoreParens();
-  if (const auto* lanes = llvm::dyn_cast<clang::ExtVectorElementExpr>(place)) return addressablePart(lanes->getBase());
-  const auto* element = llvm::dyn_cast<clang::ArraySubscriptExpr>(place);
-  if (element != nullptr && element->getBase()->getType()->isVectorType()) return addressablePart(element->getBase());
-  return isPackedMember(place) ? addressablePart(llvm::cast<clang::MemberExpr>(place)->getBase()) : place;
 }
 
 // A variable, or a part of one that constants pick.
@@ -96,7 +76,7 @@ std::optional<std::string> BodyGuard::narrowToMember(const clang::Expr* place) {
   if (array == nullptr) return std::nullopt;
   const clang::ConstantArrayType* type = context_.getAsConstantArrayType(array->getType());
   if (type == nullptr || type->getSize().ule(1)) return std::nullopt;
-  const std::optional<std::string> pointerType = pointerTypeTo(type->getElementType());
+  const std::optional<std::string> pointerType = pointerTypeTo(type->getElementType(), context_);
   if (!pointerType) return std::nullopt;
 
   std::string span = newSpan();
@@ -119,7 +99,7 @@ BodyGuard::Target BodyGuard::targetOf(const clang::Expr* pointer) {
 
 // Code for a pointer to the target, or to a sink.
 std::optional<std::string> BodyGuard::checked(const Target& target, clang::SourceLocation where, Deed deed) {
-  const std::optional<std::string> type = pointerTypeTo(target.type);
+  const std::optional<std::string> type = pointerTypeTo(target.type, context_);
   if (!type) {
     tables_.noteUnchecked(where);
     return std::nullopt;
@@ -131,11 +111,7 @@ std::optional<std::string> BodyGuard::checked(const Target& target, clang::Sourc
 }
 
 void BodyGuard::guardPointee(const clang::Expr* pointer, Deed deed) {
-  // As written: a conversion to the generic space is made again around the check.
-  while (const auto* cast = llvm::dyn_cast<clang::ImplicitCastExpr>(pointer)) {
-    if (cast->getCastKind() != clang::CK_AddressSpaceConversion) break;
-    pointer = cast->getSubExpr();
-  }
+  pointer = pointerAsWritten(pointer);
   const auto* address = llvm::dyn_cast<clang::UnaryOperator>(pointer->IgnoreParenImpCasts());
   const bool isAddress = address != nullptr && address->getOpcode() == clang::UO_AddrOf;
   if (isAddress && isSurelyInside(address->getSubExpr()->IgnoreParens(), context_)) return;

@@ -24,16 +24,6 @@ bool makesValue(const clang::Expr& expression) {
 
 }  // namespace
 
-std::string spaceWordOf(clang::QualType type) {
-  switch (type.getAddressSpace()) {
-    case clang::LangAS::opencl_global: return "__global";
-    case clang::LangAS::opencl_local: return "__local";
-    case clang::LangAS::opencl_constant: return "__constant";
-    case clang::LangAS::opencl_generic: return "__generic";
-    default: return "__private";
-  }
-}
-
 BodyGuard::BodyGuard(const clang::FunctionDecl& function, GuardAim aim, ExpandedText& text, GuardTables& tables)
     : function_(function), context_(function.getASTContext()), aim_(aim), text_(text), tables_(tables) {}
 
@@ -117,7 +107,7 @@ void BodyGuard::guardDivisor(const clang::BinaryOperator& division) {
   if (division.getRHS()->EvaluateAsInt(constant, context_) && !constant.Val.getInt().isZero()) return;
 
   const bool isVector = divisor->getType()->isVectorType();
-  const std::optional<std::string> type = valueTypeOf(*divisor);
+  const std::optional<std::string> type = valueTypeOf(*divisor, context_);
   if (!type) return;
   const std::string value = newTemporary(*type);
   const std::string isZero = fmt::format("{} == ({})0", value, *type);
@@ -130,7 +120,7 @@ void BodyGuard::guardDivisor(const clang::BinaryOperator& division) {
 void BodyGuard::watchResult(const clang::Expr& expression) {
   if (aim_ != GuardAim::FirstNan && aim_ != GuardAim::FirstInfinity) return;
   if (!expression.getType()->hasFloatingRepresentation() || !makesValue(expression)) return;
-  const std::optional<std::string> type = valueTypeOf(expression);
+  const std::optional<std::string> type = valueTypeOf(expression, context_);
   if (!type || type->starts_with("half") || expression.isEvaluatable(context_)) return;
 
   const std::string value = newTemporary(*type);
@@ -146,24 +136,6 @@ std::string BodyGuard::newTemporary(const std::string& type) {
   std::string name = fmt::format("kiln_{}", ++temporaries_);
   declarations_ += fmt::format("{} {};\n", type, name);
   return name;
-}
-
-// For numbers and vectors. It uses none of the user's typedefs, which may be unknown at the function's top.
-std::optional<std::string> BodyGuard::valueTypeOf(const clang::Expr& expression) const {
-  if (expression.getType()->isBooleanType()) return "int";
-  const std::optional<Element> element = elementOf(expression.getType(), context_);
-  if (!element || !element->fields.empty()) return std::nullopt;
-  return nameOf(*element);
-}
-
-// Nothing for a struct that has no name.
-std::optional<std::string> BodyGuard::pointerTypeTo(clang::QualType type) const {
-  // A typedef's name may be hidden by a variable where the cast stands.
-  const clang::QualType pointer = context_.getPointerType(type->isBuiltinType() ? type.getCanonicalType() : type);
-  std::string spelling = pointer.getAsString(context_.getPrintingPolicy());
-  const llvm::StringRef words = spelling;
-  if (words.contains("(unnamed") || words.contains("(anonymous")) return std::nullopt;
-  return spelling;
 }
 
 }  // namespace kiln

@@ -11,19 +11,13 @@
 #include <optional>
 #include <set>
 
-#include "core/code/guard/expanded_text.h"
+#include "core/code/guard/rewriting.h"
 #include "core/code/guard/tables.h"
 
 namespace kiln {
 
 // A value of this type travels with a span.
 inline bool hasSpan(clang::QualType type) { return type->isPointerType() || type->isImageType(); }
-
-// "__global" for memory of that `type`. The runtime's functions end with this word.
-std::string spaceWordOf(clang::QualType type);
-
-// A kernel that another calls gets a second copy, with this name and the signature of a plain function.
-inline std::string calledCopyOf(const clang::FunctionDecl& kernel) { return "kiln_called_" + kernel.getNameAsString(); }
 
 class BodyGuard {
 public:
@@ -58,8 +52,6 @@ private:
   void guardDivisor(const clang::BinaryOperator& division);
   void watchResult(const clang::Expr& expression);
   std::string newTemporary(const std::string& type);
-  std::optional<std::string> valueTypeOf(const clang::Expr& expression) const;
-  std::optional<std::string> pointerTypeTo(clang::QualType type) const;
 
   // pointers.cpp: where a pointer comes from.
   std::string newSpan();

@@ -1,21 +1,11 @@
 // BodyGuard: vload and vstore, atomics, results through a pointer, copies by a work-group, and images.
 #include <fmt/core.h>
-#include <llvm/ADT/StringExtras.h>
 
 #include "core/code/analysis/samplers.h"
 #include "core/code/guard/body_guard.h"
 
 namespace kiln {
 namespace {
-
-// 4 for vload4 and vstore_half4_rte, and 1 for vload_half.
-std::size_t lanesNamedBy(llvm::StringRef name) {
-  std::size_t lanes = 1;
-  name.drop_until(llvm::isDigit).take_while(llvm::isDigit).getAsInteger(10, lanes);
-  return lanes;
-}
-
-bool isAtomic(llvm::StringRef name) { return name.starts_with("atomic_") || name.starts_with("atom_"); }
 
 Deed deedOfAtomic(llvm::StringRef name) {
   if (name.starts_with("atomic_load")) return Deed::Read;
@@ -62,10 +52,10 @@ void BodyGuard::guardBuiltIn(const clang::CallExpr& call, llvm::StringRef name) 
   } else if (name.starts_with("read_image")) {
     if (mustStayInside(call, context_)) guardImageAccess(call, Deed::Read);
   } else if (!llvm::is_contained({"printf", "prefetch", "wait_group_events"}, name) && !name.starts_with("to_")) {
-    const bool givesResult = llvm::is_contained({"fract", "frexp", "lgamma_r", "modf", "remquo", "sincos"}, name);
+    const bool givesResult = givesResultByPointer(name);
     for (const clang::Expr* argument : call.arguments()) {
       if (!argument->getType()->isPointerType()) continue;
-      if (givesResult || isAtomic(name)) {
+      if (givesResult || isAtomicBuiltIn(name)) {
         guardPointee(argument, givesResult ? Deed::Write : deedOfAtomic(name));
       } else {
         tables_.noteUnchecked(call.getBeginLoc());
@@ -76,13 +66,9 @@ void BodyGuard::guardBuiltIn(const clang::CallExpr& call, llvm::StringRef name) 
 
 // vload4(i, p) becomes vload4(0, the checked p + 4 * i).
 void BodyGuard::guardVectorAccess(const clang::CallExpr& call, llvm::StringRef name) {
-  const clang::Expr* index = call.getArg(call.getNumArgs() - 2);
-  const clang::Expr* pointer = call.getArg(call.getNumArgs() - 1);
-  const std::size_t lanes = lanesNamedBy(name);
-  const bool aligned = name.starts_with("vloada") || name.starts_with("vstorea");
-
+  const auto [index, pointer, lanes, strideLanes, aligned] = vectorAccessOf(call, name);
   Target target = targetOf(pointer);
-  const std::size_t stride = target.bytes * (aligned && lanes == 3 ? 4 : lanes);
+  const std::size_t stride = target.bytes * strideLanes;
   target.bytes *= lanes;
   if (aligned) target.alignment = stride;
   target.offset = fmt::format("(long)(size_t)({}) * {}", text_.textOf(index), stride);
@@ -119,11 +105,11 @@ void BodyGuard::guardGroupCopy(const clang::CallExpr& call) {
 void BodyGuard::guardImageAccess(const clang::CallExpr& call, Deed deed) {
   const clang::Expr* image = call.getArg(0);
   const unsigned coordinatesAt = call.getArg(1)->getType()->isSamplerT() ? 2 : 1;
-  const std::optional<std::string> resultType = deed == Deed::Write ? "void" : valueTypeOf(call);
+  const std::optional<std::string> resultType = deed == Deed::Write ? "void" : valueTypeOf(call, context_);
   std::string preparation;
   std::vector<std::string> values;
   for (const clang::Expr* operand : llvm::drop_begin(call.arguments(), coordinatesAt)) {
-    const std::string type = valueTypeOf(*operand).value_or("int");
+    const std::string type = valueTypeOf(*operand, context_).value_or("int");
     values.push_back(newTemporary(type));
     preparation += fmt::format("{} = ({}), ", values.back(), text_.textOf(operand));
     text_.replace(operand, values.back());

@@ -120,6 +120,20 @@ void ExpandedText::replace(clang::SourceRange range, std::string text) {
   pieces_[first] = std::move(text);
 }
 
+void ExpandedText::insertAfterStatement(const clang::Stmt* node, bool semicolonFollows, const std::string& text) {
+  pieces_.at(lastIndexOf(node->getSourceRange()) + (semicolonFollows ? 1 : 0)) += text;
+}
+
+void ExpandedText::wrap(const clang::Stmt* node, const std::string& before, const std::string& after) {
+  insertBefore(node->getBeginLoc(), before);
+  pieces_[lastIndexOf(node->getSourceRange())] += after;
+}
+
+void ExpandedText::eraseBefore(clang::SourceLocation token, clang::SourceLocation first) {
+  if (!indices_.contains(first)) return;
+  for (std::size_t i = indexOf(first); i < indexOf(token); ++i) pieces_[i].clear();
+}
+
 std::string ExpandedText::textBetween(clang::SourceLocation before, clang::SourceLocation after) const {
   return join(indexOf(before) + 1, indexOf(after));
 }

@@ -23,6 +23,14 @@ public:
   void replace(clang::SourceRange range, std::string text);
   void replace(const clang::Stmt* node, std::string text) { replace(node->getSourceRange(), std::move(text)); }
 
+  // These keep what has been inserted at the same token before nearer to it.
+  void insertBefore(clang::SourceLocation token, const std::string& text) { pieces_[indexOf(token)].insert(0, text); }
+  void insertAfter(clang::SourceLocation token, const std::string& text) { pieces_[indexOf(token)] += text; }
+  void insertAfterStatement(const clang::Stmt* node, bool semicolonFollows, const std::string& text);
+  void wrap(const clang::Stmt* node, const std::string& before, const std::string& after);
+  // From `first` on, if that is a token of the text.
+  void eraseBefore(clang::SourceLocation token, clang::SourceLocation first);
+
   // The tokens between the two, without either.
   std::string textBetween(clang::SourceLocation before, clang::SourceLocation after) const;
   void replaceBetween(clang::SourceLocation before, clang::SourceLocation after, const std::string& text);

@@ -1,12 +1,10 @@
 #include "core/code/guard/guard.h"
 
-#include <clang/AST/TypeLoc.h>
 #include <fmt/core.h>
 
 #include <bit>
 
 #include "core/code/analysis/clang_versions.h"
-#include "core/code/analysis/parse.h"
 #include "core/code/guard/body_guard.h"
 #include "core/code/guard/runtime.h"
 
@@ -14,15 +12,6 @@ namespace kiln {
 namespace {
 
 using Function = clang::FunctionDecl;
-
-void collectCallees(const clang::Stmt* node, std::set<const Function*>& called) {
-  if (node == nullptr) return;
-  const auto* call = llvm::dyn_cast<clang::CallExpr>(node);
-  const Function* callee = call != nullptr ? call->getDirectCallee() : nullptr;
-  if (callee != nullptr && callee->hasBody() && called.insert(callee->getDefinition()).second)
-    collectCallees(callee->getBody(), called);
-  for (const clang::Stmt* child : node->children()) collectCallees(child, called);
-}
 
 // What a function takes after its own parameters.
 std::string moreParametersOf(const Function& function) {
@@ -59,7 +48,7 @@ public:
       : context_(context), text_(text), aim_(aim), tables_(program, context) {}
 
   GuardedProgram rewrite(const std::vector<std::string>& kernels) {
-    const std::vector<const Function*> functions = functionsOfProgram();
+    const std::vector<const Function*> functions = functionsOfProgram(context_);
     for (const Function* function : functions) {
       if (!function->doesThisDeclarationHaveABody() || !isOpenClKernel(*function)) continue;
       if (!llvm::is_contained(kernels, function->getName())) continue;
@@ -68,7 +57,7 @@ public:
     }
     // A kernel's prologue depends on what all of the bodies need.
     for (const Function* function : functions) {
-      if (!launched_.contains(function) && !called_.contains(function)) continue;
+      if (!launched_.contains(function) && !llvm::is_contained(called_, function)) continue;
       bodies_.try_emplace(function, *function, aim_, text_, tables_).first->second.rewrite();
     }
     for (const Function* function : functions) finishDeclaration(*function);
@@ -81,56 +70,23 @@ public:
   }
 
 private:
-  // Each declaration of each function that has a body.
-  std::vector<const Function*> functionsOfProgram() const {
-    std::vector<const Function*> functions;
-    for (const clang::Decl* declaration : context_.getTranslationUnitDecl()->decls()) {
-      const auto* function = llvm::dyn_cast<Function>(declaration);
-      if (function == nullptr || function->isImplicit() || !function->hasBody()) continue;
-      if (isInProgram(function->getLocation(), context_.getSourceManager())) functions.push_back(function);
-    }
-    return functions;
-  }
-
   void finishDeclaration(const Function& function) {
     const Function* definition = function.getDefinition();
     if (!bodies_.contains(definition)) {
       if (&function == definition) text_.replace(function.getBody(), "{}\n");
       return;
     }
-    if (!isOpenClKernel(*definition)) {
-      extend(function, moreParametersOf(function), prologueOf(*definition, bodies_.at(definition)));
-      return;
-    }
-    const std::string copy = called_.contains(definition) ? calledCopy(function) : "";
+    const bool isCalled = llvm::is_contained(called_, definition);
+    const std::string prologue = isCalled ? prologueOf(*definition, bodies_.at(definition)) : "";
+    if (!isOpenClKernel(*definition)) return extendFunction(text_, function, moreParametersOf(function), prologue);
+    const std::string copy = isCalled ? calledCopyText(text_, function, moreParametersOf(function), prologue) : "";
     if (launched_.contains(definition)) {
-      extend(function, moreParametersOfKernel(function), &function == definition ? kernelPrologue(function) : "");
+      extendFunction(text_, function, moreParametersOfKernel(function),
+                     &function == definition ? kernelPrologue(function) : "");
     } else if (&function == definition) {
       text_.replace(function.getBody(), "{}\n");
     }
     if (!copy.empty()) text_.replace(function.getSourceRange(), text_.textOf(function.getSourceRange()) + copy);
-  }
-
-  std::string parametersWith(const Function& function, const std::string& more) const {
-    if (function.param_empty()) return more;
-    const clang::FunctionTypeLoc brackets = function.getFunctionTypeLoc();
-    return text_.textBetween(brackets.getLParenLoc(), brackets.getRParenLoc()) + ", " + more;
-  }
-
-  void extend(const Function& function, const std::string& moreParameters, const std::string& prologue) {
-    const clang::FunctionTypeLoc brackets = function.getFunctionTypeLoc();
-    text_.replaceBetween(brackets.getLParenLoc(), brackets.getRParenLoc(), parametersWith(function, moreParameters));
-    if (function.doesThisDeclarationHaveABody()) text_.replace(function.getBody()->getBeginLoc(), "{\n" + prologue);
-  }
-
-  // To follow a declaration of a kernel that is also called. A prototype's semicolon comes after it.
-  std::string calledCopy(const Function& kernel) {
-    const std::string head =
-        fmt::format("void {}({})", calledCopyOf(kernel), parametersWith(kernel, moreParametersOf(kernel)));
-    if (!kernel.doesThisDeclarationHaveABody()) return "; " + head;
-    const clang::Stmt& body = *kernel.getBody();
-    return fmt::format("{} {{\n{}{}}}\n", head, prologueOf(kernel, bodies_.at(&kernel)),
-                       text_.textBetween(body.getBeginLoc(), body.getEndLoc()));
   }
 
   std::string sinkFor(clang::LangAS space, const std::string& word) const {
@@ -191,7 +147,7 @@ private:
   GuardAim aim_;
   GuardTables tables_;
   std::set<const Function*> launched_;  // definitions, as are the others
-  std::set<const Function*> called_;
+  std::vector<const Function*> called_;
   std::map<const Function*, BodyGuard> bodies_;
   std::vector<GuardedKernel> kernels_;
 };
@@ -200,21 +156,11 @@ private:
 
 GuardedProgram guardProgram(const Program& program, const ClangSetup& setup, const std::vector<std::string>& kernels,
                             GuardAim aim) {
-  ExpandedText text;
   GuardedProgram guarded;
-  const auto rewrite = [&](clang::ASTContext& context, clang::Preprocessor&) {
-    if (context.getDiagnostics().hasErrorOccurred()) return;
-    // No exception may pass through Clang, which is built without them.
-    try {
-      guarded = ProgramGuard(program, context, text, aim).rewrite(kernels);
-    } catch (const std::out_of_range& error) {
-      guarded.error = Diagnostic{Severity::Error, {}, error.what()};
-    }
+  const auto rewrite = [&](const clang::ASTContext& context, ExpandedText& text) {
+    guarded = ProgramGuard(program, context, text, aim).rewrite(kernels);
   };
-  const auto listen = [&](clang::Preprocessor& preprocessor) { text.listenTo(preprocessor); };
-  const Diagnostics found = parse(program, setup, rewrite, listen);
-  const auto error = std::ranges::find(found, Severity::Error, &Diagnostic::severity);
-  if (error != found.end()) guarded.error = *error;
+  if (const std::optional<Diagnostic> error = rewriteProgram(program, setup, rewrite)) guarded.error = error;
   return guarded;
 }
 

@@ -81,7 +81,7 @@ void BodyGuard::bind(const clang::Expr* pointer, const std::string& span) {
 }
 
 void BodyGuard::followChoice(const clang::ConditionalOperator& choice) {
-  const std::optional<std::string> type = pointerTypeTo(choice.getType()->getPointeeType());
+  const std::optional<std::string> type = pointerTypeTo(choice.getType()->getPointeeType(), context_);
   if (!type) return;
   const std::string span = newSpan();
   bind(choice.getTrueExpr(), span);
@@ -100,7 +100,7 @@ void BodyGuard::followCall(const clang::CallExpr& call, const clang::FunctionDec
   if (!call.getType()->isPointerType()) return;
 
   // The next call would overwrite the span that this one returns.
-  const std::optional<std::string> type = pointerTypeTo(call.getType()->getPointeeType());
+  const std::optional<std::string> type = pointerTypeTo(call.getType()->getPointeeType(), context_);
   if (!type) return;
   const std::string span = newSpan();
   text_.replace(&call, fmt::format("(({})kiln_bind{}({}, {}, kiln->returned))", *type,

@@ -22,6 +22,8 @@ bool rangeFollowsAnInput(const Posed& posed, const solving::Solution& solution) 
     if (slot == nullptr || slot->table || posed.puzzle.buffers[i].arrangements.empty() ||
         !slot->memory->settings.hasContents())
       continue;
+    // An argument that the kernel never reads gets a picture too.
+    if (!slot->usage().read && !slot->memory->hasOwnFile()) continue;
     const solving::Arrangement& laid = posed.puzzle.buffers[i].arrangements[choice.arrangements[i]];
     // A filter over a list may as well run on past its end.
     if (!laid.hasRows() && solution.best.footprints[i].isKnown() && solution.best.footprints[i].widest.isCertain)
@@ -106,8 +108,10 @@ std::optional<Diagnostic> doubtAboutEvidence(const Binder& binder, const PassSta
   const solving::Sides& local = solution.best.choice.local;
   const bool groupsAreTiny =
       local != puzzle.first.local && local[0] * local[1] * local[2] < 8 && pass.guesses->tile.empty();
-  const bool isUnfounded = groupsAreTiny || searchedBlindly || groupsAreUnseen || groupsAreUnknown || nothingBoundsIt ||
-                           followsOnlyTables(pass, solution);
+  const bool sideIsUnknown = solution.lastSideIsLoose && hasInputOfTheUsers(pass) && !sizeIsGiven;
+  const bool groupsAreTooShort = solution.groupsAreTooShort && puzzle.localIsOpen;
+  const bool isUnfounded = sideIsUnknown || groupsAreTooShort || groupsAreTiny || searchedBlindly || groupsAreUnseen ||
+                           groupsAreUnknown || nothingBoundsIt || followsOnlyTables(pass, solution);
   if (!puzzle.globalIsOpen || !isUnfounded) return std::nullopt;
   return Diagnostic{Severity::Warning, pass.kernel->where,
                     fmt::format("'{}' runs with {}, which its indices cannot confirm. Check the result, or set the "

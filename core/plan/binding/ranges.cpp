@@ -85,6 +85,17 @@ std::vector<unsigned> idsInTerms(const IndexModel& model) {
   return ids;
 }
 
+// Whether the kernel never asks for an id along a dimension, so that all work-items along it would do the same. The
+// model does not hold the ids that only images are touched by.
+bool ignoresDimension(const PassState& pass, std::size_t dimension) {
+  const IndexModel& model = pass.kernel->indices;
+  const bool hasImage = std::ranges::count(pass.slots, ArgumentKind::Image, &Slot::kind) > 0;
+  const auto uses = [&](std::size_t one) {
+    return std::ranges::any_of(idsInTerms(model), [&](unsigned ids) { return (ids >> one & 1) != 0; });
+  };
+  return !hasImage && model.lost.empty() && !uses(dimension) && uses(pass.kernel->dimensions - 1);
+}
+
 // A kernel over all pairs reads a list by each of its ids, and none by both.
 std::optional<Extent> gridOfPairs(Binder& binder, const PassState& pass) {
   const IndexModel& model = pass.kernel->indices;
@@ -178,6 +189,9 @@ Range pickLocal(Binder& binder, PassState& pass) {
   Range wanted = ofImage.size() == items.size() ? ofImage : groupWanted(tile, items);
   // A warp then runs along a row, as nearly all code that uses them expects.
   if (pass.kernel->usesWarps && tile.empty() && items.size() > 1) std::ranges::copy(Range{32, 8}, wanted.begin());
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    if (items[i] == 1 && ignoresDimension(pass, i)) wanted[i] = 1;
+  }
   if (const Range& hosts = pass.kernel->hostBlock; !hosts.empty())
     wanted.assign(hosts.begin(), hosts.begin() + std::ssize(items));
   const Range allowed = halvedToHold(wanted, most);
@@ -327,6 +341,9 @@ Range defaultItems(Binder& binder, PassState& pass) {
   Range range{dividedUp(grid.width, pixels), grid.height};
   if (overPicture && pass.indexesRowsFirst()) std::swap(range[0], range[1]);
   if (pass.kernel->dimensions == 3) range.push_back(grid.depth);
+  for (std::size_t i = 0; i < range.size(); ++i) {
+    if (ignoresDimension(pass, i)) range[i] = 1;
+  }
   return range;
 }
 

@@ -146,6 +146,14 @@ Words splitLoneWord(std::string word) {
     const std::string owner = word.substr(0, word.size() - side.size());
     if (owner.size() > 1 && namesAnyPicture({owner})) return {owner, std::string(side)};
   }
+  // "kernelsize", or "filterwidthx".
+  for (const std::string_view measure : {"size", "width", "height", "radius"}) {
+    const std::size_t at = word.find(measure);
+    const std::string owner = word.substr(0, at);
+    if (at == std::string::npos || !(listed(kTables, owner) || listed(kLikelyTables, owner))) continue;
+    const std::string axis = word.substr(at + measure.size());
+    if (axis.empty() || listed(" x y z ", axis)) return {owner, std::string(measure)};
+  }
   return {word};
 }
 

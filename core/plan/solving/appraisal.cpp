@@ -29,6 +29,22 @@ bool canBeTradedForTheRange(const Solution& solution, Probe& probe, std::size_t 
   return false;
 }
 
+bool indexesLocalMemoryAcrossGroups(const Solution& solution) {
+  const Choice& choice = solution.best.choice;
+  const auto leavesItsGroup = [&](const Axis& axis) {
+    const bool isWholeId = axis.mover == Mover::Id && axis.index < solution.puzzle.dimensions;
+    return isWholeId && axis.extent == choice.global[axis.index] && axis.extent > choice.local[axis.index];
+  };
+  for (std::size_t i = 0; i < solution.puzzle.buffers.size(); ++i) {
+    const Sizing sizing = solution.puzzle.buffers[i].sizing;
+    if (sizing != Sizing::LocalArray && sizing != Sizing::LocalPointer) continue;
+    for (const Reach& reach : solution.best.footprints[i].reaches) {
+      if (reach.access->writes && std::ranges::any_of(reach.axes, leavesItsGroup)) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 // Tries a smaller and a larger value.
@@ -75,10 +91,13 @@ void appraiseRanges(Solution& solution, Probe& probe) {
     Choice wider = best.choice;
     wider.global[dimension] *= 2;
     const std::optional<Assessment> changed = asGood(wider);
+    const bool isLast = dimension > 0 && dimension + 1 == puzzle.dimensions;
+    solution.lastSideIsLoose |= isLast && best.choice.global[dimension] == 1 && changed && !probe.guardLimit(dimension);
     for (std::size_t i = 0; changed && i < puzzle.buffers.size(); ++i)
       solution.rangeIsLoose |=
           best.footprints[i].isWritten && changed->footprints[i].end > 1.5 * best.footprints[i].end;
   }
+  solution.groupsAreTooShort = indexesLocalMemoryAcrossGroups(solution);
   Choice halved = best.choice;
   halved.local[0] /= 2;
   solution.localIsLoose = puzzle.localIsOpen && best.choice.local != puzzle.hostLocal &&

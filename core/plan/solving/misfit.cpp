@@ -272,6 +272,9 @@ bool merelyOverruns(const Puzzle& puzzle, const Assessment& assessment) {
 }
 
 bool writesOnlyTheInside(const Puzzle& puzzle, const Assessment& assessment) {
+  // With no input there is no stencil, and an index that is shifted by one is only a mistake.
+  const auto isInput = [](const Footprint& footprint) { return footprint.isKnown() && !footprint.isWritten; };
+  if (std::ranges::none_of(assessment.footprints, isInput)) return false;
   for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
     const Footprint& footprint = assessment.footprints[i];
     const std::vector<Arrangement>& ways = puzzle.buffers[i].arrangements;

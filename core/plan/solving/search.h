@@ -17,6 +17,8 @@ struct Solution {
   bool rangeFollowsGuards = true;  // the kernel bounds each of its ids itself
   bool isTheHostsLaunch = false;   // the launch in its CUDA file suits the data as it stands
   bool rangeIsLoose = false;       // twice as many work-items would fit as well, and write twice as much
+  bool lastSideIsLoose = false;    // the range is flat along its last dimension, though nothing keeps it so
+  bool groupsAreTooShort = false;  // local memory is indexed by a global id that runs through several work-groups
   bool localIsLoose = false;       // work-groups of half the size would fit as well
   // As good a fit with another arrangement of an input, if there is one.
   std::optional<Assessment> rival;

@@ -1,1 +1,1 @@
-kiln_library(instrument USES model source session LIBRARIES fmt::fmt)
+kiln_library(instrument USES model ipc source session LIBRARIES fmt::fmt)

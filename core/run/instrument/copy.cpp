@@ -58,8 +58,8 @@ RanCopy runInPlace(Engine& engine, const FrameSnapshot& snapshot, const Plan& pl
   worker.process().setOutput([printed](Stream stream, std::string_view text) {
     if (stream == Stream::Out) *printed += text.substr(0, kMostPrinted - printed->size());
   });
-  worker.run(snapshot.inputs, deadlineToRun(snapshot, whole));
-  return {worker, *printed, deadlineToPrepare(snapshot, whole)};
+  const FrameReport report = worker.run(snapshot.inputs, deadlineToRun(snapshot, whole));
+  return {worker, *printed, deadlineToPrepare(snapshot, whole), report.timing};
 }
 
 }  // namespace kiln

@@ -23,6 +23,7 @@ struct RanCopy {
   Worker& worker;
   std::string printed;  // up to a MiB
   Deadline deadline;    // for reading from `worker`
+  Timing timing;
 };
 
 template <class Result>

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <map>
 
+#include "core/base/model/cuda_names.h"
 #include "core/base/model/text.h"
 #include "core/code/source/places.h"
 #include "core/run/instrument/extra_arguments.h"
@@ -50,7 +51,7 @@ std::vector<Record> probeEverySetting(const Program& program, const ProgramMap& 
   std::size_t bytes = 0;
   for (const ProgramMap::Mention& mention : map.mentions) {
     const ProgramMap::Variable& variable = map.variables[mention.variable];
-    if (!mention.sets || !mention.spot || !variable.element) continue;
+    if (!mention.sets || !mention.spot || !variable.element || variable.type == kMaskType) continue;
     const int function = mention.spot->function;
     if (!reachable.contains(function)) reachable[function] = withCallers(map, {function}).contains(kernel);
     if (!reachable[function] || !probed.emplace(*mention.spot, mention.variable).second) continue;
@@ -91,9 +92,10 @@ std::vector<VariableHistory> readHistories(const std::vector<Record>& records, c
   return histories;
 }
 
-// The id, as kRecordOneItem takes it. Throws for one outside the range.
-std::array<std::uint32_t, 4> choiceOf(const WorkItem& item, const Launch& launch) {
-  std::array<std::uint32_t, 4> choice{0, 0, 0, 1};
+}  // namespace
+
+std::array<std::uint32_t, 3> checkedIdOf(const WorkItem& item, const Launch& launch) {
+  std::array<std::uint32_t, 3> id{};
   for (std::size_t i = 0; i < item.id.size(); ++i) {
     const std::size_t items = i < launch.global.size() ? launch.global[i] : 1;
     const std::size_t first = i < launch.offset.size() ? launch.offset[i] : 0;
@@ -102,12 +104,10 @@ std::array<std::uint32_t, 4> choiceOf(const WorkItem& item, const Launch& launch
       throw Error(fmt::format("'{}' runs over {}, so it has no work-item ({}, {}, {}).", launch.name,
                               describe(launch.global) + from, item.id[0], item.id[1], item.id[2]));
     }
-    choice[i] = static_cast<std::uint32_t>(item.id[i]);
+    id[i] = static_cast<std::uint32_t>(item.id[i]);
   }
-  return choice;
+  return id;
 }
-
-}  // namespace
 
 std::array<std::size_t, 3> parseId(const std::string& text) {
   std::array<std::size_t, 3> id{};
@@ -147,30 +147,40 @@ ArrayShape gridOf(const Plan& plan, const Launch& launch, const Element& element
   return {element, {range[0]}, false};
 }
 
-WorkItem workItemAt(const Plan& plan, const std::string& pass, std::size_t x, std::size_t y, const Extent& size) {
-  const Launch& launch = launchNamed(plan, pass);
+std::array<std::size_t, 3> idUnderPixel(const Launch& launch, std::size_t x, std::size_t y, const Extent& size) {
   // A range that starts at an offset covers only a part of the picture, and its ids are the pixels' own.
-  if (!launch.offset.empty())
-    return launch.global.size() == 1 ? WorkItem{launch.name, {y * size.width + x}} : WorkItem{launch.name, {x, y}};
+  if (!launch.offset.empty() && launch.global.size() == 1) return {y * size.width + x};
+  if (!launch.offset.empty()) return {x, y};
   const auto along = [&](std::size_t dimension, std::size_t place, std::size_t pixels) {
     const std::size_t items = launch.global[dimension];
     return covers(items, pixels, launch, dimension) ? place : place * items / pixels;
   };
-  if (launch.global.size() == 1) return {launch.name, {along(0, y * size.width + x, size.width * size.height)}};
+  if (launch.global.size() == 1) return {along(0, y * size.width + x, size.width * size.height)};
   const auto fits = [&](std::size_t first, std::size_t second) {
     return covers(launch.global[0], first, launch, 0) && covers(launch.global[1], second, launch, 1);
   };
-  if (!fits(size.width, size.height) && fits(size.height, size.width)) return {launch.name, {y, x}};
-  return {launch.name, {along(0, x, size.width), along(1, y, size.height)}};
+  if (!fits(size.width, size.height) && fits(size.height, size.width)) return {y, x};
+  return {along(0, x, size.width), along(1, y, size.height)};
+}
+
+WorkItem workItemAt(const Plan& plan, const std::string& pass, std::size_t x, std::size_t y, const Extent& size) {
+  const Launch& launch = launchNamed(plan, pass);
+  return {launch.name, idUnderPixel(launch, x, y, size)};
+}
+
+std::string describe(const WorkItem& item) {
+  const std::string text = fmt::format("{}, {}", item.id[0], item.id[1]);
+  return item.id[2] > 0 ? fmt::format("{}, {}", text, item.id[2]) : text;
 }
 
 Instrument<std::vector<VariableHistory>> following(const WorkItem& item) {
   return [item](const Plan& plan, Engine& engine, const Deadline& deadline) {
     const Launch& launch = launchNamed(plan, item.pass);
+    const auto [x, y, z] = checkedIdOf(item, launch);
     ProbeSet recording{.launch = static_cast<int>(&launch - plan.launches.data()),
                        .body = kRecordOneItem,
                        .extraParameters = ", uint record, uint start",
-                       .choice = choiceOf(item, launch)};
+                       .choice = {x, y, z, 1}};
     const Program& program = plan.programs.at(launch.program);
     const ProgramMap map = mapVariables(program, engine, deadline);
     const std::vector<Record> records = probeEverySetting(program, map, kernelOf(map, launch), recording);

@@ -27,6 +27,9 @@ struct VariableHistory {
 // From "12" or "40, 25". Throws for anything else.
 std::array<std::size_t, 3> parseId(const std::string& text);
 
+// Throws for one outside the launch's range.
+std::array<std::uint32_t, 3> checkedIdOf(const WorkItem& item, const Launch& launch);
+
 // The pass called `name`; with no name, the last that writes the shown resource. Throws if there is none.
 const Launch& launchNamed(const Plan& plan, std::string_view name);
 
@@ -35,6 +38,10 @@ ArrayShape gridOf(const Plan& plan, const Launch& launch, const Element& element
 
 // The work-item of `pass` that lies under a pixel of a picture of that `size`.
 WorkItem workItemAt(const Plan& plan, const std::string& pass, std::size_t x, std::size_t y, const Extent& size);
+std::array<std::size_t, 3> idUnderPixel(const Launch& launch, std::size_t x, std::size_t y, const Extent& size);
+
+// Its id, as parseId reads it.
+std::string describe(const WorkItem& item);
 
 // The histories come in the order of the text, without the lines that the work-item did not reach. Another work-item of
 // the same pass needs no new build.

@@ -14,8 +14,7 @@ constexpr std::size_t kMostQueuedBytes = std::size_t{256} << 20;
 void LaunchQueue::load(const Plan& plan) {
   tallies_.assign(plan.launches.size(), {});
   for (const Launch& launch : plan.launches) {
-    explained("prepare '" + launch.name + "'",
-              [&] { launchers_.emplace_back(context_, launch, plan.programs.at(launch.program)); });
+    explained("prepare '" + launch.name + "'", [&] { launchers_.emplace_back(context_, launch, plan.programs); });
   }
 }
 
@@ -26,6 +25,7 @@ void LaunchQueue::startFrame(const FrameInputs& inputs, Pace pace) {
            {"pointer.y", pointer.y},   {"pointer.dx", pointer.dx},
            {"pointer.dy", pointer.dy}, {"pointer.buttons", pointer.buttons}};
   pace_ = pace;
+  isSettingUp_ = false;
   const bool deviceClock = context_.info().timerResolutionNs > 0 && !pace.hostClock;
   timing_ = {deviceClock ? Clock::Device : Clock::Host, std::vector<Milliseconds>(launchers_.size())};
   pending_.clear();
@@ -67,9 +67,18 @@ void LaunchQueue::enqueue(int pass) {
   }
 }
 
+void LaunchQueue::enqueueShadow(int pass, const Shadow& shadow) {
+  if (shadow.turns.empty()) return launchers_[pass].enqueueShadow(memories_, 0);
+  if (isSettingUp_) return;
+  const auto listed = std::ranges::find(shadow.turns, tallies_[pass].turns++);
+  if (listed != shadow.turns.end()) launchers_[pass].enqueueShadow(memories_, listed - shadow.turns.begin());
+}
+
 void LaunchQueue::launch(int pass) {
+  const std::optional<Shadow>& shadow = launchers_[pass].next().shadow;
   try {
-    enqueue(pass);
+    if (shadow) enqueueShadow(pass, *shadow);
+    if (!shadow || !shadow->standsAlone) enqueue(pass);
   } catch (const cl::Error& error) {
     throw explain(error, "run '" + launchers_[pass].next().name + "'");
   }

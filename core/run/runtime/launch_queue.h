@@ -33,6 +33,8 @@ public:
 
   // Waits for all of it.
   const Timing& finish();
+  // While this is on, launches are none of the frame's turns, as a Shadow counts them.
+  void setSettingUp(bool isSettingUp) { isSettingUp_ = isSettingUp; }
   // What has been launched so far is no part of the frame's time.
   void forgetTimes();
   const FrameTrace& trace() const { return tracer_.value().trace(); }
@@ -45,12 +47,14 @@ private:
   struct Tally {
     std::size_t made = 0;
     std::size_t timed = 0;
+    int turns = 0;  // counted only for a shadow
     Milliseconds time{};
     bool wereShort = false;  // in the frame before
   };
 
   bool isToBeTimed(const Tally& tally) const;
   void enqueue(int pass);
+  void enqueueShadow(int pass, const Shadow& shadow);
   void collect();
 
   Context& context_;
@@ -59,6 +63,7 @@ private:
   std::vector<Tally> tallies_;  // by pass
   Constants live_;
   Pace pace_;
+  bool isSettingUp_ = false;
   Timing timing_;
   std::vector<Pending> pending_;
   std::vector<Blob> written_;  // the device may not have read them yet

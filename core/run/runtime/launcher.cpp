@@ -51,17 +51,20 @@ double growthOfGroup(const Range& from, const Range& to) {
 
 }  // namespace
 
-Launcher::Launcher(Context& context, Launch launch, const Program& program)
+Launcher::Launcher(Context& context, Launch launch, const std::vector<Program>& programs)
     : context_(context), planned_(std::move(launch)), next_(planned_) {
   if (planned_.kernel.empty()) return;
-  const BuiltProgram& built = context.build(program.text, program.options);
-  if (!built.result.ok) throw Error(Fault::Build, "The program does not build: " + built.result.log);
-  kernel_ = cl::Kernel(built.program, planned_.kernel.c_str());
+  if (std::optional<Shadow>& shadow = planned_.shadow) {
+    shadow_ = kernelIn(programs.at(shadow->program));
+    orders_ = cl::Buffer(context.context(), CL_MEM_READ_ONLY, shadow->orders.size());
+    context.queue().enqueueWriteBuffer(orders_, CL_TRUE, 0, shadow->orders.size(), shadow->orders.data());
+  }
+  if (!planned_.shadow || !planned_.shadow->standsAlone) kernel_ = kernelIn(programs.at(planned_.program));
   for (BoundArgument& argument : next_.arguments) {
     Slot& slot = slots_.emplace_back();
     if (const auto* sampler = std::get_if<SamplerArgument>(&argument)) {
       slot.sampler = samplerOf(context.context(), *sampler);
-      kernel_.setArg(slots_.size() - 1, slot.sampler);
+      if (kernel_() != nullptr) kernel_.setArg(slots_.size() - 1, slot.sampler);
     }
     if (auto* value = std::get_if<ValueArgument>(&argument)) {
       value->bytes = Blob::copyOf(value->bytes.data(), value->bytes.size());
@@ -74,6 +77,12 @@ Launcher::Launcher(Context& context, Launch launch, const Program& program)
   for (const std::vector<LiveFormula>* range : {&live.global, &live.local, &live.offset}) {
     for (const LiveFormula& side : *range) sides_.emplace_back(side.expression).assign(side.constants);
   }
+}
+
+cl::Kernel Launcher::kernelIn(const Program& program) {
+  const BuiltProgram& built = context_.build(program.text, program.options);
+  if (!built.result.ok) throw Error(Fault::Build, "The program does not build: " + built.result.log);
+  return {built.program, planned_.kernel.c_str()};
 }
 
 void Launcher::begin(const Constants& live) {
@@ -163,23 +172,20 @@ void Launcher::fitIntoGroups() {
                   describe(local), describe(global), next_.name));
 }
 
-void Launcher::sendValue(cl_uint index, const ValueArgument& value) {
-  Slot& slot = slots_[index];
+void Launcher::sendValue(cl::Kernel& kernel, cl_uint index, const ValueArgument& value) {
   const std::span bytes(value.bytes.data(), value.bytes.size());
-  if (std::ranges::equal(bytes, slot.sentValue)) return;
   if (value.byPointer) {
-    context_.queue().enqueueWriteBuffer(slot.holder, CL_TRUE, 0, bytes.size(), bytes.data());
-    kernel_.setArg(index, slot.holder);
-  } else {
-    try {
-      kernel_.setArg(index, bytes.size(), bytes.data());
-    } catch (const cl::Error& error) {
-      // Mesa 22 leaves the padding at a struct's end out of its size.
-      if (error.err() != CL_INVALID_ARG_SIZE || value.padding == 0) throw;
-      kernel_.setArg(index, bytes.size() - value.padding, bytes.data());
-    }
+    context_.queue().enqueueWriteBuffer(slots_[index].holder, CL_TRUE, 0, bytes.size(), bytes.data());
+    kernel.setArg(index, slots_[index].holder);
+    return;
   }
-  slot.sentValue.assign(bytes.begin(), bytes.end());
+  try {
+    kernel.setArg(index, bytes.size(), bytes.data());
+  } catch (const cl::Error& error) {
+    // Mesa 22 leaves the padding at a struct's end out of its size.
+    if (error.err() != CL_INVALID_ARG_SIZE || value.padding == 0) throw;
+    kernel.setArg(index, bytes.size() - value.padding, bytes.data());
+  }
 }
 
 void Launcher::sendArguments(const Memories& memories) {
@@ -191,7 +197,10 @@ void Launcher::sendArguments(const Memories& memories) {
         const std::uint64_t bytes = bytesBehind(next_.arguments.at(value->sizeOfArgument), memories);
         std::memcpy(bytesOfValue(i), &bytes, sizeof bytes);
       }
-      sendValue(i, *value);
+      const std::span bytes(value->bytes.data(), value->bytes.size());
+      if (std::ranges::equal(bytes, slot.sentValue)) continue;
+      sendValue(kernel_, i, *value);
+      slot.sentValue.assign(bytes.begin(), bytes.end());
     } else if (const auto* use = std::get_if<MemoryArgument>(&argument)) {
       Memory& memory = *memories[use->resource];
       const cl::Memory& copy = use->secondCopy ? memory.second(!next_.overwrite) : memory.current();
@@ -202,6 +211,30 @@ void Launcher::sendArguments(const Memories& memories) {
       slot.sentLocalBytes = local->bytes;
     }
   }
+}
+
+void Launcher::enqueueShadow(const Memories& memories, cl_uint turn) {
+  fitIntoGroups();
+  std::vector<cl_uint> more{turn, next_.local.empty() ? 0U : 1U};
+  cl_uint index = 0;
+  for (; index < slots_.size(); ++index) {
+    const BoundArgument& argument = next_.arguments[index];
+    if (const auto* value = std::get_if<ValueArgument>(&argument)) {
+      sendValue(shadow_, index, *value);
+    } else if (const auto* use = std::get_if<MemoryArgument>(&argument)) {
+      Memory& memory = *memories[use->resource];
+      shadow_.setArg(index, use->written ? memory.second(true) : memory.current());
+    } else if (const auto* local = std::get_if<LocalArgument>(&argument)) {
+      shadow_.setArg(index, cl::Local(local->bytes));
+      more.push_back(static_cast<cl_uint>(local->bytes));
+    } else {
+      shadow_.setArg(index, slots_[index].sampler);
+    }
+  }
+  shadow_.setArg(index++, memories.at(planned_.shadow->record)->current());
+  shadow_.setArg(index++, orders_);
+  for (const cl_uint word : more) shadow_.setArg(index++, word);
+  context_.queue().enqueueNDRangeKernel(shadow_, rangeOf(next_.offset), rangeOf(next_.global), rangeOf(next_.local));
 }
 
 void Launcher::enqueue(const Memories& memories, cl::Event* event) {

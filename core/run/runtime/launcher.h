@@ -14,7 +14,7 @@ using Memories = std::vector<std::shared_ptr<Memory>>;
 
 class Launcher {
 public:
-  Launcher(Context& context, Launch launch, const Program& program);
+  Launcher(Context& context, Launch launch, const std::vector<Program>& programs);
 
   // Starts the next launch as the plan has it. `live` holds the clock, the pointer and the counters.
   void begin(const Constants& live);
@@ -30,6 +30,8 @@ public:
   const Launch& next() const { return next_; }
   // Enqueues it, and makes the second copies current. A bypassed pass leaves `event` as it is.
   void enqueue(const Memories& memories, cl::Event* event);
+  // Call before `enqueue`, for a launch that has a shadow. `turn` is what its kernel is told.
+  void enqueueShadow(const Memories& memories, cl_uint turn);
 
 private:
   // A driver is told only of the arguments that have changed, which matters where launches are short.
@@ -44,13 +46,16 @@ private:
 
   void takeLiveRanges(const Constants& live);
   void fitIntoGroups();
-  void sendValue(cl_uint index, const ValueArgument& value);
+  cl::Kernel kernelIn(const Program& program);
+  void sendValue(cl::Kernel& kernel, cl_uint index, const ValueArgument& value);
   void sendArguments(const Memories& memories);
 
   Context& context_;
   Launch planned_;
   Launch next_;
   cl::Kernel kernel_;
+  cl::Kernel shadow_;
+  cl::Buffer orders_;  // of the shadow
   std::deque<Slot> slots_;
   std::deque<Formula> sides_;  // of the live ranges, in order
 };

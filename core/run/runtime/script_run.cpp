@@ -56,7 +56,9 @@ std::set<std::string> ScriptRun::prepare() {
 }
 
 ScriptState ScriptRun::start(Interpreter& interpreter, const ScriptMoment& now) {
+  queue_.setSettingUp(true);
   interpreter.runTopLevel();
+  queue_.setSettingUp(interpreter.has("on_frame"));
   interpreter.call("on_start", now);
   const DeviceHost::Uses& uses = host_.uses();
   ScriptState state{.start = {.requests = uses.requests}, .requests = uses.requests};
@@ -111,6 +113,7 @@ const ScriptRequests& ScriptRun::runFrame(const FrameInputs& inputs) {
   } else {
     auto interpreter = std::make_unique<Interpreter>(plan_.script->source, host_);
     ScriptState state = state_ ? resume(*interpreter) : start(*interpreter, now);
+    queue_.setSettingUp(false);
     if (!state.start.passes.empty() && interpreter->has("on_frame")) queue_.forgetTimes();
     interpreter->call("on_frame", now);
     state.textFingerprint = mixed(0, plan_.script->source.text);

@@ -47,8 +47,10 @@ std::size_t declaredLocalBytes(const Plan& plan, const Launch& launch, Engine& e
 
 }  // namespace
 
+bool givesPtx(const DeviceInfo& device) { return std::ranges::count(device.extensions, "cl_nv_compiler_options") > 0; }
+
 Generated generate(const Plan& plan, Engine& engine, const Deadline& deadline) {
-  const bool nvidia = std::ranges::count(engine.device().extensions, "cl_nv_compiler_options") > 0;
+  const bool nvidia = givesPtx(engine.device());
   Generated generated{nvidia ? CodeForm::Ptx : CodeForm::ClangIr};
   std::map<int, Compiled> programs;
   for (const Launch& launch : plan.launches) {

@@ -29,6 +29,8 @@ struct Generated {
   std::vector<Footprint> footprints;  // one for each launch of a kernel
 };
 
+bool givesPtx(const DeviceInfo& device);
+
 Generated generate(const Plan& plan, Engine& engine, const Deadline& deadline);
 
 // From a log of a build with -cl-nv-verbose.

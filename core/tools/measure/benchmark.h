@@ -55,6 +55,8 @@ public:
   void sample(Trial& trial, const Method& method);
   // Gives a ranked result the peaks of its device, which are measured once.
   void addPeaks(Result& result, const Method& method);
+  // 0 if it cannot be measured.
+  double copyBytesPerSecond(const DeviceInfo& device, const Method& method);
 
 private:
   struct DeviceSlot {
@@ -68,8 +70,6 @@ private:
   };
 
   DeviceSlot& slotOf(const DeviceInfo& device);
-  // 0 if it cannot be measured.
-  double copyBytesPerSecond(const DeviceInfo& device, const Method& method);
   void readOutputs(Worker& worker, Trial& trial, const Method& method, const Deadline& deadline);
   void runFrames(DeviceSlot& slot, Trial& trial, const Method& method);
 

@@ -87,7 +87,7 @@ __global__ void k(int* out, int n) {
 )"),
             R"(
 kernel void k(global int* out, int n) {
-  bool active = true;  // a thread that has returned must still pass each barrier
+  kiln_mask active = true;  // a thread that has returned must still pass each barrier
   if ((uint)get_local_id(0) >= n) active = false;
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   if (!active) return;

@@ -41,6 +41,29 @@ TEST(Indices, AreFollowedThroughHelpersWalkingPointersAndEarlyReturns) {
   EXPECT_EQ(b.resource("out").shape.extent.count(), 3);
 }
 
+TEST(Indices, LeaveADimensionThatTheKernelIgnoresAtOne) {
+  const Bound b =
+      withoutSize("global uint* rows, int width, int height",
+                  "if (Y < height) for (int i = 1; i < width; ++i) rows[Y * width + i] += rows[Y * width + i - 1];",
+                  {"rows.size=17,30", "rows.fill=i"});
+  EXPECT_THAT(b.global(), ElementsAre(1, 30));
+}
+
+TEST(Indices, AreDoubtedWhereAGlobalIdRunsThroughLocalMemory) {
+  const Bound b = withoutSize("global const float* in, global float* out, int width, local float* line",
+                              "line[X] = in[Y * width + X]; barrier(CLK_LOCAL_MEM_FENCE);\n"
+                              "out[Y * width + X] = line[max(X - 1, 0)];",
+                              {"in.size=80,48", "in.fill=i"});
+  EXPECT_THAT(b.messages(), HasSubstr("cannot confirm"));
+}
+
+TEST(Indices, AreDoubtedWhereNothingTellsTheLastSideOfTheRange) {
+  const Bound b = withoutSize("global const float* in, global float* out, int width, int height",
+                              "int z = get_global_id(2); out[(z * height + Y) * width + X] = in[Y * width + X] + z;",
+                              {"in.file=gray.png"});
+  EXPECT_THAT(b.messages(), HasSubstr("cannot confirm"));
+}
+
 TEST(Indices, OfATiledTransposeReachTheLastPartOfATile) {
   const Bound b = withoutSize("global const float* in, global float* out, int p, int q",
                               "local float tile[16][17]; int u = get_local_id(0), v = get_local_id(1);\n"

@@ -1,0 +1,1 @@
+kiln_library(stepping USES model ipc session instrument LIBRARIES fmt::fmt)
