@@ -16,7 +16,8 @@ namespace {
 constexpr double kItemCost = 20;
 constexpr double kReportCost = 400;
 constexpr double kLaunchCost = 2000;
-constexpr double kRaceCostPerByte = 0.04;  // at each launch
+constexpr double kRaceCostPerByte = 0.04;        // at each launch
+constexpr double kUncountedInstructions = 1000;  // a guess for each work-item
 
 constexpr std::size_t kMostSampled = 4096;  // work-groups; each is a row of a table in the source
 
@@ -72,13 +73,21 @@ public:
 
   // Runs a few work-groups, to learn what a work-item of each launch costs. False if even those did not end.
   bool measure(const Plan& plan) {
-    const Simulation trial{
+    Simulation trial{
         .samples = smallSamples(plan, device_), .mostRepeats = 1, .frames = {options_.frames.front()}, .counted = true};
-    Simulated result = simulate(plan, trial, inputs_, device_, deadline_);
+    Simulated result;
+    try {
+      result = simulate(plan, trial, inputs_, device_, deadline_);
+    } catch (const Error& error) {
+      // Oclgrind's counter overruns its table where work-groups call different functions.
+      if (error.fault() != Fault::Crash) throw;
+      trial.counted = false;
+      result = simulate(plan, trial, inputs_, device_, deadline_);
+    }
     std::size_t items = 0;
     for (const Sample& sample : trial.samples) items += sample.itemCount();
     for (std::size_t i = 0; i < plan.launches.size(); ++i) {
-      double instructions = 0;
+      double instructions = trial.counted ? 0 : kUncountedInstructions * trial.samples[i].itemCount();
       for (const auto& [name, tally] : result.histograms[i]) instructions += tally.count;
       const double reportsPerItem = static_cast<double>(result.reports) / items;
       itemCosts_.push_back(kItemCost + instructions / trial.samples[i].itemCount() + kReportCost * reportsPerItem);

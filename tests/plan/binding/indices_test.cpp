@@ -52,7 +52,7 @@ TEST(Indices, LeaveADimensionThatTheKernelIgnoresAtOne) {
 TEST(Indices, AreDoubtedWhereAGlobalIdRunsThroughLocalMemory) {
   const Bound b = withoutSize("global const float* in, global float* out, int width, local float* line",
                               "line[X] = in[Y * width + X]; barrier(CLK_LOCAL_MEM_FENCE);\n"
-                              "out[Y * width + X] = line[max(X - 1, 0)];",
+                              "out[Y * width + X] = line[X > 0 ? X - 1 : 0];",
                               {"in.size=80,48", "in.fill=i"});
   EXPECT_THAT(b.messages(), HasSubstr("cannot confirm"));
 }
