@@ -2,11 +2,6 @@
 // is a work-item, and here each paints one pixel. There is no
 // loop over the picture: a work-item asks for its id, and does
 // its own small part.
-//
-// Try this: change `across, down` to `down, across` where
-// `place` is made. Then add `float time` after `height`, and
-// add 0.1f * sin(time) to `down`: Kiln knows that name, and
-// starts the clock.
 
 // The comment after an argument turns it into a control.
 kernel void gradient(global float4* out, int width, int height,

@@ -1,18 +1,13 @@
 // A buffer is a plain array in the device's memory. A picture
-// lies in it row after row, so pixel (x, y) is element y *
-// width + x. A work-item may read any element, but no two may
-// write the same one.
-//
-// Try this: mirror the cat by reading column width - 1 - x.
-// Then take out the clamp: nothing checks an index for you, so
-// the rows run into each other, and the first and last reach
-// outside the buffer.
+// lies in it row after row, so pixel (x, y) is element
+// y * width + x. A work-item may read any element, but no two
+// may write the same one. Nothing checks an index for you.
 
 kernel void duotone(global const uchar4* src,  //@ file=kiln:chelsea
                     global uchar4* dst, int width, int height,
                     float3 shadows,     //@ value=0.1,0.02,0.3 control=color
                     float3 highlights,  //@ value=1,0.78,0.35 control=color
-                    int slide)          //@ value=5 min=0 max=40
+                    int slide)          //@ value=5 min=-40 max=40
 {
   int x = get_global_id(0), y = get_global_id(1);
 

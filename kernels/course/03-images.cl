@@ -2,10 +2,6 @@
 // read it through a sampler, which blends neighbouring pixels
 // and decides what lies beyond the edge, so no coordinate is
 // ever out of bounds.
-//
-// Try this: set zoom to 10, and switch the sampler's filter
-// from linear to nearest. Then set zoom to 0.3, and switch its
-// address from mirror to repeat.
 
 kernel void kaleidoscope(read_only image2d_t src,  //@ file=kiln:coffee
                          write_only image2d_t dst,

@@ -2,9 +2,6 @@
 // global id, each has its group's id and a local id within the
 // group: global = group * local size + local. Here every tile
 // that you see is one work-group.
-//
-// Try this: change the local size from 16x16 to 8x8, then to
-// 32x8, and watch the tiles and the time.
 
 // The same number between 0 and 1 for every member of a group.
 float lottery(uint x, uint y) {

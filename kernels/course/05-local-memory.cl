@@ -2,10 +2,6 @@
 // one work-group share, and that no other group sees. The usual
 // pattern: each member fetches one value, all wait, and then
 // each may read what the others fetched.
-//
-// Try this: in place of `mirrored`, read
-// tile[lx * get_local_size(0) + ly] to transpose each (square)
-// block, or tile[0] for a mosaic.
 
 kernel void glass_blocks(global const float4* src,  //@ file=kiln:coffee
                          global float4* dst, int width, int height,

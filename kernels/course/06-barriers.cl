@@ -4,11 +4,6 @@
 // never put one inside an `if` that only some pass. Here each
 // group sorts an upright strip of pixels by brightness,
 // swapping odd and even pairs of neighbours in turn.
-//
-// Try this: drag `rounds` from 0 to 64 to watch the sort. Then
-// delete the barrier inside the loop: the picture may still
-// look plausible, but it is now a race, and differs from one
-// device to another.
 
 float brightness(float4 color) { return dot(color.xyz, (float3)(0.299f, 0.587f, 0.114f)); }
 

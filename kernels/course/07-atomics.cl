@@ -4,9 +4,6 @@
 // which nobody can interrupt.
 // A second kernel draws the result: it starts only when all the
 // work-items of the first have finished.
-//
-// Try this: replace each atomic_inc(&bins[...]) with
-// bins[...]++. A CPU loses some counts, and a GPU nearly all.
 
 // 256 bins each for red, green and blue. Kiln clears them
 // before every frame.

@@ -4,9 +4,6 @@
 // second kernel adds up their results. Each dot is the mean
 // colour of one tile, and the background is the mean of the
 // whole photograph.
-//
-// Try this: in group_sum, keep fmax() of the two values in
-// place of their sum, and watch what the dots become.
 
 #ifndef TILE
 #define TILE 16
