@@ -5,6 +5,8 @@ _kiln_cli() {
     choices=$("$program" --help | sed -n '/^subcommands:/I,$s/^  \([a-z][a-z]*\) .*/\1/p')
   elif [[ ${COMP_WORDS[COMP_CWORD - 1]} == --to ]]; then
     choices="c cpp python portable"
+  elif [[ ${COMP_WORDS[COMP_CWORD - 1]} == --target ]]; then
+    choices="device gfx900 gfx90a gfx942 gfx1030 gfx1100"
   elif [[ $word == -* ]]; then
     choices=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null | sed -n 's/^ \{2,10\}\(-., *\)\?\(--[a-z0-9-]*\).*/\2/p')
   fi
