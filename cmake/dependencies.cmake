@@ -41,9 +41,11 @@ if(PkgConfig_FOUND)
   pkg_check_modules(LIBZIP QUIET IMPORTED_TARGET libzip)
   # Built as C++, its errors are exceptions, which run the destructors of the calls that they leave.
   pkg_check_modules(LUA QUIET IMPORTED_TARGET lua5.4-c++)
+  pkg_check_modules(KISSFFT QUIET IMPORTED_TARGET kissfft-float)
 endif()
 kiln_require(LIBZIP_FOUND "libzip (libzip-dev), and pkg-config (pkgconf)")
 kiln_require(LUA_FOUND "Lua 5.4, built as C++ (liblua5.4-dev)")
+kiln_require(KISSFFT_FOUND "KissFFT (libkissfft-dev)")
 find_library(CSV_LIBRARY csv)
 kiln_require(CSV_LIBRARY "libcsv (libcsv-dev)")
 

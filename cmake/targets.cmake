@@ -79,6 +79,13 @@ function(kiln_test name)
   endif()
 endfunction()
 
+# A file of Python's unittest, for expected values that NumPy works out. It finds kiln-cli on its path.
+function(kiln_python_test name file)
+  add_test(NAME ${name} COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600
+    ENVIRONMENT_MODIFICATION PATH=path_list_prepend:$<TARGET_FILE_DIR:kiln-cli>)
+endfunction()
+
 # The standard headers that nearly every source reads, for the targets that precompile theirs.
 set(kiln_standard_headers
   <algorithm> <chrono> <filesystem> <functional> <future> <list> <map> <memory> <optional> <ranges> <set> <sstream>

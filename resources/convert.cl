@@ -1,11 +1,15 @@
-// An image and a buffer are different kinds of memory, so a picture is copied to get from one to the other.
+// Kiln converts a picture between a buffer and an image by itself. So a copy through one kind joins two arguments of
+// the other kind whose pixels differ.
 
-kernel void to_image(global const float4* src, write_only image2d_t dst, int width) {
-  int x = get_global_id(0), y = get_global_id(1);
-  write_imagef(dst, (int2)(x, y), src[y * width + x]);
+kernel void through_an_image(read_only image2d_t src,
+                             write_only image2d_t dst) { //@ size=src.width,src.height
+  int2 place = (int2)(get_global_id(0), get_global_id(1));
+  write_imagef(dst, place, read_imagef(src, place));
 }
 
-kernel void to_buffer(read_only image2d_t src, global float4* dst, int width) {
-  int x = get_global_id(0), y = get_global_id(1);
-  dst[y * width + x] = read_imagef(src, (int2)(x, y));
+kernel void through_a_buffer(global const float4* src,
+                             global float4* dst, //@ size=src.width,src.height
+                             int width) {
+  int pixel = get_global_id(1) * width + get_global_id(0);
+  dst[pixel] = src[pixel];
 }

@@ -10,6 +10,7 @@
 #include "core/base/model/limits.h"
 #include "core/base/model/text.h"
 #include "core/code/preset/preset_file.h"
+#include "core/data/media/consent.h"
 #include "core/tools/debug/trial_run.h"
 #include "core/tools/doctor/doctor.h"
 
@@ -112,6 +113,14 @@ void applyLocalRange(Preset& preset, const RangeFlag& flag) {
   }
 }
 
+// Whoever types the name of the camera or the microphone agrees to its use.
+void consentToWhatIsNamed(const JobFlags& flags) {
+  giveConsent(flags.sound);
+  for (const std::vector<std::string>* texts : {&flags.inputs, &flags.sets}) {
+    for (const std::string& text : *texts) giveConsent(text.substr(text.find('=') + 1));
+  }
+}
+
 Planned plannedOrReported(const JobFlags& flags, Preset& preset, Engine& engine, const Deadline& deadline) {
   const Code code = engine.compile(preset, {}, deadline);
   print(code.diagnostics);
@@ -163,6 +172,8 @@ Preset presetOf(const JobFlags& flags) {
   for (const std::string& text : flags.offsets)
     applyRange(preset, parseRangeFlag(text), &Preset::offset, &Pass::offset);
   preset.roundUp |= flags.roundUp;
+  if (!flags.sound.empty()) preset.sound = flags.sound;
+  consentToWhatIsNamed(flags);
   return preset;
 }
 

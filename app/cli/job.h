@@ -22,6 +22,7 @@ struct JobFlags {
   std::vector<std::string> defines;
   std::vector<std::string> includes;
   std::string size;
+  std::string sound;
   std::vector<std::string> globals;
   std::vector<std::string> locals;
   std::vector<std::string> offsets;

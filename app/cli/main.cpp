@@ -44,6 +44,7 @@ void addJobFlags(CLI::App& command, JobFlags& flags) {
   addRepeated(command, "--local", flags.locals, "[PASS:]RANGE", "The local size");
   addRepeated(command, "--offset", flags.offsets, "[PASS:]RANGE", "The first global id");
   command.add_flag("--round-up", flags.roundUp, "Pad the global size to whole work-groups");
+  command.add_option("--sound", flags.sound, "A sound file, kiln:beat or kiln:microphone")->type_name("FILE");
   command.add_option("--time", flags.time, "The time of frame 0, in seconds");
   command.add_option("--frames", flags.frames, "How many frames to run")->check(CLI::Range(1, 100'000'000));
   command.add_option("--fps", flags.fps, "Frames in a second of kernel time")->check(CLI::Range(1e-6, 1e6));

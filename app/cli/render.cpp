@@ -6,10 +6,12 @@
 #include "app/cli/outputs.h"
 #include "app/cli/run_review.h"
 #include "app/cli/watch.h"
+#include "core/base/model/data_path.h"
 #include "core/base/model/text.h"
 #include "core/data/media/media.h"
 #include "core/data/media/video.h"
 #include "core/run/session/embed.h"
+#include "core/run/session/filming.h"
 #include "core/run/session/saving.h"
 
 namespace kiln::cli {
@@ -36,14 +38,18 @@ void printValues(const Array& array) {
 class RenderOutput {
 public:
   // Throws now for what could not be written.
-  RenderOutput(const JobFlags& flags, const RenderFlags& render, const Plan& plan)
+  RenderOutput(const JobFlags& flags, const RenderFlags& render, const Plan& plan, const View& view)
       : render_(render),
         plan_(plan),
+        view_(view),
         shown_(plan.show),
         guard_{FilesRead(filesReadBy(flags, plan)), kindNamedBy(render.output)} {
+    const bool isSolid = view.mode == ViewMode::Mesh || view.mode == ViewMode::Volume;
+    if (isSolid && isMadeToBeLookedAt(render.output)) filming_.emplace(view);
     if (isMoving(render.output)) {
       checkRecording(render.output, flags.frames, guard_);
-      frames_ = FrameWriter::open(render.output, flags.fps, guard_);
+      frames_ = FrameWriter::open(render.output, flags.fps, guard_,
+                                  {plan.sound, flags.time, plan.loop, flags.frames / flags.fps});
     } else if (!isPrinted()) {
       checkOutput(render.output, guard_);
     }
@@ -52,7 +58,7 @@ public:
   void addFrame(Worker& worker, const Deadline& deadline) {
     const bool followsScript = render_.show.empty() && render_.watch.empty();
     if (followsScript && plan_.find(worker.shownByScript()) != nullptr) shown_ = worker.shownByScript();
-    if (frames_ && !shown_.empty()) frames_->add(worker.read(shown_, deadline).array);
+    if (frames_ && !shown_.empty()) frames_->add(frameFrom(worker, deadline));
   }
 
   void finish(Worker& worker, const Deadline& deadline) {
@@ -65,6 +71,12 @@ public:
       return;
     }
     if (isPrinted()) return printValues(worker.read(shown_, deadline).array);
+    if (view_.mode == ViewMode::Mesh && dataKindOf(render_.output) == DataKind::Vertices)
+      return writeMesh(render_.output, readScene(worker, plan_, shown_, view_, deadline), guard_.reads);
+    if (filming_) {
+      writeArray(render_.output, frameFrom(worker, deadline), false, guard_.reads);
+      return;
+    }
     NamedArrays outputs;
     for (const std::string& name : resourcesSavedTo(render_.output, plan_, shown_))
       outputs.emplace_back(name, worker.read(name, deadline).array);
@@ -75,8 +87,15 @@ public:
 private:
   bool isPrinted() const { return render_.output == "-"; }
 
+  Array frameFrom(Worker& worker, const Deadline& deadline) {
+    if (!filming_) return worker.read(shown_, deadline).array;
+    return filming_->frameOf(readScene(worker, plan_, shown_, view_, deadline));
+  }
+
   const RenderFlags& render_;
   const Plan& plan_;
+  View view_;
+  std::optional<Filming> filming_;
   std::string shown_;
   Guard guard_;
   std::unique_ptr<FrameWriter> frames_;
@@ -109,7 +128,9 @@ Exit runRender(const JobFlags& flags, const RenderFlags& render) {
   // Before the run, so that the preset gets the code that ran even if its file is edited meanwhile.
   if (render.embed) embedSources(preset, render.savePreset);
   if (presetOutput) presetOutput->check(preset, plan);
-  RenderOutput output(flags, render, plan);
+  // The view is of what the preset shows.
+  const bool showsAnother = !render.show.empty() || !render.watch.empty();
+  RenderOutput output(flags, render, plan, showsAnother ? View() : preset.view);
 
   RunReview review(flags, engine, unwatched);
   review.run(plan, deadline, [&](Worker& worker) { output.addFrame(worker, deadline); });

@@ -1,7 +1,7 @@
 # The window is a library, so that tests and benchmarks can drive the real thing.
 kiln_library(gui
-  USES model files preset media display source lua binding ipc session live instrument guarded debug wiring export
-    measure assist doctor journal capture profile stepping
+  USES model expression files preset media display source lua binding ipc session live instrument guarded debug wiring export
+    measure assist doctor journal capture profile stepping course
   LIBRARIES Qt6::Widgets Qt6::Svg ${QSCINTILLA_LIBRARY}
   # Its time is spent inside Qt, but for the few loops over pixels and points, which are in core/data.
   OPTIMISE -O0)

@@ -11,22 +11,29 @@
 #include "app/gui/check/remark_maker.h"
 #include "app/gui/console/console_panel.h"
 #include "app/gui/controls/controls_panel.h"
+#include "app/gui/course/course_panel.h"
 #include "app/gui/cuda/translation_window.h"
 #include "app/gui/devices/device_box.h"
 #include "app/gui/export/export_commands.h"
 #include "app/gui/gallery/gallery.h"
 #include "app/gui/generated/generated_panel.h"
 #include "app/gui/inspector/inspector_panel.h"
+#include "app/gui/log/error_count.h"
 #include "app/gui/log/log_panel.h"
 #include "app/gui/measure/compare_panel.h"
 #include "app/gui/measure/drivers_dialog.h"
 #include "app/gui/measure/tuner_panel.h"
 #include "app/gui/measure/versions_panel.h"
+#include "app/gui/motion/keyboard.h"
+#include "app/gui/motion/sound_menu.h"
+#include "app/gui/motion/time_bar.h"
 #include "app/gui/pipeline/pipeline_panel.h"
 #include "app/gui/profile/profile_panel.h"
 #include "app/gui/record/recorder.h"
 #include "app/gui/run/run_commands.h"
+#include "app/gui/scene/scene_view.h"
 #include "app/gui/script/script_commands.h"
+#include "app/gui/stage/stage.h"
 #include "app/gui/step/step_panel.h"
 #include "app/gui/style/theme.h"
 #include "app/gui/timing/timing_panel.h"
@@ -34,8 +41,10 @@
 #include "app/gui/verdicts/test_mark.h"
 #include "app/gui/verdicts/tests_panel.h"
 #include "app/gui/watch/watch_panel.h"
+#include "app/gui/window/command_search.h"
 #include "app/gui/window/help_commands.h"
 #include "app/gui/workbench/workbench.h"
+#include "core/base/files/files.h"
 
 namespace kiln::gui {
 namespace {
@@ -60,6 +69,9 @@ MainWindow::MainWindow(Workbench& workbench, const std::string& file, const std:
   addCommands();
   addDeviceBox();
   addFeatures();
+  addCourse();
+  addMotion();
+  addLayouts();
   menus().file->addSeparator();
   menus().file->addAction(command(this, "&Quit", "", QKeySequence("Ctrl+Q"), [this] { close(); }));
   restoreLayout();
@@ -83,7 +95,7 @@ void MainWindow::addFeatures() {
   menus().file->addActions({capture->captureAction(), capture->sendAction()});
   menus().file->addSeparator();
 
-  auto* recorder = new Recorder(document, session, live, messages, viewer_->points());
+  auto* recorder = new Recorder(document, session, live, messages, viewer_->scene());
   statusBar()->addPermanentWidget(recorder);
   menus().file->addAction(recorder->action());
   auto* translation = new TranslationWindow(document, session, messages, *editors_);
@@ -97,6 +109,7 @@ void MainWindow::addFeatures() {
   auto* log = new LogPanel(document, session);
   connect(log, &LogPanel::placeChosen, editors_, &EditorArea::reveal);
   addPanel("Build &Log", log, Place::Bottom, true, QKeySequence("Alt+2"));
+  statusBar()->addPermanentWidget(new ErrorCount(*log));
   addPanel("&Inspector", new InspectorPanel(document, session, edits, messages, canvas), Place::Side);
   addPanel("C&onsole", new ConsolePanel(document, session, live, canvas), Place::Bottom, false);
   addPanel("Generated Co&de", new GeneratedPanel(document, session, *editors_), Place::Bottom, false);
@@ -138,6 +151,53 @@ void MainWindow::addFeatures() {
   toolBar().addAction(profile->action());
   addPanel("C&apture", capture, Place::Bottom, false);
   new EditorAssist(session, live, messages, *editors_, *menus().edit);
+}
+
+void MainWindow::addCourse() {
+  auto* course = new CoursePanel(workbench_.document(), workbench_.session(), workbench_.live(), workbench_.messages());
+  connect(course, &CoursePanel::openingWanted, files_, &FileCommands::open);
+  addPanel("Course", course, Place::Bottom, false);
+  QAction* take = command(this, "Take the C&ourse", "book", {}, [course] { course->resume(); });
+  take->setIconText("Course");
+  take->setToolTip("Learn OpenCL in short lessons, with exercises that Kiln marks");
+  menus().help->insertAction(menus().help->actions().first(), take);
+  toolBar().insertAction(toolBar().actions().at(1), take);
+  qobject_cast<QToolButton*>(toolBar().widgetForAction(take))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+}
+
+// The clock, the sound, the keyboard and full screen.
+void MainWindow::addMotion() {
+  LiveSession& session = workbench_.session();
+  auto* sound = new SoundMenu(session, workbench_.live(), workbench_.edits(), workbench_.messages(), this);
+  auto* time = new TimeBar(session, workbench_.edits(), sound);
+  viewer_->addBarBelow(time);
+  menus().run->addSeparator();
+  menus().run->addAction(time->loopAction());
+  menus().run->addMenu(sound);
+  new Keyboard(session.player(), {&viewer_->canvas(), &viewer_->scene()});
+  QList<QAction*> onStage;
+  for (const char* name : {"Build and Run", "Play or Pause", "Step One Frame", "Restart", "Stop", "Save"})
+    onStage << findChild<QAction*>(name);
+  auto* stage = new Stage(*viewer_, *editors_, session, this);
+  menus().view->addSeparator();
+  stage->addCommands(*menus().view, onStage);
+}
+
+void MainWindow::addLayouts() {
+  auto* gap = new QWidget;
+  gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+  toolBar().addWidget(gap);
+  menus().panels->addSeparator();
+  toolBar().addActions(
+      {addLayout("Create", QKeySequence("Ctrl+Alt+1"), {"Build Log", "Pipeline", "Controls", "Inspector", "Timing"}),
+       addLayout("Debug", QKeySequence("Ctrl+Alt+2"),
+                 {"Check", "Step", "Watch", "Console", "Tests", "Build Log", "Inspector", "Controls"}),
+       addLayout("Optimise", QKeySequence("Ctrl+Alt+3"),
+                 {"Profile", "Generated Code", "Compare", "Versions", "Tuner", "Build Log", "Controls", "Timing"})});
+  QAction* search = command(this, "&Search the Commands…", "search", QKeySequence("Ctrl+Shift+P"),
+                            [this] { searchCommands(*menuBar()); });
+  menus().help->insertAction(menus().help->actions().first(), search);
+  toolBar().addAction(search);
 }
 
 // The Compare, Versions and Tuner panels, which share one measurer, and the dialog for drivers.
@@ -252,6 +312,8 @@ void MainWindow::followWorkbench() {
     if (isShipped(document.path())) title += " (example)";
     setWindowTitle(title + "[*] — Kiln");
     setWindowModified(document.modified());
+    const bool isTheUsers = !document.path().empty() && !isShipped(document.path());
+    setWindowFilePath(isTheUsers ? QString::fromStdString(absolutePath(document.path())) : QString());
   });
 }
 

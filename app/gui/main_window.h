@@ -31,6 +31,9 @@ private:
   void addCommands();
   void addDeviceBox();
   void addFeatures();
+  void addCourse();
+  void addMotion();
+  void addLayouts();
   void addMeasuring(DifferenceBar& differences);
   void browseGallery();
   void followWorkbench();

@@ -8,7 +8,7 @@
 #include <QStatusBar>
 #include <QWheelEvent>
 
-#include "app/gui/points/point_view.h"
+#include "app/gui/scene/scene_view.h"
 #include "core/base/files/files.h"
 #include "core/data/media/video.h"
 #include "tests/gui/window_test.h"
@@ -109,7 +109,7 @@ TEST_F(Window, ARecordingThatIsCancelledOrLacksFfmpegLeavesTheOldFile) {
 TEST_F(Window, APointCloudTurnsZoomsAndIsRecordedAsItIsSeen) {
   launchOn(kClumps, "clumps.kiln");
   choose("Shown as", "Points");
-  auto& points = find<PointView>("Points");
+  auto& points = find<SceneView>("Points");
   choose("Point colours", "paint");
   waitUntil("red on the right", [&] { return redLead(points.image()) > 0.2; });
   EXPECT_EQ(workbench().document().preset().view.colors, "paint");

@@ -12,12 +12,10 @@ namespace kiln::gui {
 
 namespace {
 
-// An image or a buffer is read or written; every other role is a value's.
 std::vector<std::string> rolesFor(const ArgumentBinding& argument) {
-  std::vector<std::string> memoryRoles{wordFor(Role::Input), wordFor(Role::Output)};
-  if (argument.kind != ArgumentKind::Value) return memoryRoles;
+  const bool isMemory = argument.kind != ArgumentKind::Value;
   std::vector<std::string> roles = wordsFor(Role());
-  for (const std::string& role : memoryRoles) std::erase(roles, role);
+  std::erase_if(roles, [&](const std::string& word) { return isOfMemory(parseRole(word).value()) != isMemory; });
   return roles;
 }
 
@@ -30,6 +28,7 @@ std::string BoundRow::form() const {
       target,        argument.type,         roleWordOf(argument), wordFor(argument.control), joined(said.choices, ","),
       argument.need, std::to_string(cells), joined(outputs, ",")};
   if (said.fill) traits.emplace_back("fill");
+  if (said.keyframes) traits.emplace_back("keyframes");
   if (said.file) traits.emplace_back("file");
   for (const Reading& offer : argument.offers) traits.push_back(offer.title);
   if (argument.table) traits.emplace_back("table");
@@ -92,9 +91,9 @@ void ArgumentRow::setKey(const std::string& key, const std::string& text) const 
 void ArgumentRow::reset() const {
   edits_.edit("Reset " + qt(argument().name), [&](Preset& preset) {
     if (!isMemory()) unset(preset, bound_.target);
-    for (const char* key : {"role",    "control",    "min",    "max",        "step",      "file", "size",
-                            "count",   "format",     "layout", "transposed", "keep",      "from", "filter",
-                            "address", "normalized", "expect", "reference",  "tolerance", "null"})
+    for (const char* key : {"role",   "control",   "min",        "max",  "step",      "file",   "size",    "count",
+                            "format", "layout",    "transposed", "keep", "from",      "filter", "address", "normalized",
+                            "expect", "reference", "tolerance",  "null", "keyframes", "ease"})
       unset(preset, bound_.target + "." + key);
   });
 }
@@ -160,6 +159,7 @@ void ArgumentRow::fillMenu(QMenu& menu) {
   if (isValue || isMemory()) addChoices(menu, {}, "role", rolesFor(argument()), wordFor(argument().role));
   menu.addSeparator();
   if (isValue && argument().role == Role::Control) {
+    fillAnimateMenu(*menu.addMenu("Animate"));
     addChoices(menu, "Control", "control", wordsFor(Control()), wordFor(argument().control));
     menu.addAction("Range…", this, [this] { addKeyFields(); });
   }

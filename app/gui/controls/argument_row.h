@@ -59,6 +59,12 @@ private:
   void addChoiceList();
   void addColor();
 
+  void fillAnimateMenu(QMenu& menu);
+  void animate(const QString& label, const std::string& key, const std::string& text, bool needsSound = false) const;
+  void addKeyframeEditor();
+  std::vector<double> presentValues() const;
+  void setKeyframe(double seconds, const std::vector<double>& values) const;
+
   void addMemoryEditor();
   void addTestFields();
   void addValueList();

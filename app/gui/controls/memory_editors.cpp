@@ -12,12 +12,15 @@
 #include "app/gui/workbench/input_chooser.h"
 #include "app/gui/workbench/preset_edits.h"
 #include "core/base/model/text.h"
+#include "core/data/media/consent.h"
 #include "core/data/media/media.h"
 
 namespace kiln::gui {
 
 void ArgumentRow::addMemoryEditor() {
   const Settings& said = argument().settings;
+  if (isFed(argument().role))
+    return lines_->addLayout(row({new Label("count", Tone::Muted), keyField("count", &Settings::count, {})}));
   const bool needsContents = !argument().need.empty() && argument().need != "file";
   if (said.values || (needsContents && !said.fill)) {
     addValueList();
@@ -102,6 +105,7 @@ void ArgumentRow::addSourceButton() {
     for (const BuiltInPicture& picture : builtInPictures()) {
       if (said && said->text == picture.path) title = qt(picture.title);
     }
+    if (said && said->text == kCamera) title = "The camera";
     file->setText(asCaption(title));
     file->setToolTip(asTip("Choose a file" + (said ? " in place of " + qt(said->text) : QString())));
   });
@@ -115,6 +119,10 @@ void ArgumentRow::fillSourceMenu(QMenu& menu) {
   const std::string target = bound_.target;
   menu.addAction("A File…", inputs, [=, this] { inputs->ask(this, target); });
   menu.addAction("The Clipboard", this, [=] { inputs->paste(target); });
+  menu.addAction("The Camera", this, [=] {
+    giveConsent(kCamera);
+    inputs->give(std::string(kCamera), target);
+  });
   menu.addAction("An Expression", this, [this] { setKey("fill", "random()"); });
   menu.addSeparator();
   for (const BuiltInPicture& picture : builtInPictures())

@@ -1,60 +1,17 @@
 // The sliders, boxes and pickers of a number or a vector.
 #include <QCheckBox>
 #include <QColorDialog>
-#include <QMouseEvent>
 #include <QPushButton>
-#include <QSlider>
 #include <cmath>
 
 #include "app/gui/controls/argument_row.h"
+#include "app/gui/controls/slider.h"
 #include "app/gui/widgets/words.h"
 #include "app/gui/workbench/arguments.h"
 #include "core/base/model/text.h"
 
 namespace kiln::gui {
 namespace {
-
-constexpr int kNotches = 1000;
-
-// It jumps to where it is pressed, and leaves the wheel to the panel.
-class Slider : public QSlider {
-public:
-  Slider() : QSlider(Qt::Horizontal) { setFocusPolicy(Qt::StrongFocus); }
-
-protected:
-  void mousePressEvent(QMouseEvent* event) override {
-    QMouseEvent jump(event->type(), event->position(), event->globalPosition(), Qt::MiddleButton, Qt::MiddleButton, {});
-    QSlider::mousePressEvent(&jump);
-  }
-  void wheelEvent(QWheelEvent* event) override { event->ignore(); }
-};
-
-// Between a value and a fraction of the slider. A logarithmic one that starts at 0 covers three decades.
-struct Track {
-  explicit Track(const ArgumentBinding& argument)
-      : log(argument.control == Control::Log && argument.max > 0), low(argument.min), high(argument.max) {
-    if (log) {
-      low = std::log(argument.min > 0 ? argument.min : argument.max / 1000);
-      high = std::log(argument.max);
-    } else if (argument.step > 0) {
-      notches = static_cast<int>(std::clamp<double>(std::round((high - low) / argument.step), 1, kNotches));
-    }
-  }
-
-  int notchOf(double value) const {
-    const double along = log ? std::log(std::max(value, 1e-300)) : value;
-    const double fraction = (along - low) / (high - low);
-    return std::isnan(fraction) ? 0 : qRound(std::clamp(fraction, 0.0, 1.0) * notches);
-  }
-  double valueAt(int notch) const {
-    const double along = low + (high - low) * notch / notches;
-    return log ? std::exp(along) : along;
-  }
-
-  bool log;
-  double low, high;
-  int notches = kNotches;
-};
 
 // The lanes as the user wrote them where they did, which keeps expressions and all 64 bits of an integer.
 QStringList laneTexts(const ArgumentBinding& argument) {
@@ -71,6 +28,7 @@ QStringList laneTexts(const ArgumentBinding& argument) {
 void ArgumentRow::addNumberEditor() {
   const std::size_t lanes = argument().values.size();
   if (argument().role != Role::Control) return;
+  if (argument().settings.keyframes) return addKeyframeEditor();
   if (lanes == 0) return lines_->addWidget(keyField("value", &Settings::value, "A number or an expression"));
   if (!argument().settings.choices.empty()) return addChoiceList();
   if (argument().control == Control::Toggle && lanes == 1) return addToggle();
@@ -113,13 +71,7 @@ void ArgumentRow::addSlider(std::size_t lane) {
     setLane(lane, text);
   });
   followers_.emplace_back([this, slider, lane] {
-    if (slider->isSliderDown()) return;
-    const Track track(argument());
-    const QSignalBlocker quiet(slider);
-    slider->setMaximum(track.notches);
-    slider->setSingleStep(std::max(track.notches / 100, 1));
-    slider->setPageStep(std::max(track.notches / 10, 1));
-    slider->setValue(track.notchOf(argument().values[lane]));
+    if (!slider->isSliderDown()) slider->follow(Track(argument()), argument().values[lane]);
   });
   lines_->addLayout(row({slider, field}));
 }

@@ -12,10 +12,12 @@ namespace {
 template <class Of>
 auto presetMembers(Of& preset) {
   auto& [title, description, source, size, show, options, includes, defines, args, resources, kernel, global, local,
-         offset, roundUp, passes, script, flops, bytes, outliers, view, snapshots, kernels, devices, reached] = preset;
+         offset, roundUp, passes, script, flops, bytes, outliers, view, snapshots, kernels, devices, reached, sound,
+         loop, graph] = preset;
   // `reached` is nothing that the user said.
   return std::tie(title, description, source, size, show, options, includes, defines, args, resources, kernel, global,
-                  local, offset, roundUp, passes, script, flops, bytes, outliers, view, snapshots, kernels, devices);
+                  local, offset, roundUp, passes, script, flops, bytes, outliers, view, snapshots, kernels, devices,
+                  sound, loop, graph);
 }
 
 template <class Of>
@@ -28,8 +30,10 @@ auto passMembers(Of& pass) {
 
 template <class Of>
 auto viewMembers(Of& view) {
-  auto& [mode, colors, slice, channel, colorMap, range, autoRange, exposure, srgb, markInvalid] = view;
-  return std::tie(mode, colors, slice, channel, colorMap, range, autoRange, exposure, srgb, markInvalid);
+  auto& [mode, colors, slice, channel, colorMap, range, autoRange, exposure, srgb, markInvalid, indices, normals,
+         wireframe] = view;
+  return std::tie(mode, colors, slice, channel, colorMap, range, autoRange, exposure, srgb, markInvalid, indices,
+                  normals, wireframe);
 }
 
 template <class Value>

@@ -1,9 +1,11 @@
 #include "app/gui/files/file_commands.h"
 
+#include <QDir>
 #include <QMessageBox>
 #include <QSettings>
 
 #include "app/gui/document/saving.h"
+#include "app/gui/gallery/catalogue.h"
 #include "app/gui/widgets/file_dialogs.h"
 #include "app/gui/widgets/parts.h"
 #include "app/gui/widgets/words.h"
@@ -20,6 +22,7 @@ namespace kiln::gui {
 namespace {
 
 constexpr const char* kRecent = "recent";
+constexpr const char* kLastWork = "lastWork";
 
 bool isCode(const std::string& path) {
   return QStringList{".kiln", ".cl",  ".cu", ".cuh", ".hip", ".ocl", ".clc", ".opencl", ".c",
@@ -61,11 +64,24 @@ void FileCommands::start(const std::string& path) {
                       {{"Run it", [this] { live_.run(); }}}});
     return;
   }
+  if (path.empty() && reopenLastWork()) return;
   try {
     load(path.empty() ? dataFolder() + "/kernels/generators/ember.kiln" : path);
   } catch (const Error& error) {
     document_.open(blankWork());
     messages_.report(error);
+  }
+}
+
+bool FileCommands::reopenLastWork() {
+  const QString last = QSettings().value(kLastWork).toString();
+  if (last.isEmpty()) return false;
+  try {
+    load(last.toStdString());
+    return true;
+  } catch (const Error& error) {
+    messages_.say("The last work is not opened. " + qt(error.what()));
+    return false;
   }
 }
 
@@ -81,6 +97,7 @@ void FileCommands::open(const std::string& path) {
 
 void FileCommands::remember(const std::string& path) {
   constexpr int kMost = 12;
+  QSettings().setValue(kLastWork, qt(absolutePath(path)));
   if (isShipped(path)) return;
   QStringList recent = QSettings().value(kRecent).toStringList();
   recent.prepend(qt(absolutePath(path)));
@@ -139,13 +156,16 @@ bool FileCommands::saveAs(bool presetOnly) {
   const bool isSourceFile = !document_.path().empty() && !document_.isPreset();
   if (!presetOnly) filters.insert(isSourceFile ? 0 : 2, cuda ? "Source only (*.cu)" : "Source only (*.cl)");
   QString filter;
-  const std::string path =
-      askToSave(window_, "Save As", "code", QFileInfo(document_.title()).completeBaseName(), filters, &filter);
+  QString name = QFileInfo(document_.title()).completeBaseName();
+  const bool hasNoHome = document_.path().empty() || isShipped(document_.path());
+  if (hasNoHome && QDir().mkpath(ownPresetFolder())) name = QDir(ownPresetFolder()).filePath(name);
+  const std::string path = askToSave(window_, "Save As", "code", name, filters, &filter);
   if (path.empty()) return false;
   auto write = saveAsSource;
   if (extensionOf(path) == ".kiln") write = filter == embedded ? saveAsEmbedded : saveAsLinked;
   const bool saved = saveWith([&](Work work) { return write(std::move(work), path, document_.filesRead()); });
   if (saved) remember(path);
+  if (saved && extensionOf(path) == ".kiln") listAmongOwnPresets(qt(absolutePath(path)));
   return saved;
 }
 

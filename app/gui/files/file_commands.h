@@ -20,7 +20,7 @@ public:
   FileCommands(Document& document, Drafts& drafts, DiskWatch& diskWatch, LiveWork& live, InputChooser& inputs,
                Messages& messages, QWidget* window);
 
-  // Opens work that a killed Kiln left behind, else `path`, else the default preset.
+  // Opens work that a killed Kiln left behind, else `path`, else the last work, else the default preset.
   void start(const std::string& path);
   // Code and presets open; anything else becomes the kernel's input.
   void open(const std::string& path);
@@ -33,6 +33,7 @@ private:
   bool saveWith(const std::function<Work(Work)>& write);
   bool save();
   bool saveAs(bool presetOnly);
+  bool reopenLastWork();
   void load(const std::string& path);
   void remember(const std::string& path);
   void listRecent(QMenu& menu);

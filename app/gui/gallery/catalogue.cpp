@@ -18,6 +18,7 @@ namespace kiln::gui {
 namespace {
 
 constexpr const char* kOwnFolderKey = "folders/presets";
+constexpr const char* kSavedPresetsKey = "savedPresets";
 constexpr QSize kThumbnailSize(320, 180);
 
 QString thumbnailPathOf(const QFileInfo& preset) { return preset.dir().filePath(preset.completeBaseName() + ".jpg"); }
@@ -42,6 +43,12 @@ QStringList codeFilesIn(const QString& folder, const std::stop_token& stop) {
   return paths;
 }
 
+QStringList savedPresets() {
+  QStringList paths = QSettings().value(kSavedPresetsKey).toStringList();
+  paths.removeIf([](const QString& path) { return !QFileInfo::exists(path); });
+  return paths;
+}
+
 // Adds the source files that it links to to `linked`.
 void describePreset(GalleryEntry& entry, QSet<QString>& linked) {
   try {
@@ -58,8 +65,10 @@ void describePreset(GalleryEntry& entry, QSet<QString>& linked) {
 }
 
 void readTopic(const QString& topic, const QString& folder, const std::stop_token& stop, Catalogue& catalogue) {
-  const QStringList paths = codeFilesIn(folder, stop);
+  QStringList paths = codeFilesIn(folder, stop);
   if (paths.size() == kMostInTopic) catalogue.cutShort = true;
+  if (topic == kOwnTopic) paths << savedPresets();
+  paths.removeDuplicates();
   QSet<QString> linked;
   for (const QString& path : paths) {
     if (stop.stop_requested()) return;
@@ -92,6 +101,12 @@ QString ownPresetFolder() {
 }
 
 void setOwnPresetFolder(const QString& folder) { QSettings().setValue(kOwnFolderKey, folder); }
+
+void listAmongOwnPresets(const QString& path) {
+  QStringList paths = QStringList{path} + savedPresets();
+  paths.removeDuplicates();
+  QSettings().setValue(kSavedPresetsKey, paths.mid(0, kMostInTopic));
+}
 
 Catalogue readCatalogue(const QString& ownFolder, const std::stop_token& stop) {
   Catalogue catalogue;

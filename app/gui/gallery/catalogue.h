@@ -35,6 +35,8 @@ QStringList galleryTopics();
 
 QString ownPresetFolder();
 void setOwnPresetFolder(const QString& folder);
+// For one that was saved in any folder. It is listed for as long as its file is there.
+void listAmongOwnPresets(const QString& path);
 
 // Blocks, so it belongs on a TaskQueue.
 Catalogue readCatalogue(const QString& ownFolder, const std::stop_token& stop);

@@ -72,7 +72,13 @@ ViewForm::ViewForm(const Document& document, const Player& player, PresetEdits& 
   gridNote_->setObjectName("Grid note");
   gridNote_->setWordWrap(true);
   QToolButton* reset = toolButton("reset", "Reset the view", [this] {
-    edits_.changeView([](View& view) { view = {view.mode, view.colors, view.slice}; });
+    edits_.changeView([](View& view) {
+      view = {.mode = view.mode,
+              .colors = view.colors,
+              .slice = view.slice,
+              .indices = view.indices,
+              .normals = view.normals};
+    });
   });
 
   auto* form = new QFormLayout(this);

@@ -126,6 +126,7 @@ void LogPanel::follow() {
     shown_ = std::move(all);
     list_->clear();
     for (const Diagnostic& diagnostic : shown_) addRow(diagnostic);
+    Q_EMIT errorsCounted(static_cast<int>(std::ranges::count(shown_, Severity::Error, &Diagnostic::severity)));
   }
   if (!prepared) return summary_->clear();
   summarise(*prepared);

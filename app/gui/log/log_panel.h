@@ -30,6 +30,7 @@ Q_SIGNALS:
   void placeChosen(const kiln::Location& where);
   // The user wants to know which line made the NaN or the infinity.
   void originWanted();
+  void errorsCounted(int count);
 
 private:
   void follow();

@@ -26,7 +26,7 @@ QString originOf(const Settings& said) {
 
 class Layouter {
 public:
-  explicit Layouter(const Binding& binding) : binding_(binding) {}
+  Layouter(const Binding& binding, const std::map<std::string, NodePlace>& moved) : binding_(binding), moved_(moved) {}
 
   Graph run(const std::vector<Pass>& passes) {
     for (const PassBinding& pass : binding_.passes) {
@@ -35,23 +35,38 @@ public:
       }
     }
     addPasses(passes, 0);
-    for (const Node& node : graph_.nodes) bottom_ = std::max(bottom_, node.box.bottom());
-    for (GroupFrame& group : graph_.groups) group.box.setBottom(bottom_ + 6);
+    const QRectF all = boundsOfNodesFrom(0);
+    bottom_ = all.bottom();
     addWires();
-    graph_.size = {x_ - kGap / 2, bottom_ + 16 + 4 * std::min(detours_, 6)};
+    graph_.size = {all.right() + kGap / 2, bottom_ + 16 + 4 * std::min(detours_, 6)};
     return std::move(graph_);
   }
 
 private:
+  // An output. The nodes are in the order in which they run.
+  struct Writer {
+    QPointF at;
+    const Node* node = nullptr;
+  };
+
+  QRectF boundsOfNodesFrom(std::size_t first) const {
+    QRectF bounds;
+    for (std::size_t i = first; i < graph_.nodes.size(); ++i) bounds |= graph_.nodes[i].box;
+    return bounds;
+  }
+
   void place(Node node) {
+    const auto moved = moved_.find(node.key());
+    const QPointF corner =
+        moved == moved_.end() ? QPointF(x_, kTop) : QPointF(std::max(moved->second.x, 0), std::max(moved->second.y, 0));
     int inputs = 0;
     int outputs = 0;
     for (Socket& socket : node.sockets) {
       int& above = socket.output ? outputs : inputs;
-      socket.at = {socket.output ? x_ + kNodeWidth : x_, kTop + kSocketsFrom + 6 + kSocketPitch * above};
+      socket.at = corner + QPointF(socket.output ? kNodeWidth : 0, kSocketsFrom + 6 + kSocketPitch * above);
       ++above;
     }
-    node.box = {x_, kTop, kNodeWidth, kSocketsFrom + kSocketPitch * std::max({inputs, outputs, 1})};
+    node.box = {corner, QSizeF(kNodeWidth, kSocketsFrom + kSocketPitch * std::max({inputs, outputs, 1}))};
     x_ += kNodeWidth + kGap;
     graph_.nodes.push_back(std::move(node));
   }
@@ -92,9 +107,11 @@ private:
       }
       const std::size_t frame = graph_.groups.size();
       const double inset = std::min(depth, 2) * 4;
-      graph_.groups.push_back({where, qt(pass.label()) + "  " + noteOf(pass), {x_ - 14 + inset, 4 + 3 * inset, 0, 0}});
+      graph_.groups.push_back({where, qt(pass.label()) + "  " + noteOf(pass)});
+      const std::size_t firstMember = graph_.nodes.size();
       addPasses(pass.passes, depth + 1);
-      graph_.groups[frame].box.setRight(x_ - kGap + 14 - inset);
+      graph_.groups[frame].box =
+          boundsOfNodesFrom(firstMember).adjusted(inset - 14, 4 + 3 * inset - kTop, 14 - inset, 6);
     }
   }
 
@@ -114,35 +131,42 @@ private:
     for (const Node& node : graph_.nodes) noteOutputs(node, lastWriters_);
     for (const Node& node : graph_.nodes) {
       for (const Socket& socket : node.sockets) {
-        if (!socket.output) addWiresTo(socket);
+        if (!socket.output) addWiresTo(node, socket);
       }
       noteOutputs(node, earlierWriters_);
     }
   }
 
-  static void noteOutputs(const Node& node, std::map<std::string, QPointF>& writers) {
+  static void noteOutputs(const Node& node, std::map<std::string, Writer>& writers) {
     for (const Socket& socket : node.sockets) {
-      if (socket.output) writers[socket.resource] = socket.at;
+      if (socket.output) writers[socket.resource] = {socket.at, &node};
     }
   }
 
-  void addWiresTo(const Socket& input) {
+  bool isClear(const QPainterPath& wire) const {
+    return std::ranges::none_of(graph_.nodes, [&](const Node& node) {
+      return QPainterPathStroker().createStroke(wire).intersects(node.box.adjusted(4, 0, -4, 0));
+    });
+  }
+
+  void addWiresTo(const Node& reader, const Socket& input) {
     const bool writtenEarlier = earlierWriters_.contains(input.resource);
     if (writtenEarlier) {
-      const QPointF from = earlierWriters_[input.resource];
-      const bool neighbours = input.at.x() - from.x() <= kGap;
-      graph_.wires.push_back({neighbours ? curveBetween(from, input.at) : detour(from, input.at)});
+      const QPointF from = earlierWriters_[input.resource].at;
+      const QPainterPath direct = curveBetween(from, input.at);
+      graph_.wires.push_back({isClear(direct) ? direct : detour(from, input.at)});
     }
     // What is kept from frame to frame comes back to its first reader.
     const Resource* resource = binding_.plan ? binding_.plan->find(input.resource) : nullptr;
     const bool carried = resource != nullptr && resource->keep && fedBack_.insert(input.resource).second;
-    const QPointF last = lastWriters_[input.resource];
-    const bool writtenLater = last.x() > input.at.x();
-    if (writtenLater && (carried || !writtenEarlier)) graph_.wires.push_back({detour(last, input.at), true});
+    const Writer last = lastWriters_[input.resource];
+    const bool writtenLater = last.node != nullptr && last.node >= &reader;
+    if (writtenLater && (carried || !writtenEarlier)) graph_.wires.push_back({detour(last.at, input.at), true});
   }
 
   const Binding& binding_;
-  std::map<std::string, QPointF> lastWriters_, earlierWriters_;  // by resource
+  const std::map<std::string, NodePlace>& moved_;
+  std::map<std::string, Writer> lastWriters_, earlierWriters_;  // by resource
   Graph graph_;
   std::set<std::string> sourced_, fedBack_;
   int places_ = 0, leaves_ = 0, detours_ = 0;
@@ -160,7 +184,7 @@ QPainterPath curveBetween(const QPointF& from, const QPointF& to) {
 
 Graph layOut(Preset preset, const Binding& binding) {
   if (!binding.passes.empty()) makePipeline(preset, binding.passes[0].kernel);
-  return Layouter(binding).run(preset.passes);
+  return Layouter(binding, preset.graph).run(preset.passes);
 }
 
 }  // namespace kiln::gui

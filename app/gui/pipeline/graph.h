@@ -1,4 +1,5 @@
-// A pipeline laid out for drawing: nodes from left to right in the order in which they run.
+// A pipeline laid out for drawing: nodes from left to right in the order in which they run, unless the user has
+// moved them.
 #pragma once
 
 #include <QPainterPath>
@@ -27,6 +28,8 @@ struct Node {
   QRectF box;
   std::vector<Socket> sockets;
 
+  // In the preset's `graph`. A pass has no colon in its name.
+  std::string key() const { return place >= 0 ? label : "input:" + shows; }
   QRectF thumbnail() const { return {box.x() + 6, box.y() + 24, box.width() - 12, 64}; }
 };
 

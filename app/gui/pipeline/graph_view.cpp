@@ -1,5 +1,6 @@
 #include "app/gui/pipeline/graph_view.h"
 
+#include <QApplication>
 #include <QMouseEvent>
 #include <QPainter>
 #include <QToolTip>
@@ -45,11 +46,26 @@ GraphView::GraphView() {
 
 void GraphView::setGraph(Graph graph) {
   graph_ = std::move(graph);
-  setMinimumSize(graph_.size.toSize().expandedTo({0, 0}));
+  fitToGraph();
   const bool isNode = std::ranges::count(graph_.nodes, selection_, &Node::place) > 0;
   const bool isGroup = std::ranges::count(graph_.groups, selection_, &GroupFrame::place) > 0;
   if (!isNode && !isGroup) selection_ = -1;
   update();
+}
+
+void GraphView::fitToGraph() { setMinimumSize((graph_.size * zoom_).toSize().expandedTo({0, 0})); }
+
+void GraphView::setZoom(double zoom, const QPointF& about) {
+  const double before = std::exchange(zoom_, std::clamp(zoom, 0.25, 2.5));
+  fitToGraph();
+  resize(minimumSize().expandedTo(parentWidget()->size()));
+  Q_EMIT panned((about * (1 - zoom_ / before)).toPoint());
+  update();
+}
+
+void GraphView::wheelEvent(QWheelEvent* event) {
+  if (!event->modifiers().testFlag(Qt::ControlModifier)) return event->ignore();
+  setZoom(zoom_ * std::pow(1.15, event->angleDelta().y() / 120.0), event->position());
 }
 
 void GraphView::setThumbnails(std::map<std::string, QImage> byResource) {
@@ -109,6 +125,7 @@ void GraphView::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.fillRect(rect(), c.base);
   painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
+  painter.scale(zoom_, zoom_);
   for (const GroupFrame& group : graph_.groups) {
     painter.setPen(group.place == selection_ ? c.accent : c.border);
     painter.drawRoundedRect(group.box, 9, 9);
@@ -136,7 +153,7 @@ std::optional<Socket> GraphView::socketAt(const QPointF& point) const {
 bool GraphView::event(QEvent* event) {
   if (event->type() != QEvent::ToolTip) return QWidget::event(event);
   const auto* help = static_cast<QHelpEvent*>(event);
-  const std::optional<Socket> socket = socketAt(help->pos());
+  const std::optional<Socket> socket = socketAt(QPointF(help->pos()) / zoom_);
   const QString tip = socket ? tipOf(*socket) : QString();
   QToolTip::showText(help->globalPos(), asTip(tip), this);
   return true;
@@ -149,12 +166,17 @@ void GraphView::activate(const Node& node) {
 }
 
 void GraphView::mousePressEvent(QMouseEvent* event) {
-  pointer_ = event->position();
+  pointer_ = event->position() / zoom_;
+  pressedOnScreen_ = event->globalPosition().toPoint();
+  hasLeftThePress_ = false;
   if (event->button() == Qt::LeftButton) dragged_ = socketAt(pointer_);
   if (dragged_) return;
   const auto node = std::ranges::find_if(graph_.nodes, [&](const Node& each) { return each.box.contains(pointer_); });
   const bool onNode = node != graph_.nodes.end();
-  if (onNode && event->button() == Qt::LeftButton) return activate(*node);
+  if (onNode && event->button() == Qt::LeftButton) {
+    held_ = {node->key(), pointer_ - node->box.topLeft()};
+    return activate(*node);
+  }
   if (onNode) return select(node->place);
   // The innermost group comes last.
   int place = -1;
@@ -165,13 +187,24 @@ void GraphView::mousePressEvent(QMouseEvent* event) {
 }
 
 void GraphView::mouseMoveEvent(QMouseEvent* event) {
-  pointer_ = event->position();
-  if (dragged_) update();
+  pointer_ = event->position() / zoom_;
+  if (dragged_) return update();
+  const QPoint onScreen = event->globalPosition().toPoint();
+  hasLeftThePress_ |= (onScreen - pressedOnScreen_).manhattanLength() >= QApplication::startDragDistance();
+  if (!hasLeftThePress_) return;
+  if (held_) {
+    constexpr int kMargin = 8;
+    const QPoint corner = (pointer_ - held_->grip).toPoint();
+    Q_EMIT nodeDragged(held_->key, {std::max(corner.x(), kMargin), std::max(corner.y(), kMargin)});
+  } else {
+    Q_EMIT panned(onScreen - std::exchange(pressedOnScreen_, onScreen));
+  }
 }
 
 void GraphView::mouseReleaseEvent(QMouseEvent* event) {
   const std::optional<Socket> start = std::exchange(dragged_, {});
-  const std::optional<Socket> end = socketAt(event->position());
+  const std::optional<Socket> end = socketAt(event->position() / zoom_);
+  held_.reset();
   update();
   if (!start || (end && end->port == start->port)) return;
   if (!end) {
@@ -188,6 +221,9 @@ void GraphView::mouseReleaseEvent(QMouseEvent* event) {
 }
 
 void GraphView::keyPressEvent(QKeyEvent* event) {
+  const bool isLetter = !event->text().isEmpty() && event->text().front().isLetter();
+  if (isLetter && !event->modifiers().testAnyFlags(Qt::ControlModifier | Qt::AltModifier))
+    return Q_EMIT typed(event->text());
   if (event->key() != Qt::Key_Left && event->key() != Qt::Key_Right) return QWidget::keyPressEvent(event);
   const int place = std::max(selection_ + (event->key() == Qt::Key_Left ? -1 : 1), 0);
   if (const auto node = std::ranges::find(graph_.nodes, place, &Node::place); node != graph_.nodes.end())

@@ -3,10 +3,13 @@
 #include <QDir>
 #include <QDockWidget>
 #include <QGridLayout>
+#include <QScrollBar>
 
 #include "app/gui/document/document.h"
+#include "app/gui/pipeline/node_list.h"
 #include "app/gui/pipeline/pass_form.h"
 #include "app/gui/widgets/file_dialogs.h"
+#include "app/gui/widgets/finder.h"
 #include "app/gui/widgets/parts.h"
 #include "app/gui/widgets/words.h"
 #include "app/gui/workbench/preset_edits.h"
@@ -53,11 +56,59 @@ PipelinePanel::PipelinePanel(const Document& document, LiveSession& session, con
   connect(view_, &GraphView::activated, this, [this](const Node& node) {
     if (!node.shows.empty()) edits_.show(node.shows);
     Q_EMIT placeChosen(node.where);
-    scroll_->ensureVisible(qRound(node.box.center().x()), 0, qRound(node.box.width()), 0);
+    scroll_->ensureVisible(qRound(view_->zoom() * node.box.center().x()), scroll_->verticalScrollBar()->value(),
+                           qRound(view_->zoom() * node.box.width() / 2), 0);
   });
   connect(view_, &GraphView::connected, this, [this](const Port& from, const Port& to) { rewirer_.connect(from, to); });
   connect(view_, &GraphView::disconnected, this, [this](const Port& port) { rewirer_.disconnect(port); });
+  addViewCommands();
   showForm();
+}
+
+void PipelinePanel::addViewCommands() {
+  connect(view_, &GraphView::typed, this, &PipelinePanel::findNode);
+  connect(view_, &GraphView::panned, this, [this](const QPoint& pixels) {
+    scroll_->horizontalScrollBar()->setValue(scroll_->horizontalScrollBar()->value() - pixels.x());
+    scroll_->verticalScrollBar()->setValue(scroll_->verticalScrollBar()->value() - pixels.y());
+  });
+  connect(view_, &GraphView::nodeDragged, this, [this](const std::string& key, const NodePlace& place) {
+    edits_.edit("Move a node", [&](Preset& preset) { preset.graph[key] = place; }, " node " + qt(key));
+  });
+  // A move changes no plan, so nothing is read again after it.
+  connect(&document_, &Document::presetChanged, this, [this](const Preset& before) {
+    if (before.graph != document_.preset().graph) layOutAgain();
+  });
+  const auto offer = [this](const QString& text, const QList<QKeySequence>& keys, const std::function<void()>& act) {
+    QAction* action = command(this, text, "", {}, act);
+    action->setShortcuts(keys);
+    action->setShortcutContext(Qt::WidgetShortcut);
+    view_->addAction(action);
+  };
+  offer("Find a Node…", {Qt::Key_Space}, [this] { findNode({}); });
+  offer("Zoom the Graph In", {Qt::Key_Plus, Qt::Key_Equal}, [this] { view_->setZoom(view_->zoom() * 1.25); });
+  offer("Zoom the Graph Out", {Qt::Key_Minus}, [this] { view_->setZoom(view_->zoom() / 1.25); });
+  offer("Fit the Graph", {Qt::Key_Home}, [this] {
+    const QSizeF whole = view_->graph().size;
+    const QSizeF room = scroll_->maximumViewportSize() - QSize(2, 2);
+    if (!whole.isEmpty()) view_->setZoom(std::min({1.0, room.width() / whole.width(), room.height() / whole.height()}));
+  });
+  offer("Line the Nodes Up", {},
+        [this] { edits_.edit("Line the nodes up", [](Preset& preset) { preset.graph.clear(); }); });
+}
+
+void PipelinePanel::findNode(const QString& typed) {
+  std::vector<Finder::Entry> entries;
+  const auto list = [&](const std::vector<NodeOffer>& offers) {
+    for (const NodeOffer& offer : offers)
+      entries.push_back({offer.title, offer.description, [this, path = offer.path] { rewirer_.addFile(path); }});
+  };
+  list(basicNodes());
+  for (const Source& source : sourcesOf(document_.preset())) {
+    for (const std::string& kernel : kernelsOf(source))
+      entries.push_back({qt(kernel), "A kernel of this work", [=, this] { rewirer_.addKernel(source, kernel); }});
+  }
+  list(galleryNodes());
+  new Finder(view_, "Add a node", std::move(entries), typed);
 }
 
 // Thumbnails cost a read of every resource, so they are made only while they can be seen.
@@ -103,9 +154,9 @@ QWidget* PipelinePanel::makeCommands(QAction* script) {
   offer("Delete the Pass", "trash", Qt::Key_Delete, [this] { rewirer_.remove(view_->selection()); });
   offer("Run It Earlier", "left", QKeySequence("Ctrl+Left"), moving(false));
   offer("Run It Later", "right", QKeySequence("Ctrl+Right"), moving(true));
-  offer("Group with the Next", "group", Qt::Key_G, editing("Group passes", groupWithNext));
-  offer("Ungroup", "gallery", Qt::Key_U, editing("Ungroup passes", ungroup));
-  offer("Bypass", "bypass", Qt::Key_B, editing("Bypass a pass", [](Preset& preset, int place) {
+  offer("Group with the Next", "group", QKeySequence("Alt+G"), editing("Group passes", groupWithNext));
+  offer("Ungroup", "gallery", QKeySequence("Alt+U"), editing("Ungroup passes", ungroup));
+  offer("Bypass", "bypass", QKeySequence("Alt+B"), editing("Bypass a pass", [](Preset& preset, int place) {
           Pass& pass = passAt(preset, place);
           pass.enabled = !pass.enabled;
         }));
@@ -118,24 +169,32 @@ QWidget* PipelinePanel::makeCommands(QAction* script) {
   return commands;
 }
 
-void PipelinePanel::listKernels(QMenu& menu, const Source& source) {
-  const std::shared_ptr<const Prepared>& prepared = session_.prepared();
-  if (!prepared) return;
-  for (const Unit& unit : prepared->code.units) {
-    if (unit.path != source.path) continue;
-    for (const Kernel& kernel : unit.analysis.kernels)
-      menu.addAction(qt(kernel.name), this, [this, source, name = kernel.name] { rewirer_.addKernel(source, name); });
+std::vector<std::string> PipelinePanel::kernelsOf(const Source& source) const {
+  std::vector<std::string> names;
+  if (!session_.prepared()) return names;
+  for (const Unit& unit : session_.prepared()->code.units) {
+    if (unit.path == source.path)
+      std::ranges::transform(unit.analysis.kernels, std::back_inserter(names), &Kernel::name);
   }
+  return names;
 }
 
 void PipelinePanel::listAdditions(QMenu& menu) {
   menu.clear();
   qDeleteAll(menu.findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
-  for (const Source& source : sourcesOf(document_.preset())) listKernels(menu, source);
+  for (const Source& source : sourcesOf(document_.preset())) {
+    for (const std::string& kernel : kernelsOf(source))
+      menu.addAction(qt(kernel), this, [=, this] { rewirer_.addKernel(source, kernel); });
+  }
+  menu.addSeparator();
+  for (const NodeOffer& node : basicNodes())
+    menu.addAction(node.title, this, [this, node] { rewirer_.addFile(node.path); });
   menu.addSeparator();
   for (const QFileInfo& topic : QDir(qt(dataFolder()) + "/kernels").entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)) {
+    const QFileInfoList presets = QDir(topic.filePath()).entryInfoList({"*.kiln"});
+    if (presets.empty()) continue;
     QMenu* list = menu.addMenu("Gallery: " + topic.fileName());
-    for (const QFileInfo& file : QDir(topic.filePath()).entryInfoList({"*.kiln"}))
+    for (const QFileInfo& file : presets)
       list->addAction(file.completeBaseName(), this, [this, file] { rewirer_.addFile(file.filePath().toStdString()); });
   }
   menu.addSeparator();
@@ -152,8 +211,14 @@ void PipelinePanel::follow() {
   if (!prepared.judged) return;
   pipeline_ = prepared.request.preset;
   if (!prepared.binding.passes.empty()) makePipeline(pipeline_, prepared.binding.passes[0].kernel);
-  view_->setGraph(layOut(pipeline_, prepared.binding));
+  binding_ = prepared.binding;
+  layOutAgain();
   showForm();
+}
+
+void PipelinePanel::layOutAgain() {
+  pipeline_.graph = document_.preset().graph;
+  view_->setGraph(layOut(pipeline_, binding_));
 }
 
 void PipelinePanel::followFrame(const Frame& frame) {

@@ -35,9 +35,12 @@ protected:
 
 private:
   QWidget* makeCommands(QAction* script);
-  void listKernels(QMenu& menu, const Source& source);
+  std::vector<std::string> kernelsOf(const Source& source) const;
   void listAdditions(QMenu& menu);
+  void findNode(const QString& typed);
+  void addViewCommands();
   void follow();
+  void layOutAgain();
   void followFrame(const Frame& frame);
   void showForm();
 
@@ -48,6 +51,7 @@ private:
   GraphView* view_;
   QScrollArea *scroll_, *form_;
   Preset pipeline_;  // the document's, with a lone kernel as one pass
+  Binding binding_;  // of that
   std::vector<QAction*> needSelection_;
   std::optional<std::pair<int, Pass>> formFor_;
 };

@@ -50,21 +50,50 @@ public:
   Preset with(const Preset& added) {
     const Wiring theirs = wiringOf(added);
     Wiring fed = wiring();
-    const ArgumentBinding* output = fed.writerOf(fed.shown());
-    const ArgumentBinding* input = theirs.firstInput();
-    if (output != nullptr && input != nullptr && output->kind != input->kind) {
-      const std::string kernel = input->kind == ArgumentKind::Image ? "to_image" : "to_buffer";
-      const Preset converter{.source = {newKey(kernel), readFile(":/kiln/convert.cl")}, .kernel = kernel};
-      fed.append(wiringOf(converter), std::string(fed.shown()));
-    }
+    const bool showsAnOutput = fed.writerOf(fed.shown()) != nullptr;
+    Wiring converted = fed;
     fed.append(theirs, std::string(fed.shown()));
     if (!objection(fed.preset())) return fed.preset();
+    if (const ArgumentBinding* input = theirs.firstInput(); showsAnOutput && input != nullptr) {
+      converted.append(converterFor(input->kind), std::string(converted.shown()));
+      converted.append(theirs, std::string(converted.shown()));
+      if (!objection(converted.preset())) return converted.preset();
+    }
     Wiring apart = wiring();
     apart.append(theirs, {});
     return apart.preset();
   }
 
+  // The work with that wire, through a converting pass if the two ends hold different pixels.
+  Preset withWire(const Port& from, const Port& to) {
+    Wiring direct = wiring();
+    direct.connect(from, to);
+    if (!objection(direct.preset())) return direct.preset();
+    const Binding binding = bind(preset());
+    const auto argumentAt = [&](const Port& port) {
+      return *std::ranges::find(binding.passes.at(port.pass).arguments, port.name, &ArgumentBinding::name);
+    };
+    const std::string source = from.pass < 0 ? from.name : argumentAt(from).resource;
+    const Resource* carried = binding.plan ? binding.plan->find(source) : nullptr;
+    if (carried == nullptr || !carried->shape.picture || argumentAt(to).role != Role::Input) return direct.preset();
+
+    Wiring converted = wiring();
+    converted.append(converterFor(argumentAt(to).kind), source);
+    const std::string copy = converted.shown();
+    converted.connect({static_cast<int>(binding.passes.size()), "dst"}, to);
+    Preset result = converted.preset();
+    result.show = preset().show;
+    // Where the converting pass cannot be put before its reader, the picture would come a frame late.
+    const bool isLate = result.resources.contains(copy + ".keep") && from.pass < to.pass;
+    return isLate || objection(result) ? direct.preset() : result;
+  }
+
 private:
+  Wiring converterFor(ArgumentKind reader) {
+    const std::string kernel = reader == ArgumentKind::Image ? "through_a_buffer" : "through_an_image";
+    return wiringOf({.source = {newKey(kernel), readFile(":/kiln/convert.cl")}, .kernel = kernel});
+  }
+
   Binding bind(const Preset& preset) {
     const Code code = readCode(preset, request_.open, request_.device, analyzer_, deadline_);
     return makePlan(preset, code, inputs_, request_.device, {}, deadline_);
@@ -99,7 +128,7 @@ void Rewirer::propose(const QString& label, const std::function<Preset(Trial&)>&
 }
 
 void Rewirer::connect(const Port& from, const Port& to) {
-  rewire("Connect " + qt(to.name), [=](Wiring& wiring) { wiring.connect(from, to); });
+  propose("Connect " + qt(to.name), [=](Trial& trial) { return trial.withWire(from, to); });
 }
 
 void Rewirer::disconnect(const Port& port) {

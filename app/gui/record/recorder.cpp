@@ -60,12 +60,12 @@ std::optional<Timeline> askForTimeline(QWidget* parent) {
 }  // namespace
 
 Recorder::Recorder(const Document& document, LiveSession& session, const LiveWork& live, Messages& messages,
-                   const PointView& points)
+                   const SceneView& scene)
     : document_(document),
       session_(session),
       live_(live),
       messages_(messages),
-      points_(points),
+      scene_(scene),
       action_(command(this, "Recor&d…", "record", QKeySequence("Ctrl+Shift+R"), [this] { ask(); })),
       label_(new Label),
       progress_(new QProgressBar) {
@@ -89,7 +89,7 @@ void Recorder::ask() {
                       .path = path.toStdString(),
                       .timeline = *timeline,
                       .frameLimit = session_.pool().timeLimit(),
-                      .camera = points_.camera(),
+                      .camera = scene_.camera(),
                       .reads = document_.filesRead()};
   if (isMoving(recording.path)) return start(recording);
 

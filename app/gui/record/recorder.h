@@ -3,8 +3,8 @@
 
 #include <QProgressBar>
 
-#include "app/gui/points/point_view.h"
 #include "app/gui/record/recording.h"
+#include "app/gui/scene/scene_view.h"
 #include "app/gui/widgets/label.h"
 #include "core/run/live/task_queue.h"
 
@@ -22,7 +22,7 @@ class Recorder : public QWidget {
 public:
   // A point cloud is recorded from where `points` looks at it.
   Recorder(const Document& document, LiveSession& session, const LiveWork& live, Messages& messages,
-           const PointView& points);
+           const SceneView& scene);
 
   QAction* action() const { return action_; }
 
@@ -35,7 +35,7 @@ private:
   LiveSession& session_;
   const LiveWork& live_;
   Messages& messages_;
-  const PointView& points_;
+  const SceneView& scene_;
   QAction* action_;
   Label* label_;
   QProgressBar* progress_;

@@ -14,7 +14,7 @@ struct Recording {
   std::string path;
   Timeline timeline;
   Seconds frameLimit{};
-  Camera camera;  // for a point cloud, which is drawn at 1280×720
+  Camera camera;  // for a view in three dimensions
   FilesRead reads;
 };
 

@@ -4,6 +4,7 @@
 
 #include <QPalette>
 #include <QStyle>
+#include "app/gui/style/dialog_style.h"
 #include "app/gui/widgets/words.h"
 #include "core/base/files/files.h"
 
@@ -74,7 +75,7 @@ void applyTheme(Theme theme) {
       {"@window", c.window}, {"@base", c.base},     {"@raised", c.raised}, {"@border", c.border},   {"@text", c.text},
       {"@muted", c.muted},   {"@accent", c.accent}, {"@error", c.error},   {"@warning", c.warning}, {"@good", c.good}};
   for (const auto& [name, color] : names) sheet.replace(name, color.name());
-  if (qApp->styleSheet().isEmpty()) QApplication::setStyle("Fusion");
+  if (qApp->styleSheet().isEmpty()) QApplication::setStyle(new DialogStyle);
   QApplication::setPalette(paletteOf(c));
   qApp->setStyleSheet(sheet);
 }

@@ -125,6 +125,11 @@ QRect Canvas::visiblePixels() const {
   return QRectF(-pictureRect().topLeft() / scale(), QSizeF(size()) / scale()).toAlignedRect() & image_.rect();
 }
 
+void Canvas::setBare(bool bare) {
+  bare_ = bare;
+  fit();
+}
+
 void Canvas::fit() {
   scale_.reset();
   centre_ = {0.5, 0.5};

@@ -57,6 +57,9 @@ public:
   // Left drags then go to the kernel, and only the middle button or Shift pans.
   void setKernelTakesPointer(bool takes) { kernelTakesPointer_ = takes; }
 
+  // With nothing but the picture on it, as large as fits, on black.
+  void setBare(bool bare);
+
   void fit();
   // Screen pixels for each of the picture's.
   double zoom() const { return scale() * devicePixelRatioF(); }
@@ -104,6 +107,7 @@ private:
 
   QImage image_, reduced_;
   bool still_ = false;
+  bool bare_ = false;
   std::optional<Array> values_;
   std::optional<Overlay> overlay_;
   std::optional<Wipe> wipe_;

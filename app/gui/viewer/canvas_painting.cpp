@@ -173,13 +173,14 @@ void Canvas::paintMarks(QPainter& painter) const {
 
 void Canvas::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
-  painter.fillRect(rect(), colors().backdrop);
+  painter.fillRect(rect(), bare_ ? Qt::black : colors().backdrop);
   if (image_.isNull()) {
     painter.setPen(colors().muted);
     painter.drawText(rect().adjusted(24, 24, -24, -24), Qt::AlignCenter | Qt::TextWordWrap, placeholder_);
     return;
   }
   paintPicture(painter);
+  if (bare_) return;
   if (dimmed_) painter.fillRect(pictureRect() & QRectF(rect()), QColor(40, 40, 44, 80));
   if (!faulty_.isNull()) paintFaultyPixels(painter);
   if (showsNumbers()) paintNumbers(painter);

@@ -76,7 +76,8 @@ void ViewBar::follow() {
   if (!resource_->view()->isVisible()) resource_->setItems(names_, names_.indexOf(qt(frame.name)));
   if (!mode_->view()->isVisible()) {
     const bool isPicture = shown == nullptr || isShownAsPicture(shown->shape, {});
-    mode_->setItems({isPicture ? "Picture" : "Auto", "Table", "Plot", "Points"}, static_cast<int>(preset.view.mode));
+    mode_->setItems({isPicture ? "Picture" : "Auto", "Table", "Plot", "Points", "Mesh", "Volume"},
+                    static_cast<int>(preset.view.mode));
   }
   const int depth = shown != nullptr ? static_cast<int>(shown->shape.extent.depth) : 1;
   const QSignalBlocker quiet(slice_);

@@ -4,7 +4,7 @@
 #include <QGuiApplication>
 
 #include "app/gui/document/document.h"
-#include "app/gui/points/point_view.h"
+#include "app/gui/scene/scene_view.h"
 #include "app/gui/style/theme.h"
 #include "app/gui/viewer/point_handles.h"
 #include "app/gui/widgets/file_dialogs.h"
@@ -48,13 +48,14 @@ Viewer::Viewer(const Document& document, LiveSession& session, const LiveWork& l
       bar_(new ViewBar(session, live, edits)),
       comparison_(new ComparisonBar),
       pages_(new QStackedWidget),
+      home_(column({pages_})),
       canvas_(new Canvas),
       table_(new ArrayTable),
       plot_(new ArrayPlot),
-      points_(new PointView(document, session.player(), edits, messages)),
+      scene_(new SceneView(document, session.player(), edits, messages)),
       readout_(new Label({}, Tone::Muted)),
       state_(new Label({}, Tone::Muted)) {
-  for (QWidget* page : std::initializer_list<QWidget*>{canvas_, table_, plot_, points_}) pages_->addWidget(page);
+  for (QWidget* page : std::initializer_list<QWidget*>{canvas_, table_, plot_, scene_}) pages_->addWidget(page);
   readout_->setObjectName("Readout");
   state_->setObjectName("Viewer state");
   // Their text changes with every frame, which must not lay the window out again.
@@ -62,7 +63,8 @@ Viewer::Viewer(const Document& document, LiveSession& session, const LiveWork& l
   QHBoxLayout* footer = row({readout_, state_});
   footer->setStretch(0, 1);
   footer->setContentsMargins(8, 3, 8, 3);
-  QVBoxLayout* rows = column({bar_, comparison_, pages_});
+  QVBoxLayout* rows = column({bar_, comparison_});
+  rows->addLayout(home_, 1);
   rows->addLayout(footer);
   setLayout(rows);
 
@@ -97,7 +99,7 @@ Viewer::~Viewer() { saving_.finish(); }
 
 void Viewer::showFrame(const Frame& frame) {
   canvas_->setKernelTakesPointer(frame.source && frame.source->plan.usesPointer);
-  // A table, a plot or points follow the values, which come later.
+  // A table, a plot or a scene follows the values, which come later.
   const bool shownAsValues = frame.source && frame.picture.pixels.empty() && !frame.name.empty();
   if (!shownAsValues) paintPicture();
   if (canvas_->hoveredPixel() || canvas_->showsNumbers() || comparison_->active()) session_.player().wantValues();
@@ -148,9 +150,9 @@ void Viewer::showValues(const RawValues& values) {
     if (comparison_->active()) comparison_->setValues(values.array);
     fetchCompared();
     showReadout();
-  } else if (view.mode == ViewMode::Points) {
-    pages_->setCurrentWidget(points_);
-    points_->setValues(values);
+  } else if (view.isIn3d()) {
+    pages_->setCurrentWidget(scene_);
+    scene_->setValues(values, view);
   } else if (view.mode == ViewMode::Plot) {
     plot_->setArray(values.array);
     pages_->setCurrentWidget(plot_);
@@ -188,8 +190,12 @@ void Viewer::showOutput() {
 
 void Viewer::addBar(QWidget* bar) {
   auto* rows = static_cast<QVBoxLayout*>(layout());
-  rows->insertWidget(rows->indexOf(pages_), bar);
-  rows->setStretchFactor(pages_, 1);
+  rows->insertWidget(rows->indexOf(home_), bar);
+}
+
+void Viewer::addBarBelow(QWidget* bar) {
+  auto* rows = static_cast<QVBoxLayout*>(layout());
+  rows->insertWidget(rows->indexOf(home_) + 1, bar);
 }
 
 void Viewer::showState() {
@@ -231,7 +237,9 @@ void Viewer::showReadout() {
   if (!pixel) {
     const bool timed = frame.source && frame.source->plan.animated;
     const FrameInputs& inputs = player.sketch() ? player.sketch()->inputs : frame.inputs;
-    return readout_->setText(timed ? QString("Frame %1 at %2 s").arg(inputs.frame).arg(inputs.time, 0, 'f', 1) : "");
+    if (!timed) return readout_->clear();
+    const double seconds = frame.source->plan.timeAt(inputs.time);
+    return readout_->setText(QString("Frame %1 at %2 s").arg(inputs.frame).arg(seconds, 0, 'f', 1));
   }
   player.wantValues();
   QString text = QString("%1, %2").arg(pixel->x()).arg(pixel->y());
@@ -298,7 +306,7 @@ void Viewer::listComparisons(QMenu& menu) {
 }
 
 void Viewer::copyPicture() {
-  const QImage& image = points_->isVisible() ? points_->image() : canvas_->image();
+  const QImage& image = scene_->isVisible() ? scene_->image() : canvas_->image();
   if (image.isNull()) return;
   QGuiApplication::clipboard()->setImage(image.copy());
   messages_.say("Copied the picture.");
@@ -306,7 +314,7 @@ void Viewer::copyPicture() {
 
 void Viewer::addCommands(QMenu& file, QMenu& edit, QMenu& view) {
   QAction* fit = command(this, "&Fit the Picture", "fit", QKeySequence("Ctrl+9"), [this] {
-    if (points_->isVisible()) return points_->fit();
+    if (scene_->isVisible()) return scene_->fit();
     canvas_->fit();
   });
   QAction* actual = command(this, "&Actual Size", "actual", QKeySequence("Ctrl+1"), [this] { canvas_->setZoom(1); });

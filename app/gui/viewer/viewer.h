@@ -1,4 +1,4 @@
-// Shows the running plan's output: as a picture, a table, a plot or points, and says when it is stale.
+// Shows the running plan's output: as a picture, a table, a plot or a scene, and says when it is stale.
 #pragma once
 
 #include <QMenu>
@@ -25,7 +25,7 @@ class LiveWork;
 class Messages;
 class PresetEdits;
 
-class PointView;
+class SceneView;
 
 class Viewer : public QWidget {
   Q_OBJECT
@@ -35,7 +35,7 @@ public:
   ~Viewer() override;
 
   Canvas& canvas() { return *canvas_; }
-  PointView& points() { return *points_; }
+  SceneView& scene() { return *scene_; }
   // Compares the picture with other values until the user closes the bar.
   void compareWith(const QString& label, const Array& other);
   // Shows these values, with `label` on them, in place of the output until `showOutput`.
@@ -43,6 +43,11 @@ public:
   void showOutput();
   // Puts it above the picture.
   void addBar(QWidget* bar);
+  void addBarBelow(QWidget* bar);
+  // What shows the output, for another window to hold until `takePagesBack`.
+  QWidget* lendPages() { return pages_; }
+  void takePagesBack() { home_->addWidget(pages_); }
+  void addToItsBar(QAction* action) { bar_->addAction(action); }
   void addCommands(QMenu& file, QMenu& edit, QMenu& view);
 
 private:
@@ -75,10 +80,11 @@ private:
   ViewBar* bar_;
   ComparisonBar* comparison_;
   QStackedWidget* pages_;
+  QVBoxLayout* home_;  // of the pages
   Canvas* canvas_;
   ArrayTable* table_;
   ArrayPlot* plot_;
-  PointView* points_;
+  SceneView* scene_;
   Label *readout_, *state_;
   std::optional<Substitute> substitute_;
   std::string compared_;  // a resource of the running plan

@@ -8,10 +8,17 @@ namespace {
 
 std::string pathFrom(QFileDialog& dialog, const QString& purpose, const QString& suggestion = {}) {
   const QString key = "folders/" + purpose;
-  dialog.setDirectory(QSettings().value(key, QDir::homePath()).toString());
-  dialog.selectFile(suggestion);
+  const QString documentKey = "foldersWereFor/" + purpose;
+  const QString document = dialog.parentWidget()->windowFilePath();
+  QString folder = QFileInfo(document).path();
+  if (document.isEmpty() || QSettings().value(documentKey) == document)
+    folder = QSettings().value(key, QDir::homePath()).toString();
+  const QFileInfo suggested(suggestion);
+  dialog.setDirectory(suggested.isAbsolute() ? suggested.path() : folder);
+  dialog.selectFile(suggested.fileName());
   if (dialog.exec() != QDialog::Accepted) return {};
   const QString path = dialog.selectedFiles().at(0);
+  QSettings().setValue(documentKey, document);
   QSettings().setValue(key, QFileInfo(path).path());
   return path.toStdString();
 }

@@ -1,4 +1,5 @@
-// File dialogs that open in the folder last used for the same `purpose`. They return nothing if cancelled.
+// File dialogs. They start beside the window's document, or where the last one for the same `purpose` ended if that was
+// for this document too, or it has no file. They return nothing if cancelled.
 #pragma once
 
 #include <QWidget>
@@ -13,6 +14,7 @@ constexpr const char* kInputFilter =
 std::string askToOpen(QWidget* parent, const QString& title, const QString& purpose, const QString& filter);
 
 // A name typed without an extension takes that of the chosen filter, which is "Words (*.ext)".
+// `suggestion` is a name, or a whole path.
 std::string askToSave(QWidget* parent, const QString& title, const QString& purpose, const QString& suggestion,
                       const QStringList& filters, QString* chosenFilter = nullptr);
 

@@ -16,6 +16,7 @@ void addHelpCommands(QMenu& menu, QWidget* window) {
   addPage("&How Do I…", "how-do-i.md");
   addPage("A&rguments and //@ Comments", "arguments.md");
   addPage("&Capturing from a Program", "capture.md");
+  addPage("Sound, &Motion and 3-D", "motion.md");
   addPage("From G&LSL", "glsl.md");
   addPage("The &Window and Its Shortcuts", "window.md");
   menu.addSeparator();

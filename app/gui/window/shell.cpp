@@ -6,12 +6,15 @@
 #include <QSettings>
 #include <QSplitter>
 #include <QTimer>
+#include <ranges>
 
 #include "app/gui/widgets/label.h"
 #include "app/gui/widgets/parts.h"
 
 namespace kiln::gui {
 namespace {
+
+constexpr int kTabsHeight = 30;
 
 QWidget* titleBarOf(QDockWidget* dock) {
   QToolButton* close = toolButton("close", "Close this panel", [dock] { dock->hide(); });
@@ -76,6 +79,7 @@ void Shell::addPanel(const QString& title, QWidget* panel, Place place, bool sho
   menus_.panels->addAction(action);
   connect(dock, &QDockWidget::visibilityChanged, this, [this, panel](bool visible) {
     QTimer::singleShot(0, this, &Shell::dressDocks);
+    QTimer::singleShot(0, this, &Shell::giveRoomBack);
     // Picking a tab makes room for its panel.
     if (visible && QGuiApplication::mouseButtons() != Qt::NoButton)
       QTimer::singleShot(0, panel, [panel] { bringForward(panel); });
@@ -88,9 +92,54 @@ void Shell::bringForward(QWidget* widget) {
   if (dock == nullptr) return;
   dock->show();
   dock->raise();
-  auto* window = qobject_cast<QMainWindow*>(dock->parentWidget());
-  const int wanted = std::min(dock->widget()->sizeHint().height(), window->height() * 2 / 5);
-  if (dock->height() < wanted) window->resizeDocks({dock}, {wanted + 30}, Qt::Vertical);
+  if (auto* shell = dynamic_cast<Shell*>(dock->parentWidget())) shell->makeRoomFor(dock);
+}
+
+int Shell::heightWantedBy(const QDockWidget* dock) const {
+  return std::min(dock->widget()->sizeHint().height(), height() * 2 / 5);
+}
+
+void Shell::makeRoomFor(QDockWidget* dock) {
+  layout()->activate();
+  const int before = dock->height();
+  if (before >= heightWantedBy(dock)) return;
+  resizeDocks({dock}, {heightWantedBy(dock) + kTabsHeight}, Qt::Vertical);
+  if (dockWidgetArea(dock) != Qt::BottomDockWidgetArea) return;
+  layout()->activate();
+  growth_ = {growth_ && growth_->to == before ? growth_->from : before, dock->height()};
+}
+
+// Unless the user has dragged its edge since, which is a wish for that height.
+void Shell::giveRoomBack() {
+  if (!growth_) return;
+  layout()->activate();
+  for (QDockWidget* dock : findChildren<QDockWidget*>(Qt::FindDirectChildrenOnly)) {
+    const bool isInFront =
+        dockWidgetArea(dock) == Qt::BottomDockWidgetArea && !dock->isFloating() && !dock->visibleRegion().isEmpty();
+    if (!isInFront) continue;
+    const bool needsMore = heightWantedBy(dock) > growth_->from;
+    const int enough = needsMore ? heightWantedBy(dock) + kTabsHeight : growth_->from;
+    if (std::abs(dock->height() - growth_->to) > kTabsHeight || enough >= dock->height()) return;
+    resizeDocks({dock}, {enough}, Qt::Vertical);
+    layout()->activate();
+    growth_->to = dock->height();
+    return;
+  }
+}
+
+QAction* Shell::addLayout(const QString& title, const QKeySequence& shortcut, const QStringList& panels) {
+  QAction* action = command(this, title + " Layout", "", shortcut, [this, panels] {
+    const auto dockOf = [this](const QString& panel) { return findChild<QDockWidget*>(panel + " panel"); };
+    for (const QString& panel : panels) dockOf(panel)->show();
+    for (QDockWidget* dock : findChildren<QDockWidget*>()) {
+      if (!panels.contains(dock->windowTitle())) dock->hide();
+    }
+    for (const QString& panel : std::views::reverse(panels)) dockOf(panel)->raise();
+    bringForward(dockOf(panels.first()));
+  });
+  action->setIconText(title);
+  menus_.panels->addAction(action);
+  return action;
 }
 
 // A dock that has a tab needs no title bar as well. Its tab can be dragged instead.

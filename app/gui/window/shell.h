@@ -5,6 +5,7 @@
 #include <QMainWindow>
 #include <QMenu>
 #include <QToolBar>
+#include <optional>
 
 #include "app/gui/widgets/notices.h"
 
@@ -32,19 +33,31 @@ public:
 
 protected:
   void setCentre(QWidget* left, QWidget* right);
+  // A command that shows just these panels, by their titles. Of those in one place, the first is in front.
+  QAction* addLayout(const QString& title, const QKeySequence& shortcut, const QStringList& panels);
   // Once every panel has been added.
   void restoreLayout();
   void saveLayout() const;
 
 private:
+  // The bottom dock, after it has grown for a panel.
+  struct Growth {
+    int from = 0;
+    int to = 0;
+  };
+
   void resetLayout();
   void dressDocks();
+  void makeRoomFor(QDockWidget* dock);
+  void giveRoomBack();
+  int heightWantedBy(const QDockWidget* dock) const;
 
   Menus menus_;
   QToolBar* toolBar_;
   Notices* notices_;
   std::map<Place, QDockWidget*> firstIn_;
   QByteArray defaultLayout_;
+  std::optional<Growth> growth_;
 };
 
 }  // namespace kiln::gui

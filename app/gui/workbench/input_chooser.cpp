@@ -52,6 +52,8 @@ InputChooser::InputChooser(const Document& document, const LiveSession& session,
 }
 
 void InputChooser::give(const std::string& path, const std::string& target) {
+  if (hasSoundExtension(path))
+    return edits_.edit("Choose " + fileNameOf(path), [&](Preset& preset) { preset.sound = path; });
   const bool isWholeArchive = dataKindOf(path) == DataKind::Archive && splitDataPath(path).member.empty();
   if (!isWholeArchive) return giveFile(path, target);
   const auto readShapes = [path, inputs = session_.inputs()](const std::stop_token& stop) {

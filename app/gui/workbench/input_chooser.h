@@ -24,7 +24,7 @@ public:
   InputChooser(const Document& document, const LiveSession& session, PresetEdits& edits, Messages& messages);
 
   // A user's own picture for the first input also sets the size. With no target, an archive's arrays go to the
-  // arguments that bear their names.
+  // arguments that bear their names. A sound file becomes the preset's sound.
   void give(const std::string& path, const std::string& target = {});
   void ask(QWidget* parent, const std::string& target = {});
   // The picture becomes a file first, in the background, so that a preset can name it.

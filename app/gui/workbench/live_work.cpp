@@ -27,6 +27,7 @@ void dropLeftovers(Preset& preset, const Binding& binding) {
 bool differsOnlyInView(const Preset& before, const Preset& after) {
   Preset viewedAsAfter = before;
   viewedAsAfter.view = after.view;
+  viewedAsAfter.graph = after.graph;
   if (!after.show.empty()) viewedAsAfter.show = after.show;
   return before != after && viewedAsAfter == after;
 }

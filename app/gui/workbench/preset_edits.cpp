@@ -15,6 +15,12 @@ constexpr const char* kMergeViews = " view";
 
 const Preset& PresetEdits::preset() const { return document_.preset(); }
 
+double PresetEdits::presentTime() const {
+  const Player& player = session_.player();
+  const double clock = player.sketch() ? player.sketch()->inputs.time : player.frame().inputs.time;
+  return preset().loop ? preset().loop->timeAt(clock) : clock;
+}
+
 void PresetEdits::edit(const QString& label, const std::function<void(Preset&)>& change, const QString& merge) {
   messages_.attempt([&] { document_.edit(label, change, merge); });
 }

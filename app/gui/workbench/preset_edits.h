@@ -22,6 +22,8 @@ public:
       : document_(document), session_(session), messages_(messages) {}
 
   const Preset& preset() const;
+  // Of the frame that is shown, as its kernels saw it.
+  double presentTime() const;
 
   // Changes that follow one another with the same `merge` are undone as one.
   void edit(const QString& label, const std::function<void(Preset&)>& change, const QString& merge = {});

@@ -17,6 +17,8 @@ std::set<std::string> filesUsedBy(const Prepared& prepared) {
       if (file && !file->text.starts_with(kBuiltInPrefix)) files.insert(file->text);
     }
   }
+  const std::string& sound = prepared.request.preset.sound;
+  if (!sound.empty() && !sound.starts_with(kBuiltInPrefix)) files.insert(sound);
   return files;
 }
 

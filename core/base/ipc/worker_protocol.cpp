@@ -5,9 +5,10 @@
 namespace kiln {
 
 KILN_MESSAGE(ValueRange, low, high)
-KILN_MESSAGE(View, mode, colors, slice, channel, colorMap, range, autoRange, exposure, srgb, markInvalid)
+KILN_MESSAGE(View, mode, colors, slice, channel, colorMap, range, autoRange, exposure, srgb, markInvalid, indices,
+             normals, wireframe)
 KILN_MESSAGE(Picture, width, height, pixels, opaque, alphaIgnored, range)
-KILN_MESSAGE(Contents, file, values, fill, constants, plane, moving, asBytes)
+KILN_MESSAGE(Contents, file, values, fill, constants, plane, moving, asBytes, feed)
 KILN_MESSAGE(Resource, name, storage, shape, stored, layout, transposed, normalized, contents, slack, written, keep,
              doubled, fingerprint)
 KILN_MESSAGE(LiveValue, offset, scalar, expression, constants)
@@ -34,13 +35,15 @@ KILN_MESSAGE(ScriptStart, passes, requests, written, seedsASimulation, valuesFin
 KILN_MESSAGE(ScriptState, start, requests, textFingerprint, variables)
 KILN_MESSAGE(Output, resource, expect, constants, lists, reference, tolerance)
 KILN_MESSAGE(Work, flops, bytes)
+KILN_MESSAGE(Loop, begin, end)
 KILN_MESSAGE(Plan, programs, resources, launches, steps, size, show, animated, stateful, usesPointer, outputs, work,
-             outliers, script)
+             outliers, script, sound, usesSound, loop)
 KILN_MESSAGE(DriverArgument, name, type, space, readOnly, writeOnly)
 KILN_MESSAGE(DriverKernel, name, arguments, maxWorkGroup, preferredMultiple, localBytes, privateBytes)
 KILN_MESSAGE(BuildResult, ok, cached, log, time, kernels)
 KILN_MESSAGE(Pointer, x, y, dx, dy, buttons)
-KILN_MESSAGE(FrameInputs, time, frame, pointer)
+KILN_MESSAGE(Loudness, level, bass, mid, treble)
+KILN_MESSAGE(FrameInputs, time, frame, pointer, keys, loudness)
 KILN_MESSAGE(Timing, clock, launches, upload, download, order, withScript, isSampled)
 KILN_MESSAGE(FrameReport, timing, diagnostics, requests)
 KILN_MESSAGE(State, kept, done, script)

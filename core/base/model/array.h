@@ -45,6 +45,14 @@ struct Array {
   }
 };
 
+// What a view in three dimensions is drawn from. Any but `values` may be empty.
+struct SceneArrays {
+  Array values;
+  Array colors;
+  Array indices;
+  Array normals;
+};
+
 // In order.
 using NamedArrays = std::vector<std::pair<std::string, Array>>;
 

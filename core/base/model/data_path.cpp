@@ -9,11 +9,13 @@
 namespace kiln {
 
 DataPath splitDataPath(const std::string& path) {
-  constexpr std::string_view kMarker = ".npz:";
-  const std::size_t marker = lowered(path).rfind(kMarker);
-  const std::size_t member = marker + kMarker.size();
-  if (marker == std::string::npos || path.find('/', member) != std::string::npos) return {path, ""};
-  return {path.substr(0, member - 1), path.substr(member)};
+  for (const std::string_view opening : {".npz:", ".obj:", ".ply:"}) {
+    const std::size_t marker = lowered(path).rfind(opening);
+    const std::size_t member = marker + opening.size();
+    if (marker == std::string::npos || path.find('/', member) != std::string::npos) continue;
+    return {path.substr(0, member - 1), path.substr(member)};
+  }
+  return {path, ""};
 }
 
 std::string memberPath(const std::string& archive, const std::string& member) { return archive + ":" + member; }
@@ -21,6 +23,12 @@ std::string memberPath(const std::string& archive, const std::string& member) { 
 bool hasPictureExtension(const std::string& path) {
   static const std::set<std::string> kExtensions{".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp",
                                                  ".ppm", ".pgm", ".pam",  ".exr", ".pfm",  ".hdr"};
+  return kExtensions.contains(lowered(std::filesystem::path(path).extension().string()));
+}
+
+bool hasSoundExtension(const std::string& path) {
+  static const std::set<std::string> kExtensions{".wav", ".mp3", ".flac", ".ogg", ".opus",
+                                                 ".m4a", ".aac", ".aif",  ".aiff"};
   return kExtensions.contains(lowered(std::filesystem::path(path).extension().string()));
 }
 

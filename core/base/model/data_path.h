@@ -7,7 +7,7 @@
 
 namespace kiln {
 
-// "data.npz:a" is one array of an archive.
+// "data.npz:a" is one array of an archive, and "model.obj:faces" a part of a mesh.
 struct DataPath {
   std::string file;
   std::string member;  // empty for a whole file
@@ -27,6 +27,7 @@ DataKind dataKindOf(const std::string& path);
 
 // Those of the still pictures that Kiln reads.
 bool hasPictureExtension(const std::string& path);
+bool hasSoundExtension(const std::string& path);
 
 // Its values are numbers as they stand, and not levels of light that may be scaled or blended.
 inline bool holdsNumbers(const std::string& path) { return dataKindOf(path) != DataKind::Picture; }

@@ -11,6 +11,7 @@
 #include "core/base/model/array.h"
 #include "core/base/model/blob.h"
 #include "core/base/model/diagnostic.h"
+#include "core/base/model/live_sources.h"
 #include "core/base/model/script.h"
 #include "core/base/model/view.h"
 
@@ -60,6 +61,8 @@ struct FrameInputs {
   double time = 0;
   int frame = 0;
   Pointer pointer;
+  std::set<int> keys;  // the codes of those that are down
+  Loudness loudness;   // a Worker works it out from the time
 };
 
 enum class Clock { Device, Host };

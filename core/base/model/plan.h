@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/base/model/array.h"
+#include "core/base/model/live_sources.h"
 #include "core/base/model/program.h"
 #include "core/base/model/script.h"
 #include "core/base/model/signature.h"
@@ -27,6 +28,7 @@ struct Contents {
   std::optional<int> plane;  // the one channel of `file` to take, in place of its luma
   bool moving = false;       // `file` is a video
   bool asBytes = false;      // `file` holds the device's own bytes
+  Feed feed = Feed::None;    // it takes the place of `fill` before each frame
   bool empty() const { return file.empty() && values.empty() && fill.empty(); }
 };
 
@@ -49,7 +51,7 @@ struct Resource {
   std::size_t byteCount() const { return shape.extent.count() * stored.size; }
 };
 
-// A number that is computed for each launch, from the names of kLiveNames and from `constants`.
+// A number that is computed for each launch, from kLiveNames, kSoundNames and `constants`.
 struct LiveValue {
   std::size_t offset = 0;
   Scalar scalar = Scalar::Float;
@@ -117,7 +119,8 @@ struct Shadow {
 struct Launch {
   std::string name;
   int program = 0;
-  std::string kernel;  // empty for a bypassed pass, which copies its first argument to its second
+  // Empty for a copy of its first argument to its second: a bypassed pass, or a conversion between buffer and image.
+  std::string kernel;
   std::vector<BoundArgument> arguments;
   Range global;
   Range local;  // empty: the driver's choice
@@ -182,7 +185,11 @@ struct Plan {
   Work work;
   double outliers = 0;           // the share of values in which devices may differ
   std::optional<Script> script;  // it decides what runs, and `steps` only lists each launch
+  std::string sound;             // a file, or one of Kiln's sources; empty for silence
+  bool usesSound = false;
+  std::optional<Loop> loop;
 
+  double timeAt(double clock) const { return loop ? loop->timeAt(clock) : clock; }
   // Whether only running a frame can tell which launches it makes, and over which ranges.
   bool launchesVary() const;
   const Resource* find(const std::string& name) const {

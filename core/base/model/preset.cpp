@@ -34,6 +34,17 @@ std::vector<Assignments*> argsOfPasses(Preset& preset, const std::string& label)
   return found;
 }
 
+// A number has a value or keyframes, so the newer of the two ends the other.
+void endTheOtherMotion(Preset& preset, const Address& address) {
+  const std::string path = canonicalPath(address.path());
+  constexpr std::string_view kKeyframes = ".keyframes";
+  const bool setsKeyframes = path.ends_with(kKeyframes);
+  Address other =
+      Address::parse(setsKeyframes ? path.substr(0, path.size() - kKeyframes.size()) : path + std::string(kKeyframes));
+  other.pass = address.pass;
+  unset(preset, other);
+}
+
 // A lone kernel has no passes to tell apart, so there an address's pass is ignored.
 bool picksPass(const Preset& preset, const Address& address) { return address.pass && !preset.passes.empty(); }
 
@@ -75,6 +86,7 @@ void assign(Assignments& assignments, std::string_view path, SettingText said) {
 
 void set(Preset& preset, const Address& address, const SettingText& said) {
   const std::string path = address.path();
+  endTheOtherMotion(preset, address);
   if (picksPass(preset, address)) {
     for (Assignments* args : argsOfPasses(preset, *address.pass)) assign(*args, path, said);
     return;

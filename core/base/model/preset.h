@@ -11,6 +11,7 @@
 #include "core/base/model/address.h"
 #include "core/base/model/array.h"
 #include "core/base/model/diagnostic.h"
+#include "core/base/model/live_sources.h"
 #include "core/base/model/view.h"
 
 namespace kiln {
@@ -85,6 +86,13 @@ struct Reached {
   bool operator==(const Reached& /*other*/) const { return true; }
 };
 
+// The top left of a node in the patch graph.
+struct NodePlace {
+  int x = 0;
+  int y = 0;
+  bool operator==(const NodePlace&) const = default;
+};
+
 struct Preset {
   std::string title;
   std::string description;
@@ -115,6 +123,9 @@ struct Preset {
   std::map<std::string, Pass> kernels;           // the values and ranges of the file's other kernels, while one runs
   std::map<std::string, Tuning> devices;         // by device name
   Reached reached;
+  std::string sound;  // a file, or one of Kiln's sources
+  std::optional<Loop> loop;
+  std::map<std::string, NodePlace> graph;  // of the nodes that the user has moved
   bool operator==(const Preset&) const = default;
 };
 

@@ -8,7 +8,7 @@
 
 namespace kiln {
 
-enum class ViewMode { Automatic, Table, Plot, Points };
+enum class ViewMode { Automatic, Table, Plot, Points, Mesh, Volume };
 enum class Channel { All, Red, Green, Blue, Alpha };
 enum class ColorMap { Gray, Heat, Ocean, Diverging };  // for a single channel
 
@@ -20,7 +20,7 @@ struct ValueRange {
 
 struct View {
   ViewMode mode = ViewMode::Automatic;
-  std::string colors;  // the resource that colours a point cloud
+  std::string colors;  // the resource that colours a point cloud or a mesh
   int slice = 0;       // of a 3-D image or an image array
   Channel channel = Channel::All;
   ColorMap colorMap = ColorMap::Gray;
@@ -31,7 +31,12 @@ struct View {
   double exposure = 0;       // in stops
   bool srgb = false;         // encode linear values for the screen
   bool markInvalid = false;  // paint NaN magenta and infinity cyan
+  std::string indices;       // the resource that lists a mesh's triangles; without one, its vertices are a grid
+  std::string normals;       // without one, they follow from the faces
+  bool wireframe = false;
   bool operator==(const View&) const = default;
+
+  bool isIn3d() const { return mode == ViewMode::Points || mode == ViewMode::Mesh || mode == ViewMode::Volume; }
 };
 
 // 8-bit RGBA for the screen: straight alpha, rows tight, row 0 at the top.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <set>
 
@@ -26,10 +27,11 @@ public:
 
   Preset read(const Node& root) {
     checkVersion(root);
-    checkKeys(root, "a preset", {"kiln",    "title",   "description", "source", "code",     "language",  "size",
-                                 "show",    "options", "includes",    "kernel", "global",   "local",     "round_up",
-                                 "defines", "args",    "resources",   "passes", "view",     "snapshots", "devices",
-                                 "kernels", "offset",  "flops",       "bytes",  "outliers", "script",    "lua"});
+    checkKeys(root, "a preset",
+              {"kiln",      "title",    "description", "source",    "code",    "language", "size",    "show",
+               "options",   "includes", "kernel",      "global",    "local",   "round_up", "defines", "args",
+               "resources", "passes",   "view",        "snapshots", "devices", "kernels",  "offset",  "flops",
+               "bytes",     "outliers", "script",      "lua",       "sound",   "loop",     "graph"});
     Preset preset;
     preset.source = sourceOf(root, path_);
     if (const Node* code = root.find("code")) preset.source.firstLine = code->textLine;
@@ -68,7 +70,35 @@ private:
     if (node.key == "devices") {
       for (const Node& device : members(node)) preset.devices[device.key] = tuning(device);
     }
+    if (node.key == "graph") {
+      for (const Node& place : members(node)) preset.graph[place.key] = nodePlace(place);
+    }
+    readClock(node, preset);
     readLaunch(node, preset);
+  }
+
+  void readClock(const Node& node, Preset& preset) const {
+    if (node.key == "sound") {
+      const std::string spelling = string(node);
+      preset.sound = spelling.empty() || spelling.starts_with(kBuiltInPrefix) ? spelling : resolved(spelling);
+    }
+    if (node.key != "loop") return;
+    const char* form = "[begin, end] in seconds, with the end after the beginning";
+    expect(node.kind == Kind::List && node.items.size() == 2, node, node.key, form);
+    const Loop loop{number(node.items[0], node.key), number(node.items[1], node.key)};
+    expect(loop.begin >= 0 && loop.end > loop.begin && std::isfinite(loop.end), node, node.key, form);
+    preset.loop = loop;
+  }
+
+  NodePlace nodePlace(const Node& node) const {
+    constexpr double kFarthest = 1e6;
+    expect(node.kind == Kind::List && node.items.size() == 2, node, node.key, "[x, y]");
+    const auto coordinate = [&](const Node& item) {
+      const double value = number(item, node.key);
+      expect(std::abs(value) <= kFarthest, item, node.key, "within a million of 0");
+      return static_cast<int>(value);
+    };
+    return {coordinate(node.items[0]), coordinate(node.items[1])};
   }
 
   void checkVersion(const Node& root) const {
@@ -272,13 +302,16 @@ private:
   }
 
   View view(const Node& table) const {
-    checkKeys(
-        table, "[view]",
-        {"mode", "colors", "slice", "channel", "color_map", "range", "auto_range", "exposure", "srgb", "mark_invalid"});
+    checkKeys(table, "[view]",
+              {"mode", "colors", "slice", "channel", "color_map", "range", "auto_range", "exposure", "srgb",
+               "mark_invalid", "indices", "normals", "wireframe"});
     View result;
     for (const Node& node : table.items) {
       if (node.key == "mode") result.mode = choice<ViewMode>(node, kViewModeNames);
       if (node.key == "colors") result.colors = string(node);
+      if (node.key == "indices") result.indices = string(node);
+      if (node.key == "normals") result.normals = string(node);
+      if (node.key == "wireframe") result.wireframe = boolean(node);
       if (node.key == "slice") result.slice = static_cast<int>(whole(node, node.key, 0, limits::kPictureSide));
       if (node.key == "channel") result.channel = choice<Channel>(node, kChannelNames);
       if (node.key == "color_map") result.colorMap = choice<ColorMap>(node, kColorMapNames);

@@ -57,6 +57,7 @@ public:
       add({"size"}, listText(sides));
     }
     addString({"show"}, preset.show);
+    addClock(preset);
     addString({"options"}, preset.options);
     std::vector<std::string> folders = preset.includes;
     for (std::string& folder : folders) folder = pathText(folder);
@@ -73,6 +74,8 @@ public:
     addAssignments({"resources"}, preset.resources);
     addPasses({"passes"}, preset.passes);
     addView(preset.view);
+    for (const auto& [node, place] : preset.graph)
+      add({"graph", toml_text::validUtf8(node)}, listText({std::to_string(place.x), std::to_string(place.y)}));
     for (const auto& [name, values] : preset.snapshots) {
       const Path at{"snapshots", toml_text::validUtf8(name)};
       add(at, "");
@@ -158,10 +161,22 @@ private:
     }
   }
 
+  void addClock(const Preset& preset) {
+    if (preset.sound.starts_with(kBuiltInPrefix)) {
+      addString({"sound"}, preset.sound);
+    } else if (!preset.sound.empty()) {
+      add({"sound"}, pathText(preset.sound));
+    }
+    if (const auto& loop = preset.loop) add({"loop"}, listText({formatNumber(loop->begin), formatNumber(loop->end)}));
+  }
+
   void addView(const View& view) {
     const Path at{"view"};
     addChoice(at / "mode", view.mode, kViewModeNames);
     addString(at / "colors", view.colors);
+    addString(at / "indices", view.indices);
+    addString(at / "normals", view.normals);
+    addFlag(at / "wireframe", view.wireframe);
     if (view.slice > 0) add(at / "slice", std::to_string(view.slice));
     addChoice(at / "channel", view.channel, kChannelNames);
     addChoice(at / "color_map", view.colorMap, kColorMapNames);

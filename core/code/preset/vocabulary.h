@@ -18,7 +18,7 @@ inline const std::vector<std::string> kLanguageNames = [] {
   for (const LanguageInfo& info : kLanguages) names.emplace_back(info.name);
   return names;
 }();
-inline const std::vector<std::string> kViewModeNames{"automatic", "table", "plot", "points"};
+inline const std::vector<std::string> kViewModeNames{"automatic", "table", "plot", "points", "mesh", "volume"};
 inline const std::vector<std::string> kChannelNames{"all", "red", "green", "blue", "alpha"};
 inline const std::vector<std::string> kColorMapNames{"gray", "heat", "ocean", "diverging"};
 

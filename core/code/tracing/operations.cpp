@@ -14,7 +14,7 @@ constexpr double kExactFunction = 20;
 constexpr double kBarrier = 8;
 constexpr double kImageAccess = 16;
 
-// Doubles and longs count twice.
+// Doubles count twice.
 double widthOf(clang::QualType type, const clang::ASTContext& context) {
   double lanes = 1;
   if (const auto* vector = type->getAs<clang::VectorType>()) {

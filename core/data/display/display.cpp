@@ -328,4 +328,9 @@ Picture toPicture(const Array& array, const View& view, Blob pixels) {
   return picture;
 }
 
+Array arrayOf(const Picture& picture) {
+  const Extent extent{static_cast<std::size_t>(picture.width), static_cast<std::size_t>(picture.height)};
+  return {{Element::tight(Scalar::UChar, 4), extent}, picture.pixels};
+}
+
 }  // namespace kiln

@@ -13,6 +13,9 @@ inline std::size_t pictureBytes(const ArrayShape& shape) { return shape.extent.w
 // the fourth are not shown. Not for structs.
 Picture toPicture(const Array& array, const View& view = {}, Blob pixels = {});
 
+// Shares its pixels.
+Array arrayOf(const Picture& picture);
+
 // Colours packed in integers as uchar4 in RGBA order. Any other array comes back as it is.
 Array unpacked(const Array& array);
 

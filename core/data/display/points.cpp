@@ -4,45 +4,10 @@
 #include <cmath>
 
 #include "core/data/display/display.h"
+#include "core/data/display/triples.h"
 
 namespace kiln {
 namespace {
-
-constexpr float kEyeDistance = 3.5F;  // in radii
-constexpr Vector3 kNight{0.03F, 0.035F, 0.065F};
-
-float dotOf(const Vector3& a, const Vector3& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-Vector3 between(const Vector3& from, const Vector3& to) { return {to[0] - from[0], to[1] - from[1], to[2] - from[2]}; }
-
-// Up to three numbers for each point.
-class Triples {
-public:
-  Triples(const Array& array, bool scalarsInThrees) : array_(array), numbers_(componentsOf(array.shape.element)) {
-    stride_ = array.shape.element.size;
-    if (numbers_.size() == 1 && scalarsInThrees) {
-      for (std::size_t i = 1; i < 3; ++i) numbers_.push_back({"", numbers_[0].scalar, 1, i * stride_});
-      stride_ *= 3;
-    }
-    numbers_.resize(std::min<std::size_t>(numbers_.size(), 3));
-  }
-
-  std::size_t size() const { return array_.bytes.size() / stride_; }
-  std::size_t width() const { return numbers_.size(); }
-  Scalar scalar() const { return numbers_[0].scalar; }
-  Vector3 operator[](std::size_t index) const {
-    Vector3 triple{};
-    for (std::size_t i = 0; i < numbers_.size(); ++i) {
-      const std::byte* from = array_.bytes.data() + index * stride_ + numbers_[i].offset;
-      triple[i] = static_cast<float>(readScalar(from, numbers_[i].scalar));
-    }
-    return triple;
-  }
-
-private:
-  const Array& array_;
-  std::vector<Field> numbers_;
-  std::size_t stride_;
-};
 
 // The value that `share` of the finite ones lie below, from a sample of them.
 template <class Value>
@@ -60,23 +25,9 @@ float quantileOf(std::size_t count, float share, const Value& value) {
   return *rank;
 }
 
-// NaN becomes zero.
-float clampedOrZero(float value, float most) { return std::fmin(std::fmax(value, 0.0F), most); }
-
 float whiteLevelOf(Scalar scalar) {
   if (scalar == Scalar::UChar) return 255;
   return scalar == Scalar::UShort ? 65535 : 1;
-}
-
-Vector3 rampAt(float value, float low, float high) {
-  constexpr std::array<Vector3, 4> kStops{
-      {{0.15F, 0.25F, 1}, {0.1F, 0.75F, 0.8F}, {1, 0.65F, 0.15F}, {1, 0.25F, 0.35F}}};
-  const float unclamped = high > low ? 3 * (value - low) / (high - low) : 1;
-  const float place = clampedOrZero(unclamped, 2.999F);
-  const auto stop = static_cast<std::size_t>(place);
-  Vector3 color;
-  for (std::size_t c = 0; c < 3; ++c) color[c] = std::lerp(kStops[stop][c], kStops[stop + 1][c], place - stop);
-  return color;
 }
 
 // By quantiles, so that a few points that have flown off do not shrink the rest.
@@ -97,15 +48,11 @@ void measure(Cloud& cloud) {
 // Light adds up, so the order of the points does not matter and dense places glow.
 std::vector<Vector3> gatherLight(const Cloud& cloud, const Camera& camera, int width, int height) {
   std::vector<Vector3> light(static_cast<std::size_t>(width) * height);
-  const auto [right, up, back] = camera.axes();
-  const float perUnit = 1 / camera.unitsPerPixel(width, height);
+  const Projection projection(camera, width, height);
   const float room = std::sqrt(static_cast<float>(light.size()) / static_cast<float>(cloud.points.size() + 1));
   const float usualSize = std::clamp(0.3F * room, 1.3F, 5.0F);
   for (const auto& [position, color] : cloud.points) {
-    const Vector3 arm = between(camera.centre, position);
-    const float nearness = kEyeDistance / (kEyeDistance - dotOf(arm, back) / camera.radius);
-    const float x = 0.5F * width + dotOf(arm, right) * nearness * perUnit;
-    const float y = 0.5F * height - dotOf(arm, up) * nearness * perUnit;
+    const auto [x, y, nearness] = projection.of(position);
     const float size = std::clamp(usualSize * nearness, 1.2F, 2 * usualSize);
     const bool seen = nearness > 0 && x > -size && x < width + size && y > -size && y < height + size;
     if (!seen) continue;
@@ -127,7 +74,7 @@ std::vector<Vector3> gatherLight(const Cloud& cloud, const Camera& camera, int w
 
 }  // namespace
 
-Cloud cloudOf(const Array& positions, const Array& colors) {
+Cloud verticesOf(const Array& positions, const Array& colors) {
   const Triples places(positions, true);
   const Array plain = colors.bytes.empty() ? colors : unpacked(colors);
   const Triples shades(plain, plain.shape.extent.count() == 3 * places.size());
@@ -143,10 +90,7 @@ Cloud cloudOf(const Array& positions, const Array& colors) {
   cloud.points.reserve(places.size());
   for (std::size_t i = 0; i < places.size(); ++i) {
     const Vector3 position = places[i];
-    if (!std::ranges::all_of(position, [](float number) { return std::isfinite(number); })) {
-      ++cloud.notFinite;
-      continue;
-    }
+    if (!isFinite(position)) ++cloud.notFinite;
     constexpr float kBrightest = 16;
     const bool hasOwnColor = !ramped && i < shaded;
     Vector3 color = hasOwnColor ? shades[i] : rampAt(level(i), low, high);
@@ -158,16 +102,11 @@ Cloud cloudOf(const Array& positions, const Array& colors) {
   return cloud;
 }
 
-std::array<Vector3, 3> Camera::axes() const {
-  const float sine = std::sin(pitch);
-  const float cosine = std::cos(pitch);
-  return {{{std::cos(yaw), 0, -std::sin(yaw)},
-           {-sine * std::sin(yaw), cosine, -sine * std::cos(yaw)},
-           {cosine * std::sin(yaw), sine, cosine * std::cos(yaw)}}};
-}
-
-float Camera::unitsPerPixel(int width, int height) const {
-  return 2.25F * radius / static_cast<float>(std::max(std::min(width, height), 1));
+Cloud cloudOf(const Array& positions, const Array& colors) {
+  Cloud cloud = verticesOf(positions, colors);
+  if (std::erase_if(cloud.points, [](const Cloud::Point& point) { return !isFinite(point.position); }) > 0)
+    measure(cloud);
+  return cloud;
 }
 
 Camera cameraFor(const Cloud& cloud) {

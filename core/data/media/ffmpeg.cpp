@@ -31,15 +31,16 @@ Process::Setup withStandardStreams(Process::Setup setup, const Descriptor& chann
 
 std::string Ffmpeg::find(const std::string& program) {
   const QString path = QStandardPaths::findExecutable(QString::fromStdString(program));
-  if (path.isEmpty()) throw Error("video needs the " + program + " program. Install it with: sudo apt install ffmpeg");
+  if (path.isEmpty())
+    throw Error("video and sound need the " + program + " program. Install it with: sudo apt install ffmpeg");
   return QFile::encodeName(path).toStdString();
 }
 
 // With the protocol spelt out, no name can be taken for an option or an address. The lists of what is allowed keep a
 // playlist that is named like a video from opening other files.
-std::vector<std::string> Ffmpeg::inputArguments(const std::string& path) {
+std::vector<std::string> Ffmpeg::inputArguments(const std::string& path, const std::string& formats) {
   const std::string url = "file:" + std::filesystem::absolute(path).string();
-  return {"-protocol_whitelist", "file", "-format_whitelist", "mov,matroska,avi,gif", "-i", url};
+  return {"-protocol_whitelist", "file", "-format_whitelist", formats, "-i", url};
 }
 
 Ffmpeg::Ffmpeg(const std::string& program, std::vector<std::string> arguments, const std::string& doing)

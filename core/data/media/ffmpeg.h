@@ -15,10 +15,12 @@ namespace kiln {
 // Its Errors of Fault::Input give the cause alone, and the caller adds the file's name.
 class Ffmpeg {
 public:
+  static constexpr const char* kVideoFormats = "mov,matroska,avi,gif";
+
   // Throws, saying what to install, if `program` is not on the path.
   static std::string find(const std::string& program);
   // The arguments that make `path` the input, and let it open nothing else.
-  static std::vector<std::string> inputArguments(const std::string& path);
+  static std::vector<std::string> inputArguments(const std::string& path, const std::string& formats = kVideoFormats);
 
   // `doing` opens the message for a time-out or a stop.
   Ffmpeg(const std::string& program, std::vector<std::string> arguments, const std::string& doing);
@@ -27,6 +29,8 @@ public:
   bool hasOutput(const Deadline& deadline);
   // Fills `size` bytes, or returns false at the end of the output.
   bool read(char* to, std::size_t size, const Deadline& deadline);
+  // Waits for output, and takes up to `size` bytes of it. Returns 0 at its end.
+  std::size_t readSome(char* to, std::size_t size, const Deadline& deadline) { return receive(to, size, 0, deadline); }
   // Gives `use` each line of the output, and then finishes.
   void readLines(const std::function<void(std::string_view)>& use, const Deadline& deadline);
   void write(const Blob& bytes, const Deadline& deadline);

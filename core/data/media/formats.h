@@ -40,11 +40,11 @@ std::string pfmBytes(const Array& picture, Notes& notes);
 Array readRadiance(std::string_view bytes);
 std::string radianceBytes(const Array& picture, Notes& notes);
 
-// Each reads a list of float3.
-Array readObj(std::string_view bytes);
-Array readPly(std::string_view bytes);
-std::string objBytes(const Array& vertices);
-std::string plyBytes(const Array& vertices);
+// Each reads a list of triples: the positions, or for a `part`, the "faces" as triangles or the vertices' "colors".
+Array readObj(std::string_view bytes, const std::string& part);
+Array readPly(std::string_view bytes, const std::string& part);
+std::string objBytes(const SceneArrays& scene);
+std::string plyBytes(const SceneArrays& scene);
 
 Array readExr(const std::string& path, Notes& notes);
 std::string exrBytes(const Array& picture, Notes& notes);

@@ -82,8 +82,8 @@ Array decode(const std::string& wholePath, formats::Notes& notes) {
   if (kind == DataKind::Raw) return rawBytesOf(file);
   if (kind == DataKind::Archive) return formats::readNpz(path, member);
   if (kind == DataKind::Table) return formats::readTable(viewOf(file.readAll()), notes);
-  if (magic.startsWith("ply")) return formats::readPly(viewOf(file.readAll()));
-  if (extensionOf(path) == ".obj") return formats::readObj(viewOf(file.readAll()));
+  if (magic.startsWith("ply")) return formats::readPly(viewOf(file.readAll()), member);
+  if (extensionOf(path) == ".obj") return formats::readObj(viewOf(file.readAll()), member);
   if (magic.startsWith("PF") || magic.startsWith("Pf")) return formats::readPfm(viewOf(file.readAll()));
   if (magic.startsWith("#?R")) return formats::readRadiance(viewOf(file.readAll()));
   if (magic.startsWith("\x93NUMPY")) return formats::readNpy(file);
@@ -121,8 +121,8 @@ std::string encode(const Array& array, const std::string& format, bool sixteenBi
   if (format == "npz") return formats::npzBytes({{"arr_0", array}});
   if (format == "raw") return {array.bytes.as<char>(), array.shape.byteCount()};
   if (format == "csv" || format == "tsv") return formats::tableBytes(array, format == "csv" ? ',' : '\t');
-  if (format == "obj") return formats::objBytes(array);
-  if (format == "ply") return formats::plyBytes(array);
+  if (format == "obj") return formats::objBytes({array});
+  if (format == "ply") return formats::plyBytes({array});
   if (!array.shape.picture || array.shape.element.isStruct()) {
     throw Error(std::string("the data is a list of ") + (array.shape.element.isStruct() ? "structs" : "numbers") +
                 ", not a picture. Save it as .npy");
@@ -172,6 +172,11 @@ std::vector<std::string> writeArray(const std::string& path, const Array& array,
       explained("Cannot write " + path, [&] { return encode(array, format, sixteenBits, notes); });
   writeFile(path, bytes, {reads, kindNamedBy(path)});
   return notes;
+}
+
+void writeMesh(const std::string& path, const SceneArrays& scene, const FilesRead& reads) {
+  const auto encodeMesh = [&] { return formatOf(path) == "obj" ? formats::objBytes(scene) : formats::plyBytes(scene); };
+  writeFile(path, explained("Cannot write " + path, encodeMesh), {reads, kindNamedBy(path)});
 }
 
 void writeArchive(const std::string& path, const NamedArrays& arrays, const FilesRead& reads) {

@@ -24,6 +24,9 @@ std::vector<std::string> namesOfArrays(const std::string& path);
 std::vector<std::string> writeArray(const std::string& path, const Array& array, bool sixteenBits = false,
                                     const FilesRead& reads = {});
 
+// An .obj or a .ply file, with the scene's faces and colours.
+void writeMesh(const std::string& path, const SceneArrays& scene, const FilesRead& reads = {});
+
 void writeArchive(const std::string& path, const NamedArrays& arrays, const FilesRead& reads = {});
 
 // Throws what `writeArray` would for an unknown extension, so that a long render can fail before it starts.

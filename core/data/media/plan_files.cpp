@@ -13,6 +13,7 @@ std::vector<std::string> filesReadBy(const Plan& plan) {
     for (const LineSpan& span : program.spans) files.insert(span.file);
   }
   if (plan.script) files.insert(plan.script->source.path);
+  if (!plan.sound.empty()) files.insert(plan.sound);
   for (const Resource& resource : plan.resources) {
     const std::string& input = resource.contents.file;
     if (input.empty()) continue;

@@ -1,9 +1,8 @@
-// Meshes and point clouds: .obj and .ply. Only the vertices' positions are read.
+// Reads meshes and point clouds: .obj and .ply.
 #include <algorithm>
 #include <array>
 #include <cstring>
 #include <map>
-#include <sstream>
 
 #include "core/base/files/encoding.h"
 #include "core/base/model/text.h"
@@ -12,11 +11,41 @@
 namespace kiln::formats {
 namespace {
 
-Array listOfVertices(const std::vector<float>& coordinates) {
-  if (coordinates.empty()) throw Error("it has no vertices");
-  const ArrayShape shape{Element::tight(Scalar::Float, 3), {coordinates.size() / 3}, false};
-  return {shape, Blob::copyOf(reinterpret_cast<const std::byte*>(coordinates.data()), shape.byteCount())};
+template <class Number>
+Array listOfTriples(const std::vector<Number>& numbers, Scalar scalar) {
+  const ArrayShape shape{Element::tight(scalar, 3), {numbers.size() / 3}, false};
+  return {shape, Blob::copyOf(reinterpret_cast<const std::byte*>(numbers.data()), shape.byteCount())};
 }
+
+struct MeshParts {
+  std::vector<float> coordinates;
+  std::vector<float> colors;
+  std::vector<double> corners;  // three to a triangle
+
+  // A polygon becomes a fan of triangles.
+  void addFace(const std::vector<double>& polygon) {
+    for (std::size_t i = 2; i < polygon.size(); ++i)
+      corners.insert(corners.end(), {polygon[0], polygon[i - 1], polygon[i]});
+  }
+
+  Array part(const std::string& name) const {
+    if (coordinates.empty()) throw Error("it has no vertices");
+    if (name.empty()) return listOfTriples(coordinates, Scalar::Float);
+    if (name == "faces") return faces();
+    if (name != "colors") throw Error("a mesh has no part '" + name + "'." + suggestion(name, {"faces", "colors"}));
+    if (colors.size() != coordinates.size()) throw Error("its vertices have no colours");
+    return listOfTriples(colors, Scalar::Float);
+  }
+
+  Array faces() const {
+    if (corners.empty()) throw Error("it has no faces");
+    const std::size_t vertices = coordinates.size() / 3;
+    const auto isAVertex = [&](double corner) { return corner >= 0 && corner < static_cast<double>(vertices); };
+    if (!std::ranges::all_of(corners, isAVertex))
+      throw Error("a face has a corner that is none of its " + std::to_string(vertices) + " vertices");
+    return listOfTriples(std::vector<std::int32_t>(corners.begin(), corners.end()), Scalar::Int);
+  }
+};
 
 std::string_view takeWord(std::string_view& rest) {
   constexpr std::string_view kBlanks = " \t\r\n";
@@ -49,21 +78,17 @@ class PlyReader {
 public:
   explicit PlyReader(std::string_view bytes) : rest_(bytes) {}
 
-  Array read() {
-    std::vector<float> coordinates;
+  Array read(const std::string& part) {
     for (const PlyElement& element : readHeader()) {
       const bool isVertex = element.name == "vertex";
       for (const char* axis : {"x", "y", "z"}) {
         if (isVertex && std::ranges::count(element.properties, axis, &PlyProperty::name) == 0)
           throw Error(std::string("its vertices have no ") + axis);
       }
-      for (std::size_t i = 0; i < element.count && !element.properties.empty(); ++i) {
-        const std::array<float, 3> position = takeElement(element);
-        if (isVertex) coordinates.insert(coordinates.end(), position.begin(), position.end());
-      }
-      if (isVertex) break;
+      for (std::size_t i = 0; i < element.count && !element.properties.empty(); ++i) takeElement(element);
+      if (isVertex && part != "faces") break;
     }
-    return listOfVertices(coordinates);
+    return mesh_.part(part);
   }
 
 private:
@@ -128,91 +153,68 @@ private:
     return readScalar(bytes.data(), scalar);
   }
 
-  // Returns its position, if it has one.
-  std::array<float, 3> takeElement(const PlyElement& element) {
-    std::array<float, 3> position{};
+  void takeElement(const PlyElement& element) {
+    constexpr std::array<std::string_view, 6> kKept{"x", "y", "z", "red", "green", "blue"};
+    std::array<float, kKept.size()> vertex{};
+    bool hasColor = false;
+    std::vector<double> numbers;
     for (const PlyProperty& property : element.properties) {
       const double length = property.lengthScalar ? takeNumber(*property.lengthScalar) : 1;
-      const std::size_t axis =
-          property.name.size() == 1 ? std::string_view("xyz").find(property.name) : position.size();
-      for (std::size_t i = 0; static_cast<double>(i) < length; ++i) {
-        const double value = takeNumber(property.scalar);
-        if (axis < position.size()) position.at(axis) = static_cast<float>(value);
-      }
+      numbers.clear();
+      while (static_cast<double>(numbers.size()) < length) numbers.push_back(takeNumber(property.scalar));
+      if (element.name == "face" && property.name.starts_with("vertex_ind")) mesh_.addFace(numbers);
+      const std::size_t place = std::ranges::find(kKept, property.name) - kKept.begin();
+      if (place == kKept.size() || numbers.empty()) continue;
+      const bool isColor = place >= 3;
+      hasColor |= isColor;
+      vertex.at(place) = static_cast<float>(numbers.back() / (isColor && !isFloat(property.scalar) ? 255 : 1));
     }
-    return position;
+    if (element.name != "vertex") return;
+    mesh_.coordinates.insert(mesh_.coordinates.end(), vertex.begin(), vertex.begin() + 3);
+    if (hasColor) mesh_.colors.insert(mesh_.colors.end(), vertex.begin() + 3, vertex.end());
   }
 
+  MeshParts mesh_;
   std::string_view rest_;
   std::string encoding_;
 };
 
-// A line for each vertex.
-std::string positionLines(const Array& vertices, const std::string& opening) {
-  const Element& element = vertices.shape.element;
-  if (element.isStruct() || element.lanes < 2 || element.lanes > 4)
-    throw Error("a vertex has 2 to 4 numbers, but these elements are " + nameOf(element));
-  std::string text;
-  for (std::size_t i = 0; i < vertices.shape.extent.count(); ++i) {
-    text += opening;
-    for (int axis = 0; axis < 3; ++axis)
-      text += (axis < element.lanes ? formatNumber(static_cast<float>(vertices.at(i, axis))) : "0") +
-              (axis < 2 ? " " : "\n");
-  }
-  return text;
-}
-
-// A grid of vertices is a mesh of quads, and a list is a cloud of points with no faces.
-std::vector<std::string> quadsOf(const ArrayShape& shape, std::size_t firstIndex) {
-  std::vector<std::string> quads;
-  const std::size_t width = shape.extent.width;
-  for (std::size_t y = 0; shape.picture && shape.extent.depth == 1 && y + 1 < shape.extent.height; ++y) {
-    for (std::size_t x = 0; x + 1 < width; ++x) {
-      const std::size_t corner = firstIndex + y * width + x;
-      std::string& quad = quads.emplace_back();
-      for (const std::size_t index : {corner, corner + 1, corner + width + 1, corner + width})
-        quad += " " + std::to_string(index);
-    }
-  }
-  return quads;
+// A corner is "7", "7/2" or "7/2/5". It counts from 1, or back from the latest vertex.
+double cornerIn(std::string_view word, std::size_t vertices) {
+  const double number = parseNumber(word.substr(0, word.find('/'))).value_or(0);
+  return number < 0 ? static_cast<double>(vertices) + number : number - 1;
 }
 
 }  // namespace
 
-Array readObj(std::string_view bytes) {
+Array readObj(std::string_view bytes, const std::string& part) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   const std::string text = decodedText(bytes);
   std::string_view rest = std::string_view(text).substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
-  std::vector<float> coordinates;
+  MeshParts mesh;
   for (int lineNumber = 1; !rest.empty(); ++lineNumber) {
     std::string_view line = takeLine(rest);
-    if (takeWord(line) != "v") continue;
-    for (int axis = 0; axis < 3; ++axis) {
-      const std::optional<double> coordinate = parseNumber(takeWord(line));
-      if (!coordinate) throw Error("the vertex on line " + std::to_string(lineNumber) + " does not have three numbers");
-      coordinates.push_back(static_cast<float>(*coordinate));
+    line = line.substr(0, line.find('#'));
+    const std::string_view keyword = takeWord(line);
+    if (keyword != "v" && keyword != "f") continue;
+    std::vector<double> numbers;
+    for (std::string_view word = takeWord(line); !word.empty(); word = takeWord(line)) {
+      const auto number = keyword == "f" ? cornerIn(word, mesh.coordinates.size() / 3) : parseNumber(word);
+      if (!number) break;
+      numbers.push_back(*number);
     }
+    if (keyword == "f") {
+      mesh.addFace(numbers);
+      continue;
+    }
+    if (numbers.size() < 3)
+      throw Error("the vertex on line " + std::to_string(lineNumber) + " does not have three numbers");
+    mesh.coordinates.insert(mesh.coordinates.end(), numbers.begin(), numbers.begin() + 3);
+    if (numbers.size() >= 6) mesh.colors.insert(mesh.colors.end(), numbers.begin() + 3, numbers.begin() + 6);
   }
-  return listOfVertices(coordinates);
+  return mesh.part(part);
 }
 
-Array readPly(std::string_view bytes) { return PlyReader(bytes).read(); }
-
-std::string objBytes(const Array& vertices) {
-  std::string text = positionLines(vertices, "v ");
-  for (const std::string& quad : quadsOf(vertices.shape, 1)) text += "f" + quad + "\n";
-  return text;
-}
-
-std::string plyBytes(const Array& vertices) {
-  const std::vector<std::string> quads = quadsOf(vertices.shape, 0);
-  std::string text = "ply\nformat ascii 1.0\nelement vertex " + std::to_string(vertices.shape.extent.count()) +
-                     "\nproperty float x\nproperty float y\nproperty float z\n";
-  if (!quads.empty())
-    text += "element face " + std::to_string(quads.size()) + "\nproperty list uchar int vertex_indices\n";
-  text += "end_header\n" + positionLines(vertices, "");
-  for (const std::string& quad : quads) text += "4" + quad + "\n";
-  return text;
-}
+Array readPly(std::string_view bytes, const std::string& part) { return PlyReader(bytes).read(part); }
 
 }  // namespace kiln::formats

@@ -9,6 +9,7 @@
 
 #include "core/base/files/files.h"
 #include "core/base/model/error.h"
+#include "core/data/media/camera.h"
 #include "core/data/media/media.h"
 #include "core/data/media/video_reader.h"
 #include "core/data/media/video_writer.h"
@@ -83,7 +84,7 @@ private:
 
 }  // namespace
 
-bool isMoving(const std::string& path) { return isVideo(path) || numberingOf(path); }
+bool isMoving(const std::string& path) { return isVideo(path) || numberingOf(path) || path == kCamera; }
 
 std::vector<std::string> numberedImages(const std::string& path) {
   const auto names = numberingOf(path);
@@ -111,6 +112,7 @@ void checkRecording(const std::string& path, int frames, const Guard& guard) {
 }
 
 std::unique_ptr<FrameReader> FrameReader::open(const std::string& path, const Deadline& deadline, ReadImage readImage) {
+  if (path == kCamera) return openCamera();
   const auto names = numberingOf(path);
   if (!names) return readVideo(path, deadline);
   std::vector<std::string> files = numberedImages(path);
@@ -119,9 +121,10 @@ std::unique_ptr<FrameReader> FrameReader::open(const std::string& path, const De
   return std::make_unique<SequenceReader>(std::move(files), std::move(readImage));
 }
 
-std::unique_ptr<FrameWriter> FrameWriter::open(const std::string& path, double fps, const Guard& guard) {
+std::unique_ptr<FrameWriter> FrameWriter::open(const std::string& path, double fps, const Guard& guard,
+                                               const SoundTrack& sound) {
   if (const auto names = numberingOf(path)) return std::make_unique<SequenceWriter>(*names, guard);
-  return writeVideo(path, fps, guard);
+  return writeVideo(path, fps, guard, sound);
 }
 
 }  // namespace kiln

@@ -9,10 +9,11 @@
 #include "core/base/files/guard.h"
 #include "core/base/ipc/deadline.h"
 #include "core/base/model/array.h"
+#include "core/data/media/sound.h"
 
 namespace kiln {
 
-// Whether `path` names a video file or numbered images.
+// Whether `path` names a video file, numbered images or the camera.
 bool isMoving(const std::string& path);
 // The files that a name with a number's place stands for, in order; none for any other name.
 std::vector<std::string> numberedImages(const std::string& path);
@@ -35,8 +36,9 @@ public:
 
 class FrameWriter {
 public:
-  // `guard` holds for the video, or for each numbered image.
-  static std::unique_ptr<FrameWriter> open(const std::string& path, double fps, const Guard& guard = {});
+  // `guard` holds for the video, or for each numbered image. Those and a GIF have no sound.
+  static std::unique_ptr<FrameWriter> open(const std::string& path, double fps, const Guard& guard = {},
+                                           const SoundTrack& sound = {});
   // Without `finish` a video is abandoned, and an older file of its name stays as it was.
   virtual ~FrameWriter() = default;
   virtual void add(const Array& frame) = 0;

@@ -9,6 +9,7 @@
 #include "core/base/model/text.h"
 #include "core/data/display/display.h"
 #include "core/data/media/ffmpeg.h"
+#include "core/data/media/sound_arguments.h"
 
 namespace kiln {
 namespace {
@@ -37,6 +38,17 @@ std::vector<std::string> encoderFor(const std::string& path) {
     return {"-vf", filters, "-c:v", "libx264", "-crf", "17", "-movflags", "+faststart", "-f", "mp4"};
   }
   throw Error("Kiln records .mp4, .webm, .gif, and numbered images such as frame%04d.png");
+}
+
+// They follow the input of the frames.
+std::vector<std::string> argumentsForSound(const std::string& path, const SoundTrack& sound) {
+  const std::string extension = extensionOf(path);
+  if (!sound.isAudible() || extension == ".gif") return {};
+  std::vector<std::string> arguments = asTask(sound.path, [&] { return soundInputArguments(sound.path); });
+  arguments.insert(arguments.end(), {"-map", "0:v"});
+  std::ranges::copy(soundTrackArguments(sound, 1), std::back_inserter(arguments));
+  arguments.insert(arguments.end(), {"-c:a", extension == ".webm" ? "libopus" : "aac", "-ac", "2", "-ar", "48000"});
+  return arguments;
 }
 
 class VideoWriter : public FrameWriter {
@@ -90,7 +102,8 @@ private:
   void completeDraft() {
     if (!ffmpeg_) throw Error("there are no frames");
     ffmpeg_->finish(encoderDeadline());
-    Ffmpeg lister("ffmpeg", {"-i", draftUrl(), "-c", "copy", "-f", "framecrc", "pipe:1"}, "Checking " + path_);
+    Ffmpeg lister("ffmpeg", {"-i", draftUrl(), "-map", "0:v", "-c", "copy", "-f", "framecrc", "pipe:1"},
+                  "Checking " + path_);
     std::int64_t found = 0;
     const auto countFrames = [&](std::string_view line) {
       if (!line.starts_with('#')) ++found;
@@ -114,10 +127,12 @@ private:
 
 }  // namespace
 
-std::unique_ptr<FrameWriter> writeVideo(const std::string& path, double fps, const Guard& guard) {
+std::unique_ptr<FrameWriter> writeVideo(const std::string& path, double fps, const Guard& guard,
+                                        const SoundTrack& sound) {
   std::vector<std::string> encoder;
   asTask("Cannot write " + path, [&] {
-    encoder = encoderFor(path);
+    encoder = argumentsForSound(path, sound);
+    std::ranges::copy(encoderFor(path), std::back_inserter(encoder));
     Ffmpeg::find("ffmpeg");
     if (!std::isfinite(fps) || fps <= 0) throw Error("the frame rate must be above zero");
   });

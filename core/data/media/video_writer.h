@@ -5,6 +5,7 @@
 
 namespace kiln {
 
-std::unique_ptr<FrameWriter> writeVideo(const std::string& path, double fps, const Guard& guard);
+std::unique_ptr<FrameWriter> writeVideo(const std::string& path, double fps, const Guard& guard,
+                                        const SoundTrack& sound);
 
 }  // namespace kiln

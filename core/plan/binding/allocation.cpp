@@ -60,7 +60,7 @@ void addValues(Binder& binder, const ResourceState& state, Contents& contents) {
 
 Contents contentsOf(Binder& binder, const ResourceState& state) {
   const Settings& said = state.settings;
-  Contents contents;
+  Contents contents{.feed = state.feed};
   if (said.fill) {
     contents.fill = said.fill->text;
     contents.constants = constantsOf(binder, state.home(), *said.fill, {"i", "x", "y", "z", "c"});
@@ -93,6 +93,7 @@ std::uint64_t fingerprintOf(const ResourceState& state) {
                   resource.normalized, state.input ? state.input->stamp : 0);
   std::uint64_t hash = mixed(0, description);
   for (const std::string& text : {contents.file, contents.fill, joined(contents.values, ",")}) hash = mixed(hash, text);
+  if (contents.feed != Feed::None) hash = mixed(hash, wordFor(state.firstSlot().role));
   if (contents.plane) hash = mixed(hash, std::to_string(*contents.plane));
   for (const auto& [name, value] : contents.constants) hash = mixed(hash, formatNumber(value));
   return hash;

@@ -119,7 +119,10 @@ bool goesByGroups(const PassState& pass, const Posed& posed, const Solution& sol
 bool writesByGroups(const Solution& solution) {
   for (std::size_t i = 0; i < solution.puzzle.buffers.size(); ++i) {
     const solving::Footprint& footprint = solution.best.footprints[i];
-    if (footprint.isWritten && footprint.widest.usesGroupId && !footprint.followsItems()) return true;
+    const bool isForEachItem =
+        footprint.followsItems() ||
+        std::ranges::count(footprint.widest.axes, solving::Mover::LocalId, &solving::Axis::mover) > 0;
+    if (footprint.isWritten && footprint.widest.usesGroupId && !isForEachItem) return true;
   }
   return false;
 }

@@ -139,6 +139,12 @@ bool isGroupsCounter(const PassState& pass, const std::string& name) {
   return pass.find(name) == nullptr && std::ranges::any_of(pass.groups, hasIt);
 }
 
+// The user's own struct may be called "sound", and have a field of that name.
+bool isOfTheSound(const Binder& binder, const std::string& name) {
+  const auto hasIt = [&](const PassState& pass) { return pass.find(name) != nullptr; };
+  return std::ranges::count(kSoundNames, name) > 0 && std::ranges::none_of(binder.passes, hasIt);
+}
+
 bool isNameCharacter(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '.'; }
 
 // `text` with each name of `expressions` replaced by its expression.
@@ -225,7 +231,7 @@ Number numberOf(Binder& binder, PassState& pass, const std::string& text) {
   std::map<std::string, std::string> liveArguments;
   bool usesLiveName = false;
   for (const auto& [name, unused] : formula.variables()) {
-    if (std::ranges::count(kLiveNames, name) > 0 || isGroupsCounter(pass, name)) {
+    if (std::ranges::count(kLiveNames, name) > 0 || isGroupsCounter(pass, name) || isOfTheSound(binder, name)) {
       usesLiveName = true;
       continue;
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/base/model/data_path.h"
 #include "core/plan/binding/values.h"
 
 namespace kiln::binding {
@@ -139,12 +140,24 @@ bool choosePacking(ResourceState& state, const Use& use, std::optional<Layout> s
   return true;
 }
 
+// A photograph's channels have names. An array's have none, and its host may have had them in the struct's own order.
+void warnOfReorderedNumbers(Binder& binder, const ResourceState& state, const Slot& slot) {
+  if (state.resource.layout == Layout::Rgba || !state.hasOwnFile() || !holdsNumbers(state.settings.file->text)) return;
+  const std::string text = fmt::format(
+      "Kiln takes the numbers of {0} for red, green and blue, and reorders them for the fields of '{1}'. If they are "
+      "in "
+      "that order already, set {1}.layout=rgba.",
+      state.settings.file->text, slot.name);
+  binder.problems.add({Severity::Warning, slot.argument->where, text, DiagnosticCode::DoubtfulGuess});
+}
+
 // One pixel of a picture in a buffer, as `use` sees it.
 Element choosePixel(Binder& binder, ResourceState& state, const Use& use, std::optional<Layout> said) {
   const MemoryGuess& guess = use.slot->guess->memory;
   const Element& element = guess.element;
   if (element.isStruct()) {
     state.resource.layout = guess.structLayout;
+    if (!said) warnOfReorderedNumbers(binder, state, *use.slot);
     return {element.fields[0].scalar, static_cast<int>(element.fields.size()), element.size};
   }
   const int shown = element.lanes == 1 ? channelsShown(binder, use) : element.lanes;

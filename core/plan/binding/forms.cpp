@@ -19,7 +19,9 @@ bool isSized(const ResourceState& state) {
   return said.count || said.size || said.values || state.input || state.countOf != nullptr;
 }
 
-bool isSizedList(const Slot& slot) { return slot.memory->form == Form::List && isSized(*slot.memory); }
+bool isSizedList(const Slot& slot) {
+  return slot.memory->form == Form::List && isSized(*slot.memory) && slot.memory->feed == Feed::None;
+}
 
 // A list that the kernel works on, as opposed to a table or a result.
 bool isOperand(const Slot& slot) {
@@ -68,12 +70,12 @@ Form declaredForm(const ResourceState& state) {
   const Slot& slot = state.firstSlot();
   if (state.isImage()) return Form::Picture;
   if (slot.element.isStruct() && !slot.guess->memory.isPixelStruct) return Form::List;
-  if (said.size) return Form::Picture;
+  if (said.size || state.twinOf != nullptr) return Form::Picture;
   if (said.count || said.values) return Form::List;
   if (state.input) {
     return state.input->shape.picture && !isRowsOfElements(state, slot.element) ? Form::Picture : Form::List;
   }
-  if (said.layout || said.file) return Form::Picture;
+  if (said.layout || said.file || state.twin != nullptr) return Form::Picture;
   return state.table && !said.fill ? Form::List : Form::Undecided;
 }
 

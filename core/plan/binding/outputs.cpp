@@ -13,6 +13,7 @@ namespace kiln::binding {
 namespace {
 
 bool isLeftAsAResult(const ResourceState& state) {
+  if (state.twinOf != nullptr || state.twin != nullptr) return false;
   const PassState* lastWriter = nullptr;
   const PassState* lastReader = nullptr;
   for (const auto& [pass, slot] : state.uses) {

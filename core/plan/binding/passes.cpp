@@ -32,7 +32,7 @@ bool saysMemory(const Assignments& layer, const Argument& argument) {
   }
   if (const auto said = layer.find(argument.name + ".role"); said != layer.end()) {
     const std::optional<Role> role = parseRole(said->second.text);
-    if (role == Role::Input || role == Role::Output) return true;
+    if (role && isOfMemory(*role)) return true;
   }
   const auto value = layer.find(argument.name);
   return value != layer.end() && isBareWord(value->second.text);

@@ -7,9 +7,11 @@
 #include "core/base/model/limits.h"
 #include "core/base/model/text.h"
 #include "core/plan/binding/allocation.h"
+#include "core/plan/binding/conversions.h"
 #include "core/plan/binding/counters.h"
 #include "core/plan/binding/defaults.h"
 #include "core/plan/binding/expressions.h"
+#include "core/plan/binding/feeds.h"
 #include "core/plan/binding/fitting.h"
 #include "core/plan/binding/formats.h"
 #include "core/plan/binding/forms.h"
@@ -96,7 +98,12 @@ std::vector<Step> stepsOf(Binder& binder, const std::vector<Pass>& passes, bool 
       step.steps = stepsOf(binder, said.passes, insideOnce || said.once, plan, reports);
       steps.push_back(step);
     } else if (const std::optional<int> launch = addLaunch(binder, next, plan, reports)) {
-      step.launch = *launch;
+      step.steps = addConversionsAfter(binder, next, plan);
+      if (step.steps.empty()) {
+        step.launch = *launch;
+      } else {
+        step.steps.insert(step.steps.begin(), Step{.launch = *launch});
+      }
       steps.push_back(step);
     }
   }
@@ -132,6 +139,18 @@ void checkTotals(const Plan& plan, const DeviceInfo& device) {
   }
 }
 
+void checkNamesOfMesh(Binder& binder, const Plan& plan) {
+  const View& view = binder.preset.view;
+  if (view.mode != ViewMode::Mesh) return;
+  std::vector<std::string> known;
+  std::ranges::transform(plan.resources, std::back_inserter(known), &Resource::name);
+  for (const std::string& name : {view.colors, view.indices, view.normals}) {
+    if (name.empty() || plan.find(name) != nullptr) continue;
+    binder.problems.add(
+        {Severity::Warning, {}, "The view names '" + name + "', which is no resource." + suggestion(name, known)});
+  }
+}
+
 void completePlan(Binder& binder, Plan& plan, std::map<std::string, GivenControl> controls) {
   for (const ResourceState& state : binder.resources) plan.resources.push_back(state.resource);
   padConstantArrays(binder, plan);
@@ -142,8 +161,12 @@ void completePlan(Binder& binder, Plan& plan, std::map<std::string, GivenControl
   plan.outputs = outputsOf(binder, plan.show);
   plan.work = workOf(binder);
   plan.outliers = binder.preset.outliers;
+  plan.sound = binder.preset.sound;
+  plan.loop = binder.preset.loop;
   addScript(binder, plan, std::move(controls));
   completeSchedule(plan);
+  warnOfSilence(binder, plan);
+  checkNamesOfMesh(binder, plan);
 }
 
 }  // namespace
@@ -154,7 +177,8 @@ Binding bindPasses(Binder& binder, const std::vector<Pass>& passes) {
     addPasses(binder, passes);
     bindResources(binder);
     Plan plan;
-    plan.steps = stepsOf(binder, passes, false, plan, result.passes);
+    plan.steps = addOpeningConversions(binder, plan);
+    std::ranges::copy(stepsOf(binder, passes, false, plan, result.passes), std::back_inserter(plan.steps));
     for (std::size_t i = 0; i < result.passes.size(); ++i)
       result.passes[i].arguments = reportArguments(binder, binder.passes[i]);
     std::map<std::string, GivenControl> controls = takeControls(binder);

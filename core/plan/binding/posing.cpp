@@ -28,8 +28,8 @@ Arrangement arrangementOf(const Extent& extent, std::size_t pixelBytes, double c
 Sizing sizingOf(const Binder& binder, const PassState& pass, const ResourceState& state) {
   const Settings& said = state.settings;
   const auto isOfThisPass = [&](const Use& use) { return use.pass == &pass; };
-  const bool comesFromElsewhere =
-      !isOfThisPass(state.uses.front()) || std::ranges::count_if(state.uses, isOfThisPass) > 1;
+  const bool comesFromElsewhere = state.twinOf != nullptr || !isOfThisPass(state.uses.front()) ||
+                                  std::ranges::count_if(state.uses, isOfThisPass) > 1;
   const bool isSaid = said.size || (said.count && !state.countIsGuessed) || said.values || state.hasOwnFile();
   if (isSaid || comesFromElsewhere) return Sizing::Given;
   if (!said.hasContents()) return Sizing::Free;

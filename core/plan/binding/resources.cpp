@@ -8,6 +8,8 @@
 
 #include "core/base/model/data_path.h"
 #include "core/base/model/text.h"
+#include "core/plan/binding/conversions.h"
+#include "core/plan/binding/feeds.h"
 #include "core/plan/binding/file_shapes.h"
 #include "core/plan/binding/host_launch.h"
 
@@ -38,6 +40,9 @@ ResourceState& resourceFor(Binder& binder, const PassState& pass, const Slot& sl
   ResourceState* found = binder.findResource(name);
   ResourceState& state = found != nullptr ? *found : addResource(binder, name, slot);
   state.named |= said.has_value();
+  if (state.named && needsConversion(state, slot))
+    return state.twin != nullptr ? *state.twin
+                                 : joinAsTwins(state, addResource(binder, twinNameOf(binder, state), slot));
   if (found == nullptr || state.named || !cannotShare(state.firstSlot(), slot)) return state;
 
   std::string ownName = Address{pass.name(), slot.name}.text();
@@ -47,9 +52,10 @@ ResourceState& resourceFor(Binder& binder, const PassState& pass, const Slot& sl
 
 void attach(PassState& pass, Slot& slot, ResourceState& state) {
   slot.memory = &state;
-  slot.resource = state.name();
+  ResourceState& known = state.twinOf != nullptr ? *state.twinOf : state;  // to the user
+  slot.resource = known.name();
+  known.resource.written |= slot.writes;
   state.uses.push_back({&pass, &slot});
-  state.resource.written |= slot.writes;
 }
 
 void feedBack(Binder& binder, PassState& pass, Slot& slot, const std::vector<std::string>& outputs) {
@@ -158,6 +164,7 @@ void gatherSettings(Binder& binder, ResourceState& state) {
   for (const Use& use : state.uses) overlayResourceKeys(settings, use.slot->spoken);
   binder.problems.attempt(first, [&] { addSharedKeys(binder, state); });
   state.table = std::ranges::all_of(state.uses, [](const Use& use) { return use.slot->table; });
+  binder.problems.attempt(first, [&] { takeFeed(state); });
   if (settings.file) lookUpFile(binder, state);
   takeHostCount(state);
 }
@@ -209,7 +216,7 @@ void supplyContents(Binder& binder, ResourceState& state) {
   const bool isLeftToTheScript =
       binder.script != nullptr && (settings.count || settings.size) && binder.script->outline.mayName(state.name());
   if (isLeftToTheScript) return;
-  if (settings.hasContents() || !inUse || (state.resource.written && !inPlace)) return;
+  if (state.twinOf != nullptr || settings.hasContents() || !inUse || (state.resource.written && !inPlace)) return;
   const auto holdsAMatrix = [](const Slot& other) {
     const ResourceState& memory = *other.memory;
     return !other.table && !memory.isImage() && memory.hasOwnFile() &&
@@ -241,7 +248,7 @@ void supplyContents(Binder& binder, ResourceState& state) {
 std::vector<std::string> inputOrder(const Binder& binder) {
   std::vector<const ResourceState*> candidates;
   for (const ResourceState& state : binder.resources) {
-    if (startMatters(state)) candidates.push_back(&state);
+    if (startMatters(state) && state.feed == Feed::None && state.twinOf == nullptr) candidates.push_back(&state);
   }
   std::ranges::stable_sort(candidates, {}, appetiteOf);
   std::vector<std::string> names;
@@ -253,7 +260,7 @@ const ResourceState* resourceCalled(const Binder& binder, const std::string& nam
   if (const ResourceState* state = binder.findResource(name)) return state;
   for (const PassState& pass : std::views::reverse(binder.passes)) {
     const Slot* slot = pass.find(name);
-    if (slot != nullptr && slot->memory != nullptr) return slot->memory;
+    if (slot != nullptr && slot->memory != nullptr) return binder.findResource(slot->resource);
   }
   return nullptr;
 }

@@ -20,14 +20,19 @@ void setDirection(Slot& slot, const Direction& direction) {
 bool assignDirection(Slot& slot) {
   if (slot.settings.hasContents() || slot.settings.value) slot.origin = Origin::Said;
   const std::optional<Role> said = slot.settings.role;
-  if (said == Role::Input || said == Role::Output) {
+  if (said && isFed(*said)) {
+    slot.origin = Origin::Said;
+    slot.reads = true;
+    slot.table = true;
+    setRole(slot, *said, said == Role::Keys ? "1 for each key that is down" : "it follows the sound");
+  } else if (said == Role::Input || said == Role::Output) {
     slot.reads = said == Role::Input || slot.usage().read;
     slot.writes = said == Role::Output || slot.usage().written;
-    setRole(slot, *said, "its role is set");
+    setRole(slot, *said, "you chose its role");
   } else if (slot.guess->memory.direction) {
     setDirection(slot, *slot.guess->memory.direction);
   } else if (slot.settings.hasContents()) {
-    setDirection(slot, {.reads = true, .reason = "its name or its contents suggest an input"});
+    setDirection(slot, {.reads = true, .reason = "it has contents, so it is an input"});
   } else {
     return false;
   }
@@ -46,6 +51,7 @@ void assignMemoryRoles(PassState& pass) {
   for (Slot* slot : undecided) setDirection(*slot, {.reads = !bodyKnown, .writes = lacksOutput, .reason = reason});
 
   for (Slot* slot : pass.memorySlots) {
+    if (isFed(slot->role)) continue;
     const std::optional<std::string>& whyTable = slot->guess->memory.table;
     slot->table = whyTable && !slot->writes && !slot->settings.role;
     if (slot->table) slot->reason = *whyTable;
@@ -61,11 +67,11 @@ bool takeSaidRole(Slot& slot) {
   const Settings& said = slot.settings;
   slot.origin = said.role || said.value ? Origin::Said : Origin::Defaulted;
   if (said.role) {
-    setRole(slot, *said.role, "its role is set");
+    setRole(slot, *said.role, "you chose its role");
     return true;
   }
   if (said.value || said.control || !said.choices.empty()) {
-    setRole(slot, Role::Control, slot.spoken.value ? "its value is set" : "its comment says so");
+    setRole(slot, Role::Control, slot.spoken.value ? "you set it" : "from the //@ comment beside it");
     return true;
   }
   setRole(slot, Role::Control, "a number with no other role; the value is a guess");

@@ -72,9 +72,11 @@ std::uint64_t mixedWithLaunch(std::uint64_t hash, const Launch& launch, const Pl
   return hash;
 }
 
-void noteLiveNames(const std::string& expression, Plan& plan) {
+void noteLiveNames(const std::string& expression, const Constants& constants, Plan& plan) {
   Formula formula(expression);
   for (const auto& [name, unused] : formula.variables()) {
+    if (constants.contains(name)) continue;
+    plan.usesSound |= name.starts_with("sound.");
     plan.animated |= name == "time" || name == "frame";
     plan.usesPointer |= name.starts_with("pointer.");
   }
@@ -94,12 +96,16 @@ void completeSchedule(Plan& plan) {
     for (const BoundArgument& argument : launch->arguments) {
       const auto* value = std::get_if<ValueArgument>(&argument);
       if (value == nullptr) continue;
-      for (const LiveValue& live : value->live) noteLiveNames(live.expression, plan);
+      for (const LiveValue& live : value->live) noteLiveNames(live.expression, live.constants, plan);
     }
   }
   plan.stateful |= std::ranges::any_of(evolving, [&](int index) { return plan.resources[index].keep; });
-  const bool playsVideo = std::ranges::any_of(plan.resources, [](const Resource& one) { return one.contents.moving; });
-  plan.animated |= plan.stateful || playsVideo;
+  for (const Resource& resource : plan.resources) {
+    const Feed feed = resource.contents.feed;
+    plan.animated |= resource.contents.moving || feed == Feed::Keys;
+    plan.usesSound |= feed == Feed::Waveform || feed == Feed::Spectrum;
+  }
+  plan.animated |= plan.stateful || (plan.usesSound && !plan.sound.empty());
 }
 
 }  // namespace kiln::binding

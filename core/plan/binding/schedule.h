@@ -16,6 +16,6 @@ void completeSchedule(Plan& plan);
 
 std::uint64_t mixedWithLaunch(std::uint64_t hash, const Launch& launch, const Plan& plan);
 // Marks the plan as animated, or as following the pointer, if the expression makes it so.
-void noteLiveNames(const std::string& expression, Plan& plan);
+void noteLiveNames(const std::string& expression, const Constants& constants, Plan& plan);
 
 }  // namespace kiln::binding

@@ -167,7 +167,7 @@ void addScript(Binder& binder, Plan& plan, std::map<std::string, GivenControl> c
   plan.animated = outline.mentions("time") || outline.mentions("frame") || outline.mentions("random");
   plan.usesPointer = outline.mentions("mouse");
   for (const auto& [name, control] : script.controls) {
-    for (const LiveFormula& lane : control.lanes) noteLiveNames(lane.expression, plan);
+    for (const LiveFormula& lane : control.lanes) noteLiveNames(lane.expression, lane.constants, plan);
   }
   plan.script = std::move(script);
 }

@@ -15,7 +15,7 @@ namespace {
 
 std::vector<std::string> keysFor(ArgumentKind kind) {
   switch (kind) {
-    case ArgumentKind::Value: return {"value", "min", "max", "step", "choices", "control", "role"};
+    case ArgumentKind::Value: return {"value", "min", "max", "step", "choices", "control", "role", "keyframes", "ease"};
     case ArgumentKind::Buffer:
       return {"value",      "role", "file", "values", "fill",      "size",      "count", "layout",
               "transposed", "keep", "from", "expect", "reference", "tolerance", "null"};
@@ -61,10 +61,17 @@ std::string withoutBrackets(const std::string& text) {
 
 void readKey(Settings& settings, const std::string& key, const std::string& path, const SettingText& said) {
   const std::pair<const char*, std::optional<SettingText> Settings::*> expressions[] = {
-      {"value", &Settings::value},        {"min", &Settings::min},       {"max", &Settings::max},
-      {"step", &Settings::step},          {"values", &Settings::values}, {"fill", &Settings::fill},
-      {"size", &Settings::size},          {"count", &Settings::count},   {"from", &Settings::from},
-      {"tolerance", &Settings::tolerance}};
+      {"value", &Settings::value},
+      {"min", &Settings::min},
+      {"max", &Settings::max},
+      {"step", &Settings::step},
+      {"values", &Settings::values},
+      {"fill", &Settings::fill},
+      {"size", &Settings::size},
+      {"count", &Settings::count},
+      {"from", &Settings::from},
+      {"tolerance", &Settings::tolerance},
+      {"keyframes", &Settings::keyframes}};
   if (trimmed(said.text).empty()) throw Error(path + " is given no value.", said.where);
   for (const auto& [name, member] : expressions) {
     if (key == name) settings.*member = SettingText{std::string(trimmed(withoutBrackets(said.text))), said.where};
@@ -73,6 +80,7 @@ void readKey(Settings& settings, const std::string& key, const std::string& path
   if (key == "reference") settings.reference = said;
   if (key == "expect") settings.expect = said;
   if (key == "choices") settings.choices = splitList(withoutBrackets(said.text));
+  if (key == "ease") readWord(settings.ease, path, said);
   if (key == "control") readWord(settings.control, path, said);
   if (key == "role") readWord(settings.role, path, said);
   if (key == "layout") readWord(settings.layout, path, said);
@@ -100,7 +108,17 @@ Settings readLayer(const Assignments& layer, const std::string& name, ArgumentKi
   }
   if (settings.expect && settings.reference)
     throw Error(fmt::format("'{}' has both an expect and a reference. Keep one.", name), settings.expect->where);
+  if (settings.value && settings.keyframes)
+    throw Error(fmt::format("'{}' has both a value and keyframes. Keep one.", name), settings.keyframes->where);
   return settings;
+}
+
+SettingText valueThrough(const SettingText& keyframes, Ease ease) {
+  try {
+    return {expressionThrough(parseKeyframes(keyframes.text), ease), keyframes.where};
+  } catch (const Error& error) {
+    throw Error(error.what(), keyframes.where);
+  }
 }
 
 template <class T>
@@ -111,9 +129,10 @@ void take(std::optional<T>& target, const std::optional<T>& source) {
 }  // namespace
 
 const std::vector<std::string>& wordsFor(Role) {
-  static const std::vector<std::string> kWords{"control", "input",     "output", "width",       "height",
-                                               "size",    "count",     "pitch",  "channels",    "time",
-                                               "frame",   "iteration", "mouse",  "mouse_delta", "mouse_buttons"};
+  static const std::vector<std::string> kWords{"control", "input",     "output",   "width",       "height",
+                                               "size",    "count",     "pitch",    "channels",    "time",
+                                               "frame",   "iteration", "mouse",    "mouse_delta", "mouse_buttons",
+                                               "level",   "waveform",  "spectrum", "keys"};
   return kWords;
 }
 
@@ -134,6 +153,11 @@ const std::vector<std::string>& wordsFor(Filter) {
 
 const std::vector<std::string>& wordsFor(Addressing) {
   static const std::vector<std::string> kWords{"edge", "border", "repeat", "mirror"};
+  return kWords;
+}
+
+const std::vector<std::string>& wordsFor(Ease) {
+  static const std::vector<std::string> kWords{"linear", "smooth", "step"};
   return kWords;
 }
 
@@ -167,8 +191,11 @@ Assignments assignmentsAbout(const Assignments& layer, const std::string& name) 
 void addLayer(Settings& settings, const Assignments& layer, const std::string& name, ArgumentKind kind) {
   const Settings top = readLayer(layer, name, kind);
   // A value ends a role that was set further down. A resource's name and `from` end each other.
-  if (top.value && kind == ArgumentKind::Value) settings.role.reset();
+  if ((top.value || top.keyframes) && kind == ArgumentKind::Value) settings.role.reset();
   if (top.value || top.from) std::tie(settings.value, settings.from) = std::tie(top.value, top.from);
+  if (top.value || top.keyframes) settings.keyframes = top.keyframes;
+  take(settings.ease, top.ease);
+  if (settings.keyframes) settings.value = valueThrough(*settings.keyframes, settings.ease.value_or(Ease::Linear));
   if (!top.choices.empty()) settings.choices = top.choices;
   overlayResourceKeys(settings, top);
   for (const auto member : {&Settings::min, &Settings::max, &Settings::step}) take(settings.*member, top.*member);

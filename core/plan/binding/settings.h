@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/expression/keyframes.h"
 #include "core/base/model/plan.h"
 #include "core/base/model/preset.h"
 #include "core/plan/inference/role.h"
@@ -19,6 +20,7 @@ const std::vector<std::string>& wordsFor(Control);
 const std::vector<std::string>& wordsFor(Layout);
 const std::vector<std::string>& wordsFor(Filter);
 const std::vector<std::string>& wordsFor(Addressing);
+const std::vector<std::string>& wordsFor(Ease);
 
 template <class Enum>
 const std::string& wordFor(Enum value) {
@@ -40,6 +42,8 @@ struct Settings {
   std::optional<bool> transposed, keep, normalized, null;
   std::optional<Filter> filter;
   std::optional<Addressing> address;
+  std::optional<SettingText> keyframes;  // `value` is then the expression that passes through them
+  std::optional<Ease> ease;
 
   bool hasContents() const { return file || values || fill; }
 };

@@ -117,7 +117,7 @@ std::optional<Extent> sizeFromOtherImages(Binder& binder) {
   for (ResourceState& state : binder.resources) {
     const Settings& said = state.settings;
     const bool hasOwnSize = state.input ? state.hasOwnFile() : said.values || said.count;
-    if (state.isImage() && hasOwnSize && !said.size) return extentOf(binder, state);
+    if (state.isImage() && hasOwnSize && !said.size && state.feed == Feed::None) return extentOf(binder, state);
   }
   return std::nullopt;
 }
@@ -170,6 +170,7 @@ const Extent& pictureSize(Binder& binder) {
 const Extent& extentOf(Binder& binder, ResourceState& state) {
   return state.extent.get("The size of '" + state.name() + "'", [&] {
     const Settings& said = state.settings;
+    if (state.twinOf != nullptr) return extentOf(binder, *state.twinOf);
     if (state.derived && state.derived->extent) return *state.derived->extent;
     if (said.size || said.count) return fittedTo(state.resource.storage, saidExtent(binder, state));
     if (said.values) return listOfNumbers(state, splitList(said.values->text).size());

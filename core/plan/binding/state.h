@@ -108,6 +108,10 @@ struct ResourceState {
   bool scalesToFit = false;          // a photograph that takes the picture's size, not its own
   bool takesBytes = false;           // its file holds the device's own
   bool countIsGuessed = false;
+  Feed feed = Feed::None;
+  // A picture that is used both as a buffer and as an image has a second resource, for the kind that came later.
+  ResourceState* twin = nullptr;
+  ResourceState* twinOf = nullptr;
   std::optional<int> plane;  // the one channel of a colour file that it holds
   std::optional<DerivedMemory> derived;
   std::optional<InputInfo> input;

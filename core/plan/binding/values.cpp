@@ -20,7 +20,7 @@ std::optional<std::size_t> chosenWord(const Slot& slot) {
   const std::vector<std::string>& choices = slot.settings.choices;
   if (areNumbers(choices)) return std::nullopt;
   if (const auto choice = std::ranges::find(choices, text); choice != choices.end()) return choice - choices.begin();
-  const bool isArithmetic = parseNumber(text) || text.find_first_of("(+*/%") != std::string::npos;
+  const bool isArithmetic = parseNumber(text) || text.find_first_of("(+*/%?") != std::string::npos;
   if (isArithmetic) return std::nullopt;
   throw Error(fmt::format("'{}' has no choice '{}'.{}", slot.name, text, suggestion(text, choices)));
 }
@@ -125,6 +125,11 @@ std::vector<Number> computeNumbers(Binder& binder, PassState& pass, Slot& slot) 
     case Role::Input:
     case Role::Output:
       throw Error(fmt::format("'{}' is a number, so it cannot be an {}.", slot.name, wordFor(slot.role)));
+    case Role::Waveform:
+    case Role::Spectrum:
+    case Role::Keys:
+      throw Error(fmt::format("'{}' is a number, but the role {} is for a buffer.", slot.name, wordFor(slot.role)));
+    case Role::Level: return liveLanes(slot, {"sound.level"});
     case Role::Time: return liveLanes(slot, {"time"});
     case Role::Frame: return liveLanes(slot, {"frame"});
     case Role::Iteration: return liveLanes(slot, {"iteration"});

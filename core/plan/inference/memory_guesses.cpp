@@ -29,9 +29,11 @@ bool isWrittenBeforeRead(const Argument& argument, const Kernel& kernel) {
 // Qualifiers first, then the body, and the name last.
 std::optional<Direction> directionOf(const Argument& argument, const Kernel& kernel, const Words& words) {
   const Usage& usage = argument.usage;
-  if (argument.writeOnly) return Direction{.writes = true, .reason = "it is write_only"};
+  if (argument.writeOnly) return Direction{.writes = true, .reason = "the kernel declares it write_only"};
   if (argument.readOnly && !usage.written)
-    return Direction{.reads = true, .reason = argument.kind == ArgumentKind::Image ? "it is read_only" : "it is const"};
+    return Direction{.reads = true,
+                     .reason = argument.kind == ArgumentKind::Image ? "the kernel declares it read_only"
+                                                                    : "the kernel declares it const"};
   if (usage.read && usage.written && isWrittenBeforeRead(argument, kernel))
     return Direction{.writes = true, .reason = "the kernel writes it before it reads it"};
   if (usage.read && usage.written) return Direction{true, true, "the kernel reads and writes it"};
@@ -39,7 +41,7 @@ std::optional<Direction> directionOf(const Argument& argument, const Kernel& ker
   if (usage.written) return Direction{.writes = true, .reason = "the kernel only writes it"};
   if (suggestsOutput(words)) return Direction{.writes = true, .reason = "its name suggests an output"};
   if (suggestsInput(words) || suggestsTable(words, usage))
-    return Direction{.reads = true, .reason = "its name or its contents suggest an input"};
+    return Direction{.reads = true, .reason = "its name suggests an input"};
   return std::nullopt;
 }
 

@@ -18,7 +18,15 @@ enum class Role {
   Iteration,
   Mouse,
   MouseDelta,
-  MouseButtons
+  MouseButtons,
+  Level,
+  Waveform,
+  Spectrum,
+  Keys
 };
+
+// Kiln fills such memory before each frame.
+constexpr bool isFed(Role role) { return role == Role::Waveform || role == Role::Spectrum || role == Role::Keys; }
+constexpr bool isOfMemory(Role role) { return role == Role::Input || role == Role::Output || isFed(role); }
 
 }  // namespace kiln

@@ -59,7 +59,18 @@ bool axesOverlap(const Reach& reach, bool stepOverCounters) {
   return false;
 }
 
+// As in `y * width + x + y / 30`: one digit of the row's id moves by whole rows, and another also shifts the columns.
+bool shiftsRows(const Reach& reach, const Arrangement& arrangement) {
+  const auto isOfTheRowsId = [](const Axis& axis) { return axis.mover == Mover::Id && axis.index % 3 == 1; };
+  const auto movesByRows = [&](const Axis& axis) {
+    return isOfTheRowsId(axis) && std::fmod(axis.stride, arrangement.rowBytes) == 0;
+  };
+  return std::ranges::count_if(reach.axes, isOfTheRowsId) > 1 && std::ranges::any_of(reach.axes, movesByRows) &&
+         reach.end - reach.lowest > 0.9 * arrangement.bytes;
+}
+
 bool isAskew(const Reach& reach, const Arrangement& arrangement, int dimensions) {
+  if (shiftsRows(reach, arrangement)) return false;
   // One id may run through all the rows, in steps of any fixed size.
   if (!reach.isRegular || !reach.isBounded || (dimensions == 1 && !reach.usesArguments)) return false;
   for (const Axis& axis : reach.axes) {

@@ -106,6 +106,7 @@ void renamePass(Preset& preset, int place, const std::string& name) {
     throw Error("A pass needs a name of its own, with no colon in it.");
   pass.name = label == pass.kernel ? "" : label;
   readdressSnapshots(preset, old, label);
+  if (auto entry = preset.graph.extract(old)) preset.graph[label] = entry.mapped();
   for (auto& [device, tuning] : preset.devices) {
     if (auto entry = tuning.local.extract(old)) tuning.local[label] = entry.mapped();
   }

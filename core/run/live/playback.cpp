@@ -106,6 +106,13 @@ void Playback::on(const playback::MovePointer& pointer) {
   wantSketch();
 }
 
+void Playback::on(const playback::Seek& seek) {
+  if (!present_) return;
+  playhead_.seek(seek.seconds, present_->plan.stateful);
+  stage_ = Stage::Due;
+  wantSketch();
+}
+
 void Playback::on(const playback::Halt&) {
   // An ordinary frame may finish, which saves the process and the kept state.
   constexpr Milliseconds kOneFrame(150);

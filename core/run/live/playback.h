@@ -102,6 +102,8 @@ private:
   void on(const playback::StepOnce&);
   void on(const playback::Restart&);
   void on(const playback::MovePointer& pointer);
+  void on(const playback::SetKeys& keys) { playhead_.setKeys(keys.down); }
+  void on(const playback::Seek& seek);
   void on(const playback::Halt&);
   void on(const playback::Proceed&);
   void on(const playback::Hold&) { ++holds_; }

@@ -43,6 +43,12 @@ struct MovePointer {
   double y;
   int buttons;
 };
+struct SetKeys {
+  std::set<int> down;
+};
+struct Seek {
+  double seconds;
+};
 struct Halt {};
 struct Proceed {};
 struct Hold {};
@@ -59,9 +65,10 @@ struct WantThumbnails {
 // The time of Playback::wakeAt has come.
 struct Wake {};
 
-using Event = std::variant<Offer, WithdrawAllBut, Clear, Show, Play, Pause, StepOnce, Restart, MovePointer, Halt,
-                           Proceed, Hold, Release, SetSeen, Yield, WantValues, WantThumbnails, Wake, JobEnd,
-                           LastPicture, OfferSketch, AllowSketches, HoldExact, ReleaseExact, SetViewport>;
+using Event =
+    std::variant<Offer, WithdrawAllBut, Clear, Show, Play, Pause, StepOnce, Restart, MovePointer, Halt, Proceed, Hold,
+                 Release, SetSeen, Yield, WantValues, WantThumbnails, Wake, JobEnd, LastPicture, OfferSketch,
+                 AllowSketches, HoldExact, ReleaseExact, SetViewport, SetKeys, Seek>;
 
 struct NewFrame {};
 struct NewSketch {};

@@ -24,6 +24,8 @@ public:
   void step() { send(playback::StepOnce()); }
   void restart() { send(playback::Restart()); }
   void setPointer(double x, double y, int buttons) { send(playback::MovePointer{x, y, buttons}); }
+  void setKeys(const std::set<int>& down) { send(playback::SetKeys{down}); }
+  void seek(double seconds) { send(playback::Seek{seconds}); }
 
   // Ends whatever is running. After that, and after a fault, nothing runs until `proceed`.
   void halt() { send(playback::Halt()); }

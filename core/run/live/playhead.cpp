@@ -1,5 +1,7 @@
 #include "core/run/live/playhead.h"
 
+#include <cmath>
+
 namespace kiln {
 
 std::optional<State> Playhead::moveOn(Move move, bool stateful, Instant now) {
@@ -49,6 +51,13 @@ void Playhead::startAfresh() {
   checkpoint_.frame = 0;
   // The runner has newer contents than the checkpoint, which would pass for those of frame 0.
   if (home_ == Home::Runner) checkpoint_.state = {};
+  stopClock();
+}
+
+void Playhead::seek(double seconds, bool stateful) {
+  constexpr double kFramesPerSecond = 60;
+  inputs_.time = seconds;
+  if (!stateful) inputs_.frame = static_cast<int>(std::lround(seconds * kFramesPerSecond));
   stopClock();
 }
 

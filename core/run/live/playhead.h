@@ -36,6 +36,10 @@ public:
   // To frame 0, for a plan that keeps new resources. Those that it shares with the plan before keep their contents.
   void startAfresh();
 
+  // A simulation keeps its frame and its state, since only running it could tell what they are at another time.
+  void seek(double seconds, bool stateful);
+
+  void setKeys(std::set<int> down) { inputs_.keys = std::move(down); }
   void movePointer(double x, double y, int buttons);
   // A frame has been given the pointer's movement so far.
   void consumeMovement();

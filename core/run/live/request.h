@@ -73,7 +73,7 @@ struct Frame {
   std::string name;  // of the resource shown
   View view;
   FrameInputs inputs;
-  Picture picture;               // empty if it is shown as a table, a plot or points
+  Picture picture;               // empty if it is shown as a table, a plot or in three dimensions
   std::optional<Timing> timing;  // missing if it was only shown anew, or comes from a variant
   bool firstLaunch = false;      // a host clock then counts the driver's compiling too
   bool crowded = false;          // a build or another kernel had a share of the same processor
@@ -93,7 +93,12 @@ struct RawValues {
   std::string name;
   int frame = 0;
   Array array;
-  Array colors;  // of a point cloud
+  // Of a view in three dimensions.
+  Array colors;
+  Array indices;
+  Array normals;
+
+  SceneArrays scene() const { return {array, colors, indices, normals}; }
 };
 
 // What kernels printed during one frame, up to a limit.

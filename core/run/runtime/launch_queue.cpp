@@ -20,10 +20,19 @@ void LaunchQueue::load(const Plan& plan) {
 
 void LaunchQueue::startFrame(const FrameInputs& inputs, Pace pace) {
   const Pointer& pointer = inputs.pointer;
-  live_ = {{"time", inputs.time},      {"frame", inputs.frame},
-           {"iteration", 0},           {"pointer.x", pointer.x},
-           {"pointer.y", pointer.y},   {"pointer.dx", pointer.dx},
-           {"pointer.dy", pointer.dy}, {"pointer.buttons", pointer.buttons}};
+  const Loudness& sound = inputs.loudness;
+  live_ = {{"time", inputs.time},
+           {"frame", inputs.frame},
+           {"iteration", 0},
+           {"pointer.x", pointer.x},
+           {"pointer.y", pointer.y},
+           {"pointer.dx", pointer.dx},
+           {"pointer.dy", pointer.dy},
+           {"pointer.buttons", pointer.buttons},
+           {"sound.level", sound.level},
+           {"sound.bass", sound.bass},
+           {"sound.mid", sound.mid},
+           {"sound.treble", sound.treble}};
   pace_ = pace;
   isSettingUp_ = false;
   const bool deviceClock = context_.info().timerResolutionNs > 0 && !pace.hostClock;

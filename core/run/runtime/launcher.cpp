@@ -68,8 +68,7 @@ Launcher::Launcher(Context& context, Launch launch, const std::vector<Program>& 
     }
     if (auto* value = std::get_if<ValueArgument>(&argument)) {
       value->bytes = Blob::copyOf(value->bytes.data(), value->bytes.size());
-      for (const LiveValue& live : std::exchange(value->live, {}))
-        slot.formulas.emplace_back(live.expression).assign(live.constants);
+      for (const LiveValue& live : std::exchange(value->live, {})) slot.formulas.emplace_back(live.expression);
       if (value->byPointer) slot.holder = cl::Buffer(context.context(), CL_MEM_READ_ONLY, value->bytes.size());
     }
   }
@@ -98,6 +97,8 @@ void Launcher::begin(const Constants& live) {
       const LiveValue& part = value->live[lane];
       Formula& formula = slots_[i].formulas[lane];
       formula.assign(live);
+      // Last, since a field of the user's may bear a live name.
+      formula.assign(part.constants);
       writeScalar(bytes + part.offset, part.scalar, roundedFor(part.scalar, formula.evaluate()));
     }
   }
@@ -241,7 +242,10 @@ void Launcher::enqueue(const Memories& memories, cl::Event* event) {
   if (next_.kernel.empty()) {
     const int from = std::get<MemoryArgument>(next_.arguments[0]).resource;
     const int to = std::get<MemoryArgument>(next_.arguments[1]).resource;
-    return memories[to]->copyFrom(*memories[from]);
+    if (memories[from]->resource().storage == memories[to]->resource().storage)
+      return memories[to]->copyFrom(*memories[from]);
+    if (!converter_) converter_.emplace(context_, memories[from]->resource(), memories[to]->resource());
+    return converter_->enqueue(*memories[from], *memories[to], event);
   }
   fitIntoGroups();
   sendArguments(memories);

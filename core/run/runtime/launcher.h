@@ -6,7 +6,7 @@
 #include <span>
 
 #include "core/base/expression/formula.h"
-#include "core/run/runtime/memory.h"
+#include "core/run/runtime/converter.h"
 
 namespace kiln {
 
@@ -56,6 +56,7 @@ private:
   cl::Kernel kernel_;
   cl::Kernel shadow_;
   cl::Buffer orders_;  // of the shadow
+  std::optional<Converter> converter_;
   std::deque<Slot> slots_;
   std::deque<Formula> sides_;  // of the live ranges, in order
 };

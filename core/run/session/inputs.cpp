@@ -97,6 +97,20 @@ std::shared_ptr<InputStream> Inputs::streamOf(const Version& version) {
   return streams_.emplace_front(version, std::make_shared<InputStream>(version.path)).second;
 }
 
+std::shared_ptr<const Sound> Inputs::sound(const std::string& path, const Deadline& deadline) {
+  constexpr std::size_t kMostSounds = 2;
+  const Version version{path, stampOfFile(path)};
+  std::unique_lock lock(mutex_);
+  if (const auto known = recall(sounds_, version)) return *known;
+
+  lock.unlock();
+  std::shared_ptr<const Sound> opened = Sound::open(path, deadline);
+  lock.lock();
+  storeVersion(sounds_, version, opened);
+  if (sounds_.size() > kMostSounds) sounds_.pop_back();
+  return opened;
+}
+
 Inputs::File Inputs::fileOf(const Version& version, const Deadline& deadline) {
   const std::string& path = version.path;
   if (isMoving(path)) return {streamOf(version)->frame(0, deadline)};
@@ -157,8 +171,9 @@ Inputs::Made Inputs::make(const Resource& resource, const Deadline& deadline) {
   const std::string& path = resource.contents.file;
   if (path.empty()) return {toDevice(resource, computeContents(resource, stopCheckFor(deadline)))};
   const Extent& extent = resource.shape.extent;
-  const File file = path.starts_with(kBuiltInPrefix) ? File{builtInPicture(path, {extent.width, extent.height})}
-                                                     : fileOf({path, stampOf(path)}, deadline);
+  const bool isDrawn = path.starts_with(kBuiltInPrefix) && !isMoving(path);
+  const File file =
+      isDrawn ? File{builtInPicture(path, {extent.width, extent.height})} : fileOf({path, stampOf(path)}, deadline);
   Made made;
   for (const std::string& note : file.notes) made.warnings.push_back({Severity::Note, {}, note});
   made.bytes = fitted(resource, file.array, made.warnings, deadline);

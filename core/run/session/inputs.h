@@ -14,6 +14,7 @@
 namespace kiln {
 
 class InputStream;
+class Sound;
 
 class Inputs {
 public:
@@ -23,6 +24,7 @@ public:
   Blob contents(const Resource& resource, Diagnostics& warnings, const Deadline& deadline = {});
   // The same stream for everyone, until the file changes.
   std::shared_ptr<InputStream> stream(const std::string& path);
+  std::shared_ptr<const Sound> sound(const std::string& path, const Deadline& deadline = {});
 
   // One picture, such as a frame of a video, as `resource`'s device bytes.
   static Blob fitted(const Resource& resource, Array file, Diagnostics& warnings, const Deadline& deadline = {});
@@ -54,6 +56,7 @@ private:
   Recent<Version, InputInfo> shapes_;  // outlast the files, since every edit asks for them
   Recent<Version, File> files_;
   Recent<Version, std::shared_ptr<InputStream>> streams_;
+  Recent<Version, std::shared_ptr<const Sound>> sounds_;
   Recent<std::uint64_t, Made> made_;  // by the resource's fingerprint
 };
 

@@ -84,6 +84,7 @@ public:
       binding.plan = std::move(scaled.plan);
       binding.diagnostics = std::move(scaled.diagnostics);
     }
+    checkSound(binding);
     binding.diagnostics.insert(binding.diagnostics.begin(), remarks.begin(), remarks.end());
     return {std::move(binding), std::move(preset)};
   }
@@ -106,6 +107,17 @@ private:
         kiln::bind(preset, code_.units, lookUpInput, device_, checkStop, code_.script ? &*code_.script : nullptr);
     lengthenOutputs(binding, preset.reached);
     return binding;
+  }
+
+  void checkSound(Binding& binding) const {
+    if (!binding.plan || binding.plan->sound.empty()) return;
+    try {
+      inputs_.sound(binding.plan->sound, deadline_);
+    } catch (const Error& error) {
+      if (error.fault() != Fault::Input) throw;
+      binding.diagnostics.push_back({Severity::Error, {}, error.what()});
+      binding.plan.reset();
+    }
   }
 
   // The first kernel that can be bound once it has the unnamed files, or none.

@@ -68,6 +68,7 @@ BuildResult Worker::compile(const Program& program, const Deadline& deadline) {
 
 Diagnostics Worker::load(const Plan& plan, Inputs& inputs, const Deadline& deadline) {
   LoadPlan request{plan};
+  Feeds feeds(plan, inputs, deadline);
   Diagnostics warnings;
   std::map<std::uint64_t, Diagnostics> held;
   std::vector<MovingInput> moving;
@@ -92,30 +93,33 @@ Diagnostics Worker::load(const Plan& plan, Inputs& inputs, const Deadline& deadl
   loaded_ = {};
   held_.clear();
   moving_.clear();
+  feeds_ = {};
   ask(request, deadline, "Loading the kernel's data");
   loaded_ = std::move(request.plan);
   loaded_.programs.clear();
   held_ = std::move(held);
   moving_ = std::move(moving);
+  feeds_ = std::move(feeds);
   return warnings;
 }
 
-// This frame of each video, as device bytes, by the resource's name.
-std::map<std::string, Blob> Worker::samplesFor(const FrameInputs& inputs, const Deadline& deadline) const {
-  std::map<std::string, Blob> samples;
+// With this frame of each video, and of each feed.
+RunFrame Worker::frameFor(const FrameInputs& inputs, const Deadline& deadline) const {
+  const FrameInputs completed = feeds_.completed(inputs, deadline);
+  std::map<std::string, Blob> samples = feeds_.contentsFor(completed, deadline);
   for (const auto& [resource, stream] : moving_) {
     Diagnostics toldAtLoad;
     samples[resource.name] = Inputs::fitted(resource, stream->frame(inputs.frame, deadline), toldAtLoad, deadline);
   }
-  return samples;
+  return {completed, std::move(samples)};
 }
 
 FrameReport Worker::run(const FrameInputs& inputs, const Deadline& deadline) {
-  return noted(ask(RunFrame{inputs, samplesFor(inputs, deadline)}, deadline, runner()));
+  return noted(ask(frameFor(inputs, deadline), deadline, runner()));
 }
 
 FrameTrace Worker::trace(const FrameInputs& inputs, const Deadline& deadline) {
-  return ask(TraceFrame{{inputs, samplesFor(inputs, deadline)}}, deadline, runner());
+  return ask(TraceFrame{frameFor(inputs, deadline)}, deadline, runner());
 }
 
 FrameReport Worker::noted(FrameReport report) {
@@ -125,15 +129,14 @@ FrameReport Worker::noted(FrameReport report) {
 
 FrameReport Worker::runShowingLast(const FrameInputs& inputs, const std::string& name, const View& view,
                                    const std::function<void(const Shown&)>& use, const Deadline& deadline) {
-  const StartFrame start{{inputs, samplesFor(inputs, deadline)}, name, view};
+  const StartFrame start{frameFor(inputs, deadline), name, view};
   use(copiedOut(ask(start, deadline, runner())));
   return noted(ask(FinishFrame{}, deadline, runner()));
 }
 
 Sketched Worker::sketch(const FrameInputs& inputs, const std::string& name, const View& view, const Lattice& lattice,
                         const Deadline& deadline) {
-  Sketched sketched =
-      ask(RunSketch{{inputs, samplesFor(inputs, deadline)}, name, view, lattice}, deadline, "The kernel");
+  Sketched sketched = ask(RunSketch{frameFor(inputs, deadline), name, view, lattice}, deadline, "The kernel");
   if (!sketched.picture.pixels.empty()) sketched.picture = copiedOut({sketched.picture}).picture;
   return sketched;
 }

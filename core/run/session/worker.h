@@ -14,9 +14,11 @@
 #include "core/base/model/frame.h"
 #include "core/base/model/lattice.h"
 #include "core/base/model/plan.h"
-#include "core/run/session/inputs.h"
+#include "core/run/session/feeds.h"
 
 namespace kiln {
+
+struct RunFrame;
 
 class Worker {
 public:
@@ -58,7 +60,7 @@ private:
     std::shared_ptr<InputStream> stream;
   };
 
-  std::map<std::string, Blob> samplesFor(const FrameInputs& inputs, const Deadline& deadline) const;
+  RunFrame frameFor(const FrameInputs& inputs, const Deadline& deadline) const;
   Shown copiedOut(Shown shown);
   std::string runner() const { return loaded_.script ? "The script, or a kernel that it runs," : "The kernel"; }
   FrameReport noted(FrameReport report);
@@ -72,6 +74,7 @@ private:
   Plan loaded_;                                // less its programs and contents
   std::map<std::uint64_t, Diagnostics> held_;  // the resources that it has, by fingerprint, with their warnings
   std::vector<MovingInput> moving_;
+  Feeds feeds_;
   std::string shownByScript_;
   std::vector<Blob> pictures_;  // used again once nobody else holds them
 };

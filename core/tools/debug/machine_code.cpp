@@ -103,7 +103,7 @@ MachineCode processorCodeOf(Plan plan, Engine& engine, const Deadline& deadline)
       if (libraries.empty()) continue;
       const std::string text = engine.analyzer().ask(Disassemble{libraries.front()}, deadline);
       const std::vector<CodeLine> all = linesOfAssembly(text, plan.programs[index]);
-      // The second is a copy of the first that unpacks its own arguments, and has lost the source's lines.
+      // The "_workgroup" function holds a copy of the kernel that has lost the source's lines, so it is second choice.
       std::vector<CodeLine> lines = withFunctions(all, {"_pocl_kernel_" + kernel});
       if (lines.empty()) lines = withFunctions(all, {"_pocl_kernel_" + kernel + "_workgroup"});
       append(code.lines, lines);

@@ -83,7 +83,7 @@ bool usesAGroupsCounter(const Launch& launch) {
   });
 }
 
-void refuseHostLogic(const Plan& plan) {
+void refuseWhatOnlyKilnDoes(const Plan& plan) {
   const char* instead = " A portable folder keeps it, and runs with kiln-cli.";
   if (plan.script) {
     throw Error(std::string("Kiln cannot export the host script, which decides what runs.") + instead,
@@ -92,6 +92,19 @@ void refuseHostLogic(const Plan& plan) {
   if (plan.launchesVary() || std::ranges::any_of(plan.launches, usesAGroupsCounter))
     throw Error(std::string("Kiln cannot export `iteration` in a range or a repeat, nor the counter of a group.") +
                 instead);
+  const auto isLive = [](const Resource& one) {
+    return one.contents.feed != Feed::None || one.contents.file == kCamera;
+  };
+  if (plan.usesSound || std::ranges::any_of(plan.resources, isLive))
+    throw Error(std::string("Kiln cannot export sound, the camera or the keyboard.") + instead);
+  if (plan.loop && plan.animated) throw Error(std::string("Kiln cannot export the clock's loop.") + instead);
+  for (const Launch& launch : plan.launches) {
+    const auto storageOf = [&](int place) {
+      return plan.resources.at(std::get<MemoryArgument>(launch.arguments.at(place)).resource).storage;
+    };
+    if (launch.kernel.empty() && storageOf(0) != storageOf(1))
+      throw Error("Kiln cannot export the conversion of " + launch.name + "." + instead);
+  }
 }
 
 }  // namespace
@@ -102,7 +115,7 @@ Diagnostics exportProject(const Preset& preset, const OpenTexts& open, const Exp
   throwUnlessBuilt(code);
   const Planned planned = engine.bind(preset, code, {}, deadline);
   const Plan& plan = planned.planOrThrow();
-  refuseHostLogic(plan);
+  refuseWhatOnlyKilnDoes(plan);
   const host::SizeFormulas sizes = sizeFormulasOf(planned, code, engine, deadline);
   host::Draft draft{plan, settings};
   writeSizes(draft, sizes);

@@ -54,6 +54,11 @@ public:
     }
   }
 
+  void moveSound(std::string& sound) {
+    if (sound.empty() || sound.starts_with(kBuiltInPrefix)) return;
+    if (const auto name = addFile(sound)) sound = root_ / *name;
+  }
+
   void moveSource(Source& source) {
     if (source.empty()) return;
     const Text& text = textOf(source.path);
@@ -165,6 +170,7 @@ Diagnostics savePortable(Preset preset, const std::string& file, const OpenTexts
   }
   gathering.moveSource(preset.source);
   if (!preset.script.code) gathering.moveSource(preset.script);
+  gathering.moveSound(preset.sound);
   gathering.moveInputs(preset.args);
   gathering.moveInputs(preset.resources);
   for (auto& [name, snapshot] : preset.snapshots) gathering.moveInputs(snapshot);

@@ -208,8 +208,10 @@ void Benchmark::sample(Trial& trial, const Method& method) {
     if (cold || slot.loaded != trial.id) {
       slot.loaded = 0;
       worker.load(trial.plan, *inputs_, deadline);
-      // Only an ordinary frame brings a video's picture to the device.
-      const auto moving = [](const Resource& resource) { return resource.contents.moving; };
+      // Only an ordinary frame brings a video's picture or a sound to the device.
+      const auto moving = [](const Resource& resource) {
+        return resource.contents.moving || resource.contents.feed != Feed::None;
+      };
       if (cold || std::ranges::any_of(trial.plan.resources, moving)) worker.run(inputs, deadline);
       slot.loaded = trial.id;
       trial.warmProcess = worker.process().processId();

@@ -74,9 +74,11 @@ FrameBound boundOf(const ProfileTotals& counted, const DeviceRates& rates, Milli
                    .arithmetic = timeAt(counted.operations, rates.operationsPerSecond),
                    .launches = rates.launch * counted.launches};
   bound.limiter = bound.memory > bound.arithmetic ? Limiter::Memory : Limiter::Arithmetic;
-  // Both sides of this are timed, so it needs no model.
-  if (2 * bound.launches >= timed && bound.launches >= std::max(bound.memory, bound.arithmetic))
-    bound.limiter = Limiter::Launch;
+  // Both sides of the first are timed, so it needs no model.
+  const bool leavesLittleElse = 3 * bound.launches >= 2 * timed;
+  const bool outweighsTheModel =
+      2 * bound.launches >= timed && bound.launches >= std::max(bound.memory, bound.arithmetic);
+  if (leavesLittleElse || outweighsTheModel) bound.limiter = Limiter::Launch;
   return bound;
 }
 

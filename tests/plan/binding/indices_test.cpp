@@ -57,6 +57,17 @@ TEST(Indices, AreDoubtedWhereAGlobalIdRunsThroughLocalMemory) {
   EXPECT_THAT(b.messages(), HasSubstr("cannot confirm"));
 }
 
+TEST(Indices, ThatShiftEachRowStillTakeThePicturesOwnWidth) {
+  for (const std::string shift : {"Y / 3", "(Y % 2 == 0 ? 2 : -2)", "(Y / 3 % 2 == 0 ? 2 : -2)"}) {
+    const Bound b =
+        withoutSize("global const float* in, global float* out, int width, int height",
+                    "out[Y * width + X] = in[Y * width + clamp((int)X + (int)(" + shift + "), 0, width - 1)];",
+                    {"in.size=80,48", "in.fill=i"});
+    EXPECT_EQ(b.messages(), "") << shift;
+    EXPECT_EQ(b.global(), (Range{80, 48})) << shift;
+  }
+}
+
 TEST(Indices, AreDoubtedWhereNothingTellsTheLastSideOfTheRange) {
   const Bound b = withoutSize("global const float* in, global float* out, int width, int height",
                               "int z = get_global_id(2); out[(z * height + Y) * width + X] = in[Y * width + X] + z;",

@@ -1,8 +1,8 @@
-// A buffer of positions as a point cloud that the pointer and the keys can turn, move and zoom.
+// Points, a mesh or a volume, which the pointer and the keys can turn, move and zoom.
 #pragma once
 
-#include "app/gui/widgets/parts.h"
-#include "core/data/display/points.h"
+#include "app/gui/scene/scene_choices.h"
+#include "core/data/display/scene.h"
 #include "core/run/live/request.h"
 #include "core/run/live/task_queue.h"
 
@@ -16,15 +16,17 @@ class Document;
 class Messages;
 class PresetEdits;
 
-class PointView : public QWidget {
+class SceneView : public QWidget {
 public:
-  PointView(const Document& document, const Player& player, PresetEdits& edits, Messages& messages);
+  SceneView(const Document& document, const Player& player, PresetEdits& edits, Messages& messages);
 
-  void setValues(const RawValues& values);
-  // Frames the cloud again, and goes on doing so if it grows or shrinks out of sight.
+  void setValues(const RawValues& values, const View& view);
+  // Frames the scene again, and goes on doing so if it grows or shrinks out of sight.
   void fit();
+  // With nothing but the scene on it.
+  void setBare(bool bare);
   const Camera& camera() const { return camera_; }
-  // The cloud as it was last drawn.
+  // The scene as it was last drawn.
   const QImage& image() const { return image_; }
 
 protected:
@@ -37,29 +39,28 @@ protected:
   void keyPressEvent(QKeyEvent* event) override;
 
 private:
-  void listColors(const RawValues& values);
-  void follow(Cloud cloud);
+  void follow(Scene scene);
   void orbit(const QPointF& pixels);
   void pan(const QPointF& pixels);
   void zoom(double steps);
   void redraw();
   void work();
-  void makeCloud();
+  void makeScene();
   void draw();
   void paintAxes(QPainter& painter) const;
 
   const Player& player_;
-  PresetEdits& edits_;
   Messages& messages_;
-  Dropdown* colors_;
-  std::vector<std::string> colorNames_;
+  SceneChoices* choices_;
+  View view_;
+  QString problem_;  // why the values make no scene
   std::optional<RawValues> waiting_;
   std::string name_;
-  std::shared_ptr<const Cloud> cloud_;
+  std::shared_ptr<const Scene> scene_;
   Camera camera_;
   bool framed_ = false;
   bool placed_ = false;    // by the user, who has zoomed or panned
-  bool outdated_ = false;  // the cloud or the camera has changed since `image_` was drawn
+  bool outdated_ = false;  // the scene or the camera has changed since `image_` was drawn
   QImage image_;
   QPointF grabbed_;
   TaskQueue tasks_;

@@ -1,6 +1,5 @@
-#include "app/gui/points/point_view.h"
+#include "app/gui/scene/scene_view.h"
 
-#include <QAbstractItemView>
 #include <QMouseEvent>
 #include <QPainter>
 #include <cmath>
@@ -14,79 +13,81 @@
 namespace kiln::gui {
 namespace {
 
-// The cloud glows on a night sky in both themes.
+// The scene is on a night sky in both themes.
 constexpr QRgb kSky = 0x080911;
 constexpr QRgb kCaption = 0x9AA1B5;
 
+QString captionOf(const Scene& scene) {
+  if (const auto* volume = std::get_if<Volume>(&scene)) return qt(describe(volume->extent));
+  if (const auto* mesh = std::get_if<Mesh>(&scene)) {
+    const QString count = QString("%L1 triangles").arg(mesh->triangles.size());
+    return mesh->leftOut == 0 ? count
+                              : count + QString(", and %L1 with a corner that is NaN or no vertex").arg(mesh->leftOut);
+  }
+  const auto& cloud = std::get<Cloud>(scene);
+  const QString count = QString("%L1 points").arg(cloud.points.size());
+  return cloud.notFinite == 0 ? count : count + QString(", and %L1 that are NaN or infinite").arg(cloud.notFinite);
+}
+
 }  // namespace
 
-PointView::PointView(const Document& document, const Player& player, PresetEdits& edits, Messages& messages)
-    : player_(player), edits_(edits), messages_(messages), colors_(new Dropdown("Point colours", 14)) {
+SceneView::SceneView(const Document& document, const Player& player, PresetEdits& edits, Messages& messages)
+    : player_(player), messages_(messages), choices_(new SceneChoices(edits)) {
   setObjectName("Points");
-  setAccessibleName("Point cloud");
+  setAccessibleName("Scene");
   setFocusPolicy(Qt::StrongFocus);
   setCursor(Qt::OpenHandCursor);
-  colors_->setCursor(Qt::ArrowCursor);
-  colors_->setToolTip("The buffer that colours the points");
   QVBoxLayout* corner = column({});
   corner->setContentsMargins(8, 8, 8, 8);
-  corner->addWidget(colors_, 0, Qt::AlignTop | Qt::AlignRight);
+  corner->addWidget(choices_, 0, Qt::AlignTop | Qt::AlignRight);
   setLayout(corner);
-  connect(colors_, &QComboBox::activated, this,
-          [this](int index) { edits_.changeView([&](View& view) { view.colors = colorNames_.at(index); }); });
   connect(&document, &Document::opened, this, [this] {
     tasks_.cancel();
     framed_ = false;
     waiting_.reset();
-    cloud_.reset();
+    scene_.reset();
     image_ = {};
   });
 }
 
-void PointView::setValues(const RawValues& values) {
-  if (values.name != name_) framed_ = false;
+void SceneView::setValues(const RawValues& values, const View& view) {
+  if (values.name != name_ || view.mode != view_.mode) framed_ = false;
+  view_ = view;
   name_ = values.name;
-  listColors(values);
+  if (const auto& source = player_.frame().source) choices_->follow(source->plan, values.name);
   waiting_ = values;
   work();
 }
 
-void PointView::listColors(const RawValues& values) {
-  const Frame& frame = player_.frame();
-  if (!frame.source || colors_->view()->isVisible()) return;
-  QStringList items{"Colour by height"};
-  colorNames_ = {""};
-  int current = 0;
-  for (const Resource& resource : frame.source->plan.resources) {
-    if (resource.name == values.name) continue;
-    if (resource.name == edits_.preset().view.colors) current = static_cast<int>(items.size());
-    items << "Colour from " + qt(resource.name);
-    colorNames_.push_back(resource.name);
-  }
-  colors_->setItems(items, current);
-  colors_->setVisible(items.size() > 1);
-}
-
 // One job at a time, and always on the newest values and camera. New values are drawn before the next are taken.
-void PointView::work() {
+void SceneView::work() {
   if (tasks_.busy()) return;
-  if (outdated_ && cloud_) return draw();
-  if (waiting_) makeCloud();
+  if (outdated_ && scene_) return draw();
+  if (waiting_) makeScene();
 }
 
-void PointView::makeCloud() {
+void SceneView::makeScene() {
   const RawValues values = std::move(*waiting_);
   waiting_.reset();
-  tasks_.post([values](const std::stop_token&) { return cloudOf(values.array, values.colors); },
-              [this](Cloud cloud) { follow(std::move(cloud)); },
-              [this](const Error& error) { messages_.report(error); });
+  tasks_.post([values, view = view_](const std::stop_token&) { return sceneOf(values.scene(), view); },
+              [this](Scene scene) { follow(std::move(scene)); },
+              [this](const Error& error) {
+                scene_.reset();
+                image_ = {};
+                problem_ = qt(error.what());
+                update();
+                work();
+              });
 }
 
-void PointView::draw() {
+void SceneView::draw() {
   outdated_ = false;
-  const QSize pixels = size() * devicePixelRatio();
-  tasks_.post([cloud = cloud_, camera = camera_,
-               pixels](const std::stop_token&) { return drawCloud(*cloud, camera, pixels.width(), pixels.height()); },
+  // Each pixel of a volume costs a ray, and fog loses little by being stretched.
+  constexpr QSize kLargestVolume(440, 440);
+  QSize pixels = size() * devicePixelRatio();
+  if (std::holds_alternative<Volume>(*scene_)) pixels.scale(pixels.boundedTo(kLargestVolume), Qt::KeepAspectRatio);
+  tasks_.post([scene = scene_, camera = camera_,
+               pixels](const std::stop_token&) { return drawScene(*scene, camera, pixels.width(), pixels.height()); },
               [this](const Picture& picture) {
                 image_ = imageOf(picture);
                 // New values go first, or a long drag would hold a simulation still.
@@ -97,11 +98,12 @@ void PointView::draw() {
               [this](const Error& error) { messages_.report(error); });
 }
 
-void PointView::follow(Cloud cloud) {
+void SceneView::follow(Scene scene) {
   constexpr float kOutOfSight = 5;
-  cloud_ = std::make_shared<const Cloud>(std::move(cloud));
+  scene_ = std::make_shared<const Scene>(std::move(scene));
+  problem_.clear();
   if (!framed_) return fit();
-  const Camera fitting = cameraFor(*cloud_);
+  const Camera fitting = cameraFor(*scene_);
   const float moved = std::hypot(fitting.centre[0] - camera_.centre[0], fitting.centre[1] - camera_.centre[1],
                                  fitting.centre[2] - camera_.centre[2]);
   const bool grownOut = fitting.radius + moved > kOutOfSight * camera_.radius;
@@ -110,27 +112,29 @@ void PointView::follow(Cloud cloud) {
   redraw();
 }
 
-void PointView::fit() {
-  if (!cloud_) return;
-  camera_ = cameraFor(*cloud_);
-  framed_ = cloud_->radius > 0;
+void SceneView::fit() {
+  if (!scene_) return;
+  camera_ = cameraFor(*scene_);
+  framed_ = hasExtent(*scene_);
   placed_ = false;
   redraw();
 }
 
-void PointView::redraw() {
+void SceneView::setBare(bool bare) { choices_->setVisible(!bare); }
+
+void SceneView::redraw() {
   outdated_ = true;
   work();
 }
 
-void PointView::orbit(const QPointF& pixels) {
+void SceneView::orbit(const QPointF& pixels) {
   constexpr double kRadiansPerPixel = 0.008;
   camera_.yaw -= static_cast<float>(kRadiansPerPixel * pixels.x());
   camera_.pitch = static_cast<float>(std::clamp(camera_.pitch + kRadiansPerPixel * pixels.y(), -M_PI_2, M_PI_2));
   redraw();
 }
 
-void PointView::pan(const QPointF& pixels) {
+void SceneView::pan(const QPointF& pixels) {
   const auto [right, up, back] = camera_.axes();
   const QPointF by = pixels * camera_.unitsPerPixel(width(), height());
   for (std::size_t i = 0; i < 3; ++i) camera_.centre[i] += static_cast<float>(by.y() * up[i] - by.x() * right[i]);
@@ -138,25 +142,25 @@ void PointView::pan(const QPointF& pixels) {
   redraw();
 }
 
-void PointView::zoom(double steps) {
+void SceneView::zoom(double steps) {
   camera_.radius = static_cast<float>(std::clamp(camera_.radius * std::pow(0.85, steps), 1e-30, 1e30));
   placed_ = true;
   redraw();
 }
 
-void PointView::resizeEvent(QResizeEvent*) { redraw(); }
-void PointView::mousePressEvent(QMouseEvent* event) { grabbed_ = event->position(); }
-void PointView::mouseDoubleClickEvent(QMouseEvent*) { fit(); }
-void PointView::wheelEvent(QWheelEvent* event) { zoom(event->angleDelta().y() / 120.0); }
+void SceneView::resizeEvent(QResizeEvent*) { redraw(); }
+void SceneView::mousePressEvent(QMouseEvent* event) { grabbed_ = event->position(); }
+void SceneView::mouseDoubleClickEvent(QMouseEvent*) { fit(); }
+void SceneView::wheelEvent(QWheelEvent* event) { zoom(event->angleDelta().y() / 120.0); }
 
-void PointView::mouseMoveEvent(QMouseEvent* event) {
+void SceneView::mouseMoveEvent(QMouseEvent* event) {
   const QPointF moved = event->position() - std::exchange(grabbed_, event->position());
   const bool turns = event->buttons() == Qt::LeftButton && !event->modifiers().testFlag(Qt::ShiftModifier);
   if (turns) return orbit(moved);
   pan(moved);
 }
 
-void PointView::keyPressEvent(QKeyEvent* event) {
+void SceneView::keyPressEvent(QKeyEvent* event) {
   constexpr double kPixels = 16;
   const auto move = [&](const QPointF& pixels) {
     if (event->modifiers().testFlag(Qt::ShiftModifier)) return pan(pixels);
@@ -174,7 +178,7 @@ void PointView::keyPressEvent(QKeyEvent* event) {
   }
 }
 
-void PointView::paintAxes(QPainter& painter) const {
+void SceneView::paintAxes(QPainter& painter) const {
   constexpr double kLength = 18;
   constexpr std::array<QRgb, 3> kColors{0xF0685A, 0x5CC983, 0x62A6F5};
   const auto [right, up, back] = camera_.axes();
@@ -190,17 +194,19 @@ void PointView::paintAxes(QPainter& painter) const {
   }
 }
 
-void PointView::paintEvent(QPaintEvent*) {
+void SceneView::paintEvent(QPaintEvent*) {
   QPainter painter(this);
   painter.fillRect(rect(), QColor(kSky));
-  if (!cloud_) return;
+  painter.setPen(QColor(kCaption));
+  painter.drawText(rect().adjusted(30, 0, -30, 0), Qt::AlignCenter | Qt::TextWordWrap, problem_);
+  if (!scene_) return;
+  painter.setRenderHint(QPainter::SmoothPixmapTransform);
   painter.drawImage(rect(), image_);
+  if (choices_->isHidden()) return;
   paintAxes(painter);
-  QString count = QString("%L1 points").arg(cloud_->points.size());
-  if (cloud_->notFinite > 0) count += QString(", and %L1 that are NaN or infinite").arg(cloud_->notFinite);
   const QRect inner = rect().adjusted(10, 10, -10, -8);
   painter.setPen(QColor(kCaption));
-  painter.drawText(inner, Qt::AlignTop | Qt::AlignLeft, count);
+  painter.drawText(inner, Qt::AlignTop | Qt::AlignLeft, captionOf(*scene_));
   const QString hint = "Drag to turn · wheel to zoom · right-drag to move";
   if (painter.fontMetrics().horizontalAdvance(hint) < inner.width() - 60)
     painter.drawText(inner, Qt::AlignBottom | Qt::AlignRight, hint);

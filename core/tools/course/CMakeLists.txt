@@ -1,0 +1,1 @@
+kiln_library(course USES model preset source session measure)
