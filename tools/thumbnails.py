@@ -16,14 +16,17 @@ CANVAS = (2 * HEIGHT, 2 * WIDTH)
 BACKGROUND = np.array([0.03, 0.035, 0.08])
 OCEAN = np.array([[5, 10, 40], [25, 70, 140], [25, 145, 160], [120, 210, 170], [240, 255, 235]]) / 255
 # Presets that need a while to become themselves.
-FRAMES = {"bitonic-sort": 430, "fluid": 330, "life": 120, "marbles": 300, "n-body": 285, "path-tracer": 200,
+FRAMES = {"bitonic-sort": 430, "fluid": 330, "life": 120, "marbles": 300, "cloth": 200,
+          "pulse": 10, "n-body": 285, "path-tracer": 200,
           "reaction-diffusion": 110, "ripples": 100, "slime": 120, "solver": 40}
+TIMES = {"pulse": 8.4}
 # Effects a pixel or two wide would vanish from a whole picture made small.
 CLOSE_UPS = {"dither", "unsharp", "bilateral"}
 
 
 def render(preset: Path, output: Path, *flags: str) -> Path:
-    flags += ("--frames", str(FRAMES.get(preset.stem, 1)), "--timeout", "300")
+    flags += ("--frames", str(FRAMES.get(preset.stem, 1)), "--time", str(TIMES.get(preset.stem, 0)),
+              "--timeout", "300")
     subprocess.run([ROOT / "build/bin/kiln-cli", "render", preset, "-o", output, *flags], check=True)
     return output
 
@@ -53,14 +56,17 @@ def drawn(preset: Path, view: dict, scratch: Path) -> np.ndarray:
 
 
 def make_thumbnail(preset: Path, scratch: Path) -> None:
-    view = tomllib.loads(preset.read_text()).get("view")
-    if view:
+    view = tomllib.loads(preset.read_text()).get("view", {})
+    is_solid = view.get("mode") in ("mesh", "volume")
+    if view and not is_solid:
         pixels = (drawn(preset, view, scratch).clip(0, 1) * 255).astype(np.uint8)
         picture = scratch / "picture.ppm"
         picture.write_bytes(b"P6 %d %d 255\n" % pixels.shape[1::-1] + pixels.tobytes())
     else:
         picture = render(preset, scratch / "picture.png")
     scale = "" if preset.stem in CLOSE_UPS else f"scale={WIDTH}:{HEIGHT}:force_original_aspect_ratio=increase,"
+    if is_solid:
+        scale = "crop=iw*0.8:ih*0.8," + scale
     subprocess.run(["ffmpeg", "-v", "error", "-y", "-i", picture, "-vf", f"{scale}crop={WIDTH}:{HEIGHT}",
                     "-pix_fmt", "yuvj444p", "-q:v", "4", "-bitexact", preset.with_suffix(".jpg")], check=True)
 

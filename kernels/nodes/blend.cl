@@ -4,7 +4,8 @@
 constant sampler_t smooth =
     CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
 
-kernel void blend(read_only image2d_t src, read_only image2d_t other, write_only image2d_t dst,
+kernel void blend(read_only image2d_t src, read_only image2d_t other,
+                  write_only image2d_t dst,  //@ size=src.width,src.height
                   int mode,      //@ value=0 choices=mix,add,multiply,screen,difference
                   float amount)  //@ value=0.5 min=0 max=1
 {

@@ -7,7 +7,8 @@ constant sampler_t smooth =
 // `radius` is in pixels of the result, and spans three sigmas.
 // A node is one pass, so it reads a whole square of taps. The
 // gallery's Gaussian blur shows the faster way, with two.
-kernel void blur(read_only image2d_t src, write_only image2d_t dst,
+kernel void blur(read_only image2d_t src,
+                 write_only image2d_t dst,  //@ size=src.width,src.height
                  float radius)  //@ value=6 min=0 max=32
 {
   int2 pixel = (int2)(get_global_id(0), get_global_id(1));

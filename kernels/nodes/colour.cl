@@ -4,7 +4,8 @@
 constant sampler_t smooth =
     CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
 
-kernel void colour(read_only image2d_t src, write_only image2d_t dst,
+kernel void colour(read_only image2d_t src,
+                   write_only image2d_t dst,  //@ size=src.width,src.height
                    float hue,         //@ value=0 min=-180 max=180
                    float saturation,  //@ value=1 min=0 max=3
                    float brightness,  //@ value=1 min=0 max=3

@@ -4,7 +4,8 @@
 constant sampler_t smooth =
     CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
 
-kernel void levels(read_only image2d_t src, write_only image2d_t dst,
+kernel void levels(read_only image2d_t src,
+                   write_only image2d_t dst,  //@ size=src.width,src.height
                    float black,  //@ value=0 min=0 max=1
                    float white,  //@ value=1 min=0 max=1
                    float gamma)  //@ value=1 min=0.2 max=5 control=log

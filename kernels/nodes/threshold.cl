@@ -4,7 +4,8 @@
 constant sampler_t smooth =
     CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
 
-kernel void threshold(read_only image2d_t src, write_only image2d_t dst,
+kernel void threshold(read_only image2d_t src,
+                      write_only image2d_t dst,  //@ size=src.width,src.height
                       float level,     //@ value=0.5 min=0 max=1
                       float softness)  //@ value=0.05 min=0 max=1
 {

@@ -6,7 +6,8 @@ constant sampler_t smooth =
 
 // `move` is a share of the picture, to the right and down.
 // `turn` is in degrees, clockwise.
-kernel void transform(read_only image2d_t src, write_only image2d_t dst,
+kernel void transform(read_only image2d_t src,
+                      write_only image2d_t dst,  //@ size=src.width,src.height
                       float2 move,  //@ value=0,0 min=-1 max=1 control=slider
                       float turn,   //@ value=0 min=-180 max=180
                       float zoom)   //@ value=1 min=0.1 max=10 control=log

@@ -16,8 +16,7 @@ kernel void floats(global const float3* src, global float3* dst, int width, int 
 kernel void gray(global const float* src, global float* dst, int width, int height) { dst[PIXEL] = src[PIXEL]; }
 kernel void triples(global const uchar* src, global uchar* dst, int width, int height) {
   for (int c = 0; c < 3; ++c) dst[PIXEL * 3 + c] = src[PIXEL * 3 + c]; }
-kernel void packed(global const uint* src, global uint* dst, int width, int height) {
-  uint p = src[PIXEL]; dst[PIXEL] = (p & 0xFF000000) | ((p >> 16) & 255) << 16 | (p & 0xFFFF); }
+kernel void packed(global const uint* src, global uint* dst, int width, int height) { dst[PIXEL] = src[PIXEL]; }
 kernel void grow(read_only image2d_t src, global float4* dst, int width) { dst[PIXEL] = read_imagef(src, PLACE) + 1; }
 """
 LUMA = [0.299, 0.587, 0.114]
@@ -37,9 +36,11 @@ class Conversions(InAFolder):
         return self.render(f"p.kiln {flags}", device)
 
     def test_every_kind_of_buffer_reaches_an_image_with_its_colours(self):
-        for first, flags in (("bytes", ""), ("floats", ""), ("triples", ""), ("packed", ""),
+        for first, flags in (("bytes", ""), ("floats", ""), ("triples", ""),
+                             ("packed", "--set packed:src.layout=rgba --set middle.layout=rgba"),
+                             ("packed", "--set packed:src.layout=bgra --set middle.layout=bgra"),
                              ("bytes", "--set bytes:src.layout=bgra --set middle.layout=bgra"),
-                             ("floats", "--set floats:src.transposed=true --set middle.transposed=true")):
+                             ("floats", "--global 7x5 --set floats:src.transposed=true --set middle.transposed=true")):
             with self.subTest(first=first, flags=flags):
                 picture = self.chain(first, "image", flags)
                 assert_allclose(picture[..., :3], self.levels / 255, atol=1e-6)

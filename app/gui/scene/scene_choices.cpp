@@ -9,13 +9,14 @@ namespace kiln::gui {
 
 SceneChoices::SceneChoices(PresetEdits& edits)
     : edits_(edits),
-      choices_{{new Dropdown("Point colours", 14), &View::colors, "Colour by height", "Colour from "},
-               {new Dropdown("Mesh triangles", 14), &View::indices, "A grid of vertices", "Triangles from "},
-               {new Dropdown("Mesh normals", 14), &View::normals, "Normals of the faces", "Normals from "}},
+      choices_{{new Dropdown("Point colours", 10), &View::colors, "By height", "Colour: "},
+               {new Dropdown("Mesh triangles", 10), &View::indices, "Grid", "Faces: "},
+               {new Dropdown("Mesh normals", 10), &View::normals, "Own normals", "Normals: "}},
       wireframe_(new QCheckBox("Wireframe")) {
   setCursor(Qt::ArrowCursor);
-  setLayout(column({}, 3));
+  setLayout(row({}, 3));
   for (const Choice& choice : choices_) {
+    choice.list->setToolTip(choice.list->objectName());
     layout()->addWidget(choice.list);
     connect(choice.list, &QComboBox::activated, this, [this, member = choice.member](int index) {
       edits_.changeView([&](View& view) { view.*member = names_.at(index); });

@@ -1,4 +1,4 @@
-// Chooses the resources that colour a scene and that shape a mesh, in the scene's corner.
+// Chooses the resources that colour a scene and that shape a mesh, at the scene's top.
 #pragma once
 
 #include <QCheckBox>

@@ -39,7 +39,7 @@ SceneView::SceneView(const Document& document, const Player& player, PresetEdits
   setCursor(Qt::OpenHandCursor);
   QVBoxLayout* corner = column({});
   corner->setContentsMargins(8, 8, 8, 8);
-  corner->addWidget(choices_, 0, Qt::AlignTop | Qt::AlignRight);
+  corner->addWidget(choices_, 0, Qt::AlignTop | Qt::AlignLeft);
   setLayout(corner);
   connect(&document, &Document::opened, this, [this] {
     tasks_.cancel();
@@ -206,7 +206,8 @@ void SceneView::paintEvent(QPaintEvent*) {
   paintAxes(painter);
   const QRect inner = rect().adjusted(10, 10, -10, -8);
   painter.setPen(QColor(kCaption));
-  painter.drawText(inner, Qt::AlignTop | Qt::AlignLeft, captionOf(*scene_));
+  painter.drawText(inner.adjusted(0, 0, 0, -painter.fontMetrics().height()), Qt::AlignBottom | Qt::AlignRight,
+                   captionOf(*scene_));
   const QString hint = "Drag to turn · wheel to zoom · right-drag to move";
   if (painter.fontMetrics().horizontalAdvance(hint) < inner.width() - 60)
     painter.drawText(inner, Qt::AlignBottom | Qt::AlignRight, hint);

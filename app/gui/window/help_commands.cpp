@@ -16,7 +16,8 @@ void addHelpCommands(QMenu& menu, QWidget* window) {
   addPage("&How Do I…", "how-do-i.md");
   addPage("A&rguments and //@ Comments", "arguments.md");
   addPage("&Capturing from a Program", "capture.md");
-  addPage("Sound, &Motion and 3-D", "motion.md");
+  addPage("&Motion and Sound", "motion.md");
+  addPage("Glossar&y", "glossary.md");
   addPage("From G&LSL", "glsl.md");
   addPage("The &Window and Its Shortcuts", "window.md");
   menu.addSeparator();

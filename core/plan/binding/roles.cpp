@@ -71,7 +71,7 @@ bool takeSaidRole(Slot& slot) {
     return true;
   }
   if (said.value || said.control || !said.choices.empty()) {
-    setRole(slot, Role::Control, slot.spoken.value ? "you set it" : "from the //@ comment beside it");
+    setRole(slot, Role::Control, slot.spoken.value ? "you set it" : "set in the code");
     return true;
   }
   setRole(slot, Role::Control, "a number with no other role; the value is a guess");

@@ -6,7 +6,7 @@ namespace {
 
 using testing::ElementsAre;
 
-class Typing : public Loop {
+class Typing : public LiveLoop {
 protected:
   void SetUp() override {
     first_ = open(kStill);

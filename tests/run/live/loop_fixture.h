@@ -7,7 +7,7 @@
 
 namespace kiln {
 
-class Loop : public testing::Test, public SimulatedLoop {
+class LiveLoop : public testing::Test, public SimulatedLoop {
 protected:
   using Kind = MadeUpCode::Kind;
   using Flaw = MadeUpCode::Flaw;

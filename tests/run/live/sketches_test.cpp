@@ -4,7 +4,7 @@
 namespace kiln {
 namespace {
 
-class Sketches : public Loop {
+class Sketches : public LiveLoop {
 protected:
   static MadeUpCode sketchable(Kind kind, double frameMs) {
     return {.kind = kind, .frameTime = Milliseconds(frameMs), .sketches = MadeUpCode::Sketches::Yes};

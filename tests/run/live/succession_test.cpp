@@ -6,7 +6,7 @@ namespace {
 
 using testing::HasSubstr;
 
-TEST_F(Loop, OldCodeRunsOnUntilNewCodeHasDrawnOnASpare) {
+TEST_F(LiveLoop, OldCodeRunsOnUntilNewCodeHasDrawnOnASpare) {
   const std::size_t old = open(kMoving);
   const std::optional<WorkerId> oldRunner = roster.runner();
   const std::size_t edit = define({.kind = Kind::Moving, .frameTime = Milliseconds(500)});
@@ -21,7 +21,7 @@ TEST_F(Loop, OldCodeRunsOnUntilNewCodeHasDrawnOnASpare) {
   EXPECT_EQ(killedProcesses, 0);
 }
 
-TEST_F(Loop, ANewValueNeedsNeitherABuildNorASpare) {
+TEST_F(LiveLoop, ANewValueNeedsNeitherABuildNorASpare) {
   const std::size_t text = open(kStill);
   const std::optional<WorkerId> runner = roster.runner();
   setValue(7);
@@ -30,7 +30,7 @@ TEST_F(Loop, ANewValueNeedsNeitherABuildNorASpare) {
   EXPECT_EQ(builds.size(), 1);
 }
 
-TEST_F(Loop, APlanWithTheSameResourcesKeepsTheState) {
+TEST_F(LiveLoop, APlanWithTheSameResourcesKeepsTheState) {
   open(kSimulation);
   waitForFrame(20);
   open(kSimulation);
@@ -44,7 +44,7 @@ TEST_F(Loop, APlanWithTheSameResourcesKeepsTheState) {
   }
 }
 
-TEST_F(Loop, TheStateMovesToAnotherDevice) {
+TEST_F(LiveLoop, TheStateMovesToAnotherDevice) {
   const std::size_t text = open(kSimulation);
   waitForFrame(20);
   chooseDevice("second", DeviceType::Gpu);
@@ -53,7 +53,7 @@ TEST_F(Loop, TheStateMovesToAnotherDevice) {
   EXPECT_EQ(count(), frameNumber() + 1);
 }
 
-TEST_F(Loop, ASlowSimulationKeepsItsStateWhenAnEditMakesItQuick) {
+TEST_F(LiveLoop, ASlowSimulationKeepsItsStateWhenAnEditMakesItQuick) {
   open({.kind = Kind::Simulation, .frameTime = Milliseconds(5000)});
   waitForFrame(3);
   open(kSimulation);
@@ -61,7 +61,7 @@ TEST_F(Loop, ASlowSimulationKeepsItsStateWhenAnEditMakesItQuick) {
   EXPECT_EQ(count(), 6);
 }
 
-TEST_F(Loop, APlanThatKeepsSomethingNewStartsFromFrameZero) {
+TEST_F(LiveLoop, APlanThatKeepsSomethingNewStartsFromFrameZero) {
   open(kSimulation);
   waitForFrame(20);
   open({.kind = Kind::Simulation, .keptResource = 2});
@@ -70,7 +70,7 @@ TEST_F(Loop, APlanThatKeepsSomethingNewStartsFromFrameZero) {
   EXPECT_EQ(count(), 1);
 }
 
-TEST_F(Loop, ASimulationThatComesBackAfterOtherCodeHasNoOldState) {
+TEST_F(LiveLoop, ASimulationThatComesBackAfterOtherCodeHasNoOldState) {
   open(kSimulation);
   waitForFrame(20);
   send(playback::Pause());
@@ -80,7 +80,7 @@ TEST_F(Loop, ASimulationThatComesBackAfterOtherCodeHasNoOldState) {
   EXPECT_EQ(count(), 1);
 }
 
-TEST_F(Loop, AnEditOfAPausedSimulationDrawsTheSameFrameAgain) {
+TEST_F(LiveLoop, AnEditOfAPausedSimulationDrawsTheSameFrameAgain) {
   open(kSimulation);
   send(playback::Pause());
   comeToRest();
@@ -94,7 +94,7 @@ TEST_F(Loop, AnEditOfAPausedSimulationDrawsTheSameFrameAgain) {
   EXPECT_EQ(count(), paused + 1);
 }
 
-TEST_F(Loop, AFailedSaveIsToldWithEveryFrameUntilTheNextEdit) {
+TEST_F(LiveLoop, AFailedSaveIsToldWithEveryFrameUntilTheNextEdit) {
   open(kSimulation);
   waitForFrame(20);
   sabotageNextSave();
@@ -108,7 +108,7 @@ TEST_F(Loop, AFailedSaveIsToldWithEveryFrameUntilTheNextEdit) {
   EXPECT_THAT(playback.frame().diagnostics, testing::IsEmpty());
 }
 
-TEST_F(Loop, TheStateForASideRunComesFromTheRunnerOnlyIfTheCheckpointIsOld) {
+TEST_F(LiveLoop, TheStateForASideRunComesFromTheRunnerOnlyIfTheCheckpointIsOld) {
   open(kSimulation);
   waitForFrame(20);
   const Playback::StateSource playing = playback.stateSource();
@@ -122,7 +122,7 @@ TEST_F(Loop, TheStateForASideRunComesFromTheRunnerOnlyIfTheCheckpointIsOld) {
   EXPECT_EQ(paused.inputs.frame, 21);
 }
 
-TEST_F(Loop, ACrashInATrialLeavesTheOldCodeRunningAndMarked) {
+TEST_F(LiveLoop, ACrashInATrialLeavesTheOldCodeRunningAndMarked) {
   const std::size_t old = open(kMoving);
   type(define({.flaw = Flaw::Crashes}));
   wait(1000);
@@ -135,7 +135,7 @@ TEST_F(Loop, ACrashInATrialLeavesTheOldCodeRunningAndMarked) {
   EXPECT_EQ(editing.whyStale(), "");
 }
 
-TEST_F(Loop, TheRunnersDeathHaltsUntilTheNextEditAndKeepsThePicture) {
+TEST_F(LiveLoop, TheRunnersDeathHaltsUntilTheNextEditAndKeepsThePicture) {
   const std::size_t text = open(kSimulation);
   waitForFrame(20);
   kill(*roster.runner());
@@ -149,7 +149,7 @@ TEST_F(Loop, TheRunnersDeathHaltsUntilTheNextEditAndKeepsThePicture) {
   EXPECT_THAT(playback.frame().diagnostics.at(0).message, HasSubstr("went back"));
 }
 
-TEST_F(Loop, AnEndlessLoopEndsAtTheTimeLimit) {
+TEST_F(LiveLoop, AnEndlessLoopEndsAtTheTimeLimit) {
   type(define({.frameTime = Seconds(1e6)}));
   wait(10000);
   EXPECT_THAT(errors, testing::IsEmpty());
@@ -158,7 +158,7 @@ TEST_F(Loop, AnEndlessLoopEndsAtTheTimeLimit) {
   EXPECT_EQ(errors[0].fault(), Fault::Timeout);
 }
 
-TEST_F(Loop, NewerCodeEndsTheTrialOfAnEndlessLoopWithNoComplaint) {
+TEST_F(LiveLoop, NewerCodeEndsTheTrialOfAnEndlessLoopWithNoComplaint) {
   type(define({.frameTime = Seconds(1e6)}));
   wait(1000);
   open(kStill);
@@ -167,7 +167,7 @@ TEST_F(Loop, NewerCodeEndsTheTrialOfAnEndlessLoopWithNoComplaint) {
   EXPECT_THAT(errors, testing::IsEmpty());
 }
 
-TEST_F(Loop, StopEndsASlowFrameButLetsAQuickOneFinish) {
+TEST_F(LiveLoop, StopEndsASlowFrameButLetsAQuickOneFinish) {
   open(kMoving);
   send(editing::Stop());
   comeToRest();
@@ -182,7 +182,7 @@ TEST_F(Loop, StopEndsASlowFrameButLetsAQuickOneFinish) {
   EXPECT_EQ(editing.whyStale(), "stopped");
 }
 
-TEST_F(Loop, RunningAgainRightAfterAStopIsNotLostToIt) {
+TEST_F(LiveLoop, RunningAgainRightAfterAStopIsNotLostToIt) {
   const std::size_t text = open({.kind = Kind::Moving, .frameTime = Seconds(5)});
   wait(100);
   send(editing::Stop());
@@ -192,7 +192,7 @@ TEST_F(Loop, RunningAgainRightAfterAStopIsNotLostToIt) {
   EXPECT_EQ(editing.whyStale(), "");
 }
 
-TEST_F(Loop, UndoDuringASlowFrameBringsTheSlowCodeBack) {
+TEST_F(LiveLoop, UndoDuringASlowFrameBringsTheSlowCodeBack) {
   const std::size_t slow = open({.kind = Kind::Moving, .frameTime = Seconds(5)});
   waitForFrame(1);
   const WorkerId doomed = *roster.runner();

@@ -5,7 +5,7 @@
 namespace kiln {
 namespace {
 
-TEST_F(Loop, AStillPictureIsDrawnOnceThenReadAndLeftAlone) {
+TEST_F(LiveLoop, AStillPictureIsDrawnOnceThenReadAndLeftAlone) {
   open(kStill);
   comeToRest();
   EXPECT_EQ(frames.size(), 1);
@@ -13,14 +13,14 @@ TEST_F(Loop, AStillPictureIsDrawnOnceThenReadAndLeftAlone) {
   EXPECT_EQ(roster.freeSpares(), 2);
 }
 
-TEST_F(Loop, AMovingPictureRunsAtAboutSixtyFramesASecondOfRealTime) {
+TEST_F(LiveLoop, AMovingPictureRunsAtAboutSixtyFramesASecondOfRealTime) {
   open(kMoving);
   wait(2000);
   EXPECT_NEAR(frameNumber(), 2000.0 / 16, 1);
   EXPECT_NEAR(time(), 2, 0.02);
 }
 
-TEST_F(Loop, APausedPictureSetsNoTimerAndItsClockStands) {
+TEST_F(LiveLoop, APausedPictureSetsNoTimerAndItsClockStands) {
   open(kMoving);
   wait(1000);
   send(playback::Pause());
@@ -32,7 +32,7 @@ TEST_F(Loop, APausedPictureSetsNoTimerAndItsClockStands) {
   EXPECT_DOUBLE_EQ(time(), paused + 1.0 / 60);
 }
 
-TEST_F(Loop, APictureThatNobodySeesRestsAndThenGoesOn) {
+TEST_F(LiveLoop, APictureThatNobodySeesRestsAndThenGoesOn) {
   open(kSimulation);
   wait(1000);
   send(playback::SetSeen{false});
@@ -46,7 +46,7 @@ TEST_F(Loop, APictureThatNobodySeesRestsAndThenGoesOn) {
   EXPECT_DOUBLE_EQ(time(), last.inputs.time + 1.0 / 60);
 }
 
-TEST_F(Loop, StepsAreCountedAndRestartGoesBackToTheStart) {
+TEST_F(LiveLoop, StepsAreCountedAndRestartGoesBackToTheStart) {
   open(kSimulation);
   wait(100);
   send(playback::Pause());
@@ -64,7 +64,7 @@ TEST_F(Loop, StepsAreCountedAndRestartGoesBackToTheStart) {
   EXPECT_EQ(time(), 0);
 }
 
-TEST_F(Loop, WaitingStepsAreBounded) {
+TEST_F(LiveLoop, WaitingStepsAreBounded) {
   open(kMoving);
   send(playback::Hold());
   wait(100);
@@ -75,7 +75,7 @@ TEST_F(Loop, WaitingStepsAreBounded) {
   EXPECT_EQ(frameNumber(), before + 100);
 }
 
-TEST_F(Loop, ANewDocumentStartsAtTimeZero) {
+TEST_F(LiveLoop, ANewDocumentStartsAtTimeZero) {
   open(kStill);
   setValue(1);
   wait(20000);
@@ -85,7 +85,7 @@ TEST_F(Loop, ANewDocumentStartsAtTimeZero) {
   EXPECT_DOUBLE_EQ(time(), 1.0 / 60);
 }
 
-TEST_F(Loop, TimeDoesNotPassWhileThePictureIsStill) {
+TEST_F(LiveLoop, TimeDoesNotPassWhileThePictureIsStill) {
   open(kStill);
   setValue(1);
   wait(20000);
@@ -94,7 +94,7 @@ TEST_F(Loop, TimeDoesNotPassWhileThePictureIsStill) {
   EXPECT_DOUBLE_EQ(time(), 1.0 / 60);
 }
 
-TEST_F(Loop, NothingRunsUntilEveryHoldIsReleased) {
+TEST_F(LiveLoop, NothingRunsUntilEveryHoldIsReleased) {
   open(kMoving);
   send(playback::Hold());
   send(playback::Hold());
@@ -109,7 +109,7 @@ TEST_F(Loop, NothingRunsUntilEveryHoldIsReleased) {
   EXPECT_TRUE(waitToSee(edit));
 }
 
-TEST_F(Loop, AnotherViewIsShownWithNoLaunch) {
+TEST_F(LiveLoop, AnotherViewIsShownWithNoLaunch) {
   open(kStill);
   comeToRest();
   send(playback::Show{"", {.exposure = 1}});
@@ -119,7 +119,7 @@ TEST_F(Loop, AnotherViewIsShownWithNoLaunch) {
   EXPECT_EQ(printedFrames, 1);
 }
 
-TEST_F(Loop, ThePointerRedrawsAStillPictureEvenIfItMovesDuringTheTrial) {
+TEST_F(LiveLoop, ThePointerRedrawsAStillPictureEvenIfItMovesDuringTheTrial) {
   const std::size_t text = define({.frameTime = Milliseconds(100), .usesPointer = true});
   type(text);
   ASSERT_TRUE(waitUntil([&] { return !requests.empty(); }));
@@ -128,7 +128,7 @@ TEST_F(Loop, ThePointerRedrawsAStillPictureEvenIfItMovesDuringTheTrial) {
   EXPECT_EQ(playback.frame().inputs.pointer.x, 0.25);
 }
 
-TEST_F(Loop, ARestartDuringATrialIsNotUndoneByIt) {
+TEST_F(LiveLoop, ARestartDuringATrialIsNotUndoneByIt) {
   open(kMoving);
   wait(1000);
   send(playback::Pause());
@@ -140,7 +140,7 @@ TEST_F(Loop, ARestartDuringATrialIsNotUndoneByIt) {
   EXPECT_EQ(frameNumber(), 0);
 }
 
-TEST_F(Loop, AMovingPictureIsReadBackFiveTimesASecondAtMost) {
+TEST_F(LiveLoop, AMovingPictureIsReadBackFiveTimesASecondAtMost) {
   open(kMoving);
   wait(1000);
   requests.clear();
@@ -151,7 +151,7 @@ TEST_F(Loop, AMovingPictureIsReadBackFiveTimesASecondAtMost) {
   EXPECT_EQ(std::ranges::count(requests, true, &FrameRequest::read), 5);
 }
 
-TEST_F(Loop, OnACpuFramesMakeRoomForABuild) {
+TEST_F(LiveLoop, OnACpuFramesMakeRoomForABuild) {
   open({.kind = Kind::Moving, .frameTime = Milliseconds(20)});
   wait(2000);
   const int before = frameNumber();
@@ -160,7 +160,7 @@ TEST_F(Loop, OnACpuFramesMakeRoomForABuild) {
   EXPECT_NEAR(frameNumber() - before, 1000.0 / (5 * 20), 2);
 }
 
-TEST_F(Loop, AStillPictureThatSharedTheProcessorIsTimedAgainButPrintsOnce) {
+TEST_F(LiveLoop, AStillPictureThatSharedTheProcessorIsTimedAgainButPrintsOnce) {
   open(kStill);
   comeToRest();
   type(define({.frameTime = Milliseconds(800)}));
@@ -173,7 +173,7 @@ TEST_F(Loop, AStillPictureThatSharedTheProcessorIsTimedAgainButPrintsOnce) {
   EXPECT_EQ(printedFrames, 1);
 }
 
-TEST_F(Loop, SlowFramesOnAGpuOverlapAndEachIsShownOnceWithItsOwnPixels) {
+TEST_F(LiveLoop, SlowFramesOnAGpuOverlapAndEachIsShownOnceWithItsOwnPixels) {
   chooseDevice("gpu", DeviceType::Gpu);
   open({.kind = Kind::Simulation, .frameTime = Milliseconds(30)});
   waitForFrame(8);
@@ -188,7 +188,7 @@ TEST_F(Loop, SlowFramesOnAGpuOverlapAndEachIsShownOnceWithItsOwnPixels) {
   EXPECT_FALSE(frames.back().timing);
 }
 
-TEST_F(Loop, FramesDoNotOverlapOnACpu) {
+TEST_F(LiveLoop, FramesDoNotOverlapOnACpu) {
   open({.kind = Kind::Moving, .frameTime = Milliseconds(30)});
   waitForFrame(8);
   EXPECT_EQ(std::ranges::count(requests, true, &FrameRequest::showLast), 0);
