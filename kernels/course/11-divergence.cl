@@ -12,11 +12,11 @@
 // busy.
 kernel void interleaved(global const float* list, global float* sums, int n) {
   local float part[GROUP];
-  int i = get_global_id(0), me = get_local_id(0);
+  int i = get_global_id(0), me = get_local_id(0), size = get_local_size(0);
   part[me] = i < n ? list[i] : 0.0f;
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  for (int step = 1; step < GROUP; step *= 2) {
+  for (int step = 1; step < size; step *= 2) {
     if (me % (2 * step) == 0) {
       part[me] += part[me + step];
     }
@@ -31,13 +31,13 @@ kernel void interleaved(global const float* list, global float* sums, int n) {
 // the same banks of local memory.
 kernel void strided(global const float* list, global float* sums, int n) {
   local float part[GROUP];
-  int i = get_global_id(0), me = get_local_id(0);
+  int i = get_global_id(0), me = get_local_id(0), size = get_local_size(0);
   part[me] = i < n ? list[i] : 0.0f;
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  for (int step = 1; step < GROUP; step *= 2) {
+  for (int step = 1; step < size; step *= 2) {
     int index = 2 * step * me;
-    if (index < GROUP) {
+    if (index < size) {
       part[index] += part[index + step];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -50,11 +50,11 @@ kernel void strided(global const float* list, global float* sums, int n) {
 // banks.
 kernel void sequential(global const float* list, global float* sums, int n) {
   local float part[GROUP];
-  int i = get_global_id(0), me = get_local_id(0);
+  int i = get_global_id(0), me = get_local_id(0), size = get_local_size(0);
   part[me] = i < n ? list[i] : 0.0f;
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  for (int step = GROUP / 2; step > 0; step /= 2) {
+  for (int step = size / 2; step > 0; step /= 2) {
     if (me < step) {
       part[me] += part[me + step];
     }

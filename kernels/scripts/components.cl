@@ -49,8 +49,8 @@ kernel void relabel(global int* labels, global const int* parents, int width) {
   labels[i] = label;
 }
 
-constant float3 dyes[] = {(float3)(0.1f, 0.8f, 0.7f),  (float3)(0.12f, 0.45f, 0.95f), (float3)(0.5f, 0.25f, 0.9f),
-                          (float3)(0.95f, 0.22f, 0.45f), (float3)(1.0f, 0.55f, 0.15f),  (float3)(1.0f, 0.9f, 0.55f)};
+constant float4 dyes[] = {{0.1f, 0.8f, 0.7f, 1},    {0.12f, 0.45f, 0.95f, 1}, {0.5f, 0.25f, 0.9f, 1},
+                          {0.95f, 0.22f, 0.45f, 1}, {1.0f, 0.55f, 0.15f, 1},  {1.0f, 0.9f, 0.55f, 1}};
 
 // The label picks a colour, and the relief is lit from above.
 kernel void paint(global const float* relief, global const int* labels, global float4* out, int width, int height) {
@@ -58,7 +58,7 @@ kernel void paint(global const float* relief, global const int* labels, global f
   float3 color = (float3)(0.03f, 0.03f, 0.08f);
   if (labels[i] != NONE) {
     float pick = 5.0f * chance(labels[i]);
-    float3 dye = mix(dyes[(int)pick], dyes[(int)pick + 1], pick - floor(pick));
+    float3 dye = mix(dyes[(int)pick], dyes[(int)pick + 1], pick - floor(pick)).xyz;
     float2 slope = (float2)(relief[i + (x < width - 1)] - relief[i - (x > 0)],
                             relief[y < height - 1 ? i + width : i] - relief[y > 0 ? i - width : i]);
     float rim = 1.0f - relief[i], lit = rim * dot(slope, (float2)(0.6f, 0.8f)) / (length(slope) + 0.001f);

@@ -29,10 +29,11 @@ float3 ahead(global const float4* knots, global const float4* moves, int x, int 
 // that one step mends. Straight threads hold the length,
 // slanted ones the shape, and long ones resist creases. Much
 // larger shares overshoot together, and the cloth explodes.
-constant float3 threads[12] = {
-    {1, 0, 0.22f},  {-1, 0, 0.22f},  {0, 1, 0.22f},  {0, -1, 0.22f},
-    {1, 1, 0.004f}, {-1, 1, 0.004f}, {1, -1, 0.004f}, {-1, -1, 0.004f},
-    {2, 0, 0.02f},  {-2, 0, 0.02f},  {0, 2, 0.02f},  {0, -2, 0.02f}};
+// The fourth lane is spare: NVIDIA misreads tables of float3.
+constant float4 threads[12] = {
+    {1, 0, 0.22f, 0},  {-1, 0, 0.22f, 0},  {0, 1, 0.22f, 0},   {0, -1, 0.22f, 0},
+    {1, 1, 0.004f, 0}, {-1, 1, 0.004f, 0}, {1, -1, 0.004f, 0}, {-1, -1, 0.004f, 0},
+    {2, 0, 0.02f, 0},  {-2, 0, 0.02f, 0},  {0, 2, 0.02f, 0},   {0, -2, 0.02f, 0}};
 
 // Keeping the last move, in place of the last position, saves
 // the digits that a tiny step would lose in a subtraction.

@@ -15,7 +15,10 @@ QDockWidget& dockOf(User& user, const QString& title) {
   return *user.window().findChild<QDockWidget*>(title + " panel");
 }
 
-bool isInFront(User& user, const QString& title) { return !dockOf(user, title).visibleRegion().isEmpty(); }
+bool isInFront(User& user, const QString& title) {
+  const QDockWidget& dock = dockOf(user, title);
+  return dock.isVisible() && user.window().rect().intersects(dock.geometry());
+}
 
 TEST_F(Window, ALearnerIsMarkedGivenAHintAndLedToTheNextLesson) {
   launchOn(kFlat);

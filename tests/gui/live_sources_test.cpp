@@ -140,7 +140,7 @@ TEST_F(Performing, FullScreenTakesThePictureAndItsCodeCanBeEdited) {
 }
 
 TEST_F(Performing, AGridIsShownAsAMeshAndSavedAsOne) {
-  launchOn(R"(kernel void k(global float4* out, int width) { //@ size=4,3
+  launchOn(R"(kernel void k(global float4* out /*@ size=4,3 */, int width) {
     int x = get_global_id(0), y = get_global_id(1); out[y * width + x] = (float4)(x, y, 0, 1); })");
   choose("Shown as", "Mesh");
   auto& scene = find<SceneView>("Points");

@@ -72,6 +72,8 @@ void ProfilePanel::layOut() {
                         "The share of the global memory that moves which is asked for; 100% is best",
                         "The turns that an access to local memory takes; 1 is best"};
   for (int i = 0; i < std::ssize(tips); ++i) list_->headerItem()->setToolTip(i, tips[i]);
+  for (int i = 1; i < std::ssize(tips); ++i)
+    list_->headerItem()->setTextAlignment(i, Qt::AlignRight | Qt::AlignVCenter);
   list_->setRootIsDecorated(false);
   list_->setUniformRowHeights(true);
   list_->setMinimumHeight(30);

@@ -14,7 +14,12 @@
 namespace kiln::gui {
 namespace {
 
-constexpr int kTabsHeight = 30;
+constexpr int kLow = 150;  // the usual height of the bottom dock
+
+// A dock behind another's tab counts as visible, but lies outside the window.
+bool isInFront(const QDockWidget* dock) {
+  return dock->isVisible() && (dock->isFloating() || dock->parentWidget()->rect().intersects(dock->geometry()));
+}
 
 QWidget* titleBarOf(QDockWidget* dock) {
   QToolButton* close = toolButton("close", "Close this panel", [dock] { dock->hide(); });
@@ -72,7 +77,7 @@ void Shell::addPanel(const QString& title, QWidget* panel, Place place, bool sho
   if (!shown) dock->hide();
   // A panel in front is closed; one that is closed or behind another comes forward.
   QAction* action = command(this, title, "", shortcut, [dock, panel] {
-    if (dock->isVisible() && !dock->visibleRegion().isEmpty()) return dock->hide();
+    if (isInFront(dock)) return dock->hide();
     bringForward(panel);
     panel->setFocus();
   });
@@ -99,13 +104,20 @@ int Shell::heightWantedBy(const QDockWidget* dock) const {
   return std::min(dock->widget()->sizeHint().height(), height() * 2 / 5);
 }
 
+// Qt counts a row of tabs as a part of the dock, so the first try tells how much that takes.
+void Shell::setHeightOf(QDockWidget* dock, int height) {
+  resizeDocks({dock}, {height}, Qt::Vertical);
+  layout()->activate();
+  resizeDocks({dock}, {2 * height - dock->height()}, Qt::Vertical);
+  layout()->activate();
+}
+
 void Shell::makeRoomFor(QDockWidget* dock) {
   layout()->activate();
   const int before = dock->height();
   if (before >= heightWantedBy(dock)) return;
-  resizeDocks({dock}, {heightWantedBy(dock) + kTabsHeight}, Qt::Vertical);
+  setHeightOf(dock, heightWantedBy(dock));
   if (dockWidgetArea(dock) != Qt::BottomDockWidgetArea) return;
-  layout()->activate();
   growth_ = {growth_ && growth_->to == before ? growth_->from : before, dock->height()};
 }
 
@@ -114,14 +126,10 @@ void Shell::giveRoomBack() {
   if (!growth_) return;
   layout()->activate();
   for (QDockWidget* dock : findChildren<QDockWidget*>(Qt::FindDirectChildrenOnly)) {
-    const bool isInFront =
-        dockWidgetArea(dock) == Qt::BottomDockWidgetArea && !dock->isFloating() && !dock->visibleRegion().isEmpty();
-    if (!isInFront) continue;
-    const bool needsMore = heightWantedBy(dock) > growth_->from;
-    const int enough = needsMore ? heightWantedBy(dock) + kTabsHeight : growth_->from;
-    if (std::abs(dock->height() - growth_->to) > kTabsHeight || enough >= dock->height()) return;
-    resizeDocks({dock}, {enough}, Qt::Vertical);
-    layout()->activate();
+    if (dockWidgetArea(dock) != Qt::BottomDockWidgetArea || dock->isFloating() || !isInFront(dock)) continue;
+    const int enough = std::max(heightWantedBy(dock), growth_->from);
+    if (dock->height() != growth_->to || enough >= dock->height()) return;
+    setHeightOf(dock, enough);
     growth_->to = dock->height();
     return;
   }
@@ -135,6 +143,9 @@ QAction* Shell::addLayout(const QString& title, const QKeySequence& shortcut, co
       if (!panels.contains(dock->windowTitle())) dock->hide();
     }
     for (const QString& panel : std::views::reverse(panels)) dockOf(panel)->raise();
+    layout()->activate();
+    growth_.reset();
+    resizeDocks({dockOf(panels.first())}, {kLow}, Qt::Vertical);
     bringForward(dockOf(panels.first()));
   });
   action->setIconText(title);
@@ -168,7 +179,6 @@ void Shell::restoreLayout() {
 }
 
 void Shell::resetLayout() {
-  constexpr int kLow = 150;
   resizeDocks({firstIn_[Place::Side]}, {290}, Qt::Horizontal);
   resizeDocks({firstIn_[Place::Bottom]}, {kLow}, Qt::Vertical);
   resizeDocks({firstIn_[Place::Side], firstIn_[Place::Corner]}, {height() - kLow - 100, kLow}, Qt::Vertical);

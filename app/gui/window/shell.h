@@ -48,6 +48,7 @@ private:
 
   void resetLayout();
   void dressDocks();
+  void setHeightOf(QDockWidget* dock, int height);
   void makeRoomFor(QDockWidget* dock);
   void giveRoomBack();
   int heightWantedBy(const QDockWidget* dock) const;

@@ -11,7 +11,7 @@ namespace {
 
 using Face = std::vector<std::size_t>;
 
-struct Figure {
+struct Model {
   std::vector<Cloud::Point> vertices;
   bool hasColors = false;
   std::vector<Face> faces;
@@ -30,18 +30,18 @@ std::vector<Face> quadsOf(const ArrayShape& shape) {
   return quads;
 }
 
-Figure figureOf(const SceneArrays& scene) {
+Model modelOf(const SceneArrays& scene) {
   const Element& element = scene.values.shape.element;
   const bool isIndexed = !scene.indices.bytes.empty();
   if (!isIndexed && (element.isStruct() || element.lanes < 2 || element.lanes > 4))
     throw Error("a vertex has 2 to 4 numbers, but these elements are " + nameOf(element));
-  Figure figure{verticesOf(scene.values, scene.colors).points, !scene.colors.bytes.empty()};
+  Model model{verticesOf(scene.values, scene.colors).points, !scene.colors.bytes.empty()};
   if (!isIndexed) {
-    figure.faces = quadsOf(scene.values.shape);
-    return figure;
+    model.faces = quadsOf(scene.values.shape);
+    return model;
   }
-  for (const Triangle& triangle : meshOf(scene).triangles) figure.faces.emplace_back(triangle.begin(), triangle.end());
-  return figure;
+  for (const Triangle& triangle : meshOf(scene).triangles) model.faces.emplace_back(triangle.begin(), triangle.end());
+  return model;
 }
 
 std::string numbersText(const Vector3& triple) {
@@ -57,27 +57,27 @@ std::string cornersText(const Face& face, std::size_t firstIndex) {
 }  // namespace
 
 std::string objBytes(const SceneArrays& scene) {
-  const Figure figure = figureOf(scene);
+  const Model model = modelOf(scene);
   std::string text;
-  for (const auto& [position, color] : figure.vertices)
-    text += "v " + numbersText(position) + (figure.hasColors ? " " + numbersText(color) : "") + "\n";
-  for (const Face& face : figure.faces) text += "f" + cornersText(face, 1) + "\n";
+  for (const auto& [position, color] : model.vertices)
+    text += "v " + numbersText(position) + (model.hasColors ? " " + numbersText(color) : "") + "\n";
+  for (const Face& face : model.faces) text += "f" + cornersText(face, 1) + "\n";
   return text;
 }
 
 std::string plyBytes(const SceneArrays& scene) {
-  const Figure figure = figureOf(scene);
-  std::string text = "ply\nformat ascii 1.0\nelement vertex " + std::to_string(figure.vertices.size()) +
+  const Model model = modelOf(scene);
+  std::string text = "ply\nformat ascii 1.0\nelement vertex " + std::to_string(model.vertices.size()) +
                      "\nproperty float x\nproperty float y\nproperty float z\n";
-  if (figure.hasColors) text += "property uchar red\nproperty uchar green\nproperty uchar blue\n";
-  if (!figure.faces.empty())
-    text += "element face " + std::to_string(figure.faces.size()) + "\nproperty list uchar int vertex_indices\n";
+  if (model.hasColors) text += "property uchar red\nproperty uchar green\nproperty uchar blue\n";
+  if (!model.faces.empty())
+    text += "element face " + std::to_string(model.faces.size()) + "\nproperty list uchar int vertex_indices\n";
   text += "end_header\n";
-  for (auto [position, color] : figure.vertices) {
+  for (auto [position, color] : model.vertices) {
     for (float& channel : color) channel = std::round(255 * std::min(channel, 1.0F));
-    text += numbersText(position) + (figure.hasColors ? " " + numbersText(color) : "") + "\n";
+    text += numbersText(position) + (model.hasColors ? " " + numbersText(color) : "") + "\n";
   }
-  for (const Face& face : figure.faces) text += std::to_string(face.size()) + cornersText(face, 0) + "\n";
+  for (const Face& face : model.faces) text += std::to_string(face.size()) + cornersText(face, 0) + "\n";
   return text;
 }
 

@@ -34,6 +34,18 @@ bool rangeFollowsAnInput(const Posed& posed, const solving::Solution& solution) 
   return false;
 }
 
+// A kernel that gives each group a row fits a matrix as one long row too.
+bool takesAMatrixForOneRow(const solving::Solution& solution) {
+  const solving::Choice& choice = solution.best.choice;
+  for (std::size_t i = 0; i < solution.puzzle.buffers.size() && choice.global == choice.local; ++i) {
+    const std::vector<double>& axes = solution.puzzle.buffers[i].axes;
+    const solving::Footprint& footprint = solution.best.footprints[i];
+    if (axes.size() < 2 || axes[0] == 1 || !footprint.isKnown()) continue;
+    if (footprint.widest.usesGroupId && footprint.widest.usesArguments) return true;
+  }
+  return false;
+}
+
 // Tables say nothing of the range, although an output takes its length from one.
 bool followsOnlyTables(const PassState& pass, const solving::Solution& solution) {
   const solving::Puzzle& puzzle = solution.puzzle;
@@ -109,9 +121,11 @@ std::optional<Diagnostic> doubtAboutEvidence(const Binder& binder, const PassSta
   const bool groupsAreTiny =
       local != puzzle.first.local && local[0] * local[1] * local[2] < 8 && pass.guesses->tile.empty();
   const bool sideIsUnknown = solution.lastSideIsLoose && hasInputOfTheUsers(pass) && !sizeIsGiven;
-  const bool groupsAreTooShort = solution.groupsAreTooShort && puzzle.localIsOpen;
+  const bool groupsAreTooShort =
+      solution.groupsAreTooShort && pass.said.local.empty() && pass.kernel->requiredLocal.empty();
   const bool isUnfounded = sideIsUnknown || groupsAreTooShort || groupsAreTiny || searchedBlindly || groupsAreUnseen ||
-                           groupsAreUnknown || nothingBoundsIt || followsOnlyTables(pass, solution);
+                           groupsAreUnknown || nothingBoundsIt || followsOnlyTables(pass, solution) ||
+                           takesAMatrixForOneRow(solution);
   if (!puzzle.globalIsOpen || !isUnfounded) return std::nullopt;
   return Diagnostic{Severity::Warning, pass.kernel->where,
                     fmt::format("'{}' runs with {}, which its indices cannot confirm. Check the result, or set the "

@@ -87,7 +87,9 @@ bool mustGrow(const Footprint& footprint, const Arrangement& first) {
   constexpr double kSparsest = 0.05;
   if (footprint.end > kAbsurdBytes || footprint.density() < kSparsest) return false;
   const bool isFarOver = footprint.end - std::max(footprint.lowest, 0.0) >= 1.5 * first.bytes;
-  return isFarOver || (footprint.isWritten && footprint.touched > first.bytes && !first.hasRows());
+  // As in `out[row * n + i]`, where an argument picks the row.
+  const bool startsPastTheEnd = footprint.isWritten && footprint.usesArguments && footprint.lowest >= first.bytes;
+  return isFarOver || startsPastTheEnd || (footprint.isWritten && footprint.touched > first.bytes && !first.hasRows());
 }
 
 // Where data says how far each work-item goes, as in `out[id * room + found]`, each gets its whole stride.

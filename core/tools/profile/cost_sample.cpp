@@ -183,9 +183,7 @@ void CostSample::addNotes(std::vector<std::string>& notes) const {
       std::ssize(turns_) < runs_ ? fmt::format(" in {} of its {} runs", turns_.size(), runs_) : "";
   if (skipsGroups_ || !ofRuns.empty()) {
     notes.push_back(
-        fmt::format("'{}' is sampled: its counts are scaled up from {} work-items{}. A line that few "
-                    "work-items reach may be missed or overrated.",
-                    pass_, items, ofRuns));
+        fmt::format("'{}' is sampled: its counts are scaled up from {} work-items{}.", pass_, items, ofRuns));
   } else if (drawn_.size() < warps_.size()) {
     notes.push_back(fmt::format("The visits of '{}' are exact, and its other figures are sampled from {} of {} warps.",
                                 pass_, drawn_.size(), warps_.size()));
