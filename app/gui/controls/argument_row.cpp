@@ -156,10 +156,11 @@ void ArgumentRow::addSwitch(QMenu& menu, const QString& text, const std::string&
 void ArgumentRow::fillMenu(QMenu& menu) {
   const bool isValue = argument().kind == ArgumentKind::Value;
   menu.clear();
+  if (isValue && argument().role == Role::Control) fillAnimateMenu(*menu.addMenu("Animate"));
+  menu.addSeparator();
   if (isValue || isMemory()) addChoices(menu, {}, "role", rolesFor(argument()), wordFor(argument().role));
   menu.addSeparator();
   if (isValue && argument().role == Role::Control) {
-    fillAnimateMenu(*menu.addMenu("Animate"));
     addChoices(menu, "Control", "control", wordsFor(Control()), wordFor(argument().control));
     menu.addAction("Range…", this, [this] { addKeyFields(); });
   }

@@ -1,5 +1,6 @@
 #include "app/gui/course/course_panel.h"
 
+#include <QDir>
 #include <QScrollArea>
 #include <QSettings>
 

@@ -3,6 +3,7 @@
 #include <QHeaderView>
 #include <QScrollArea>
 #include <QSplitter>
+#include <ranges>
 
 #include "app/gui/widgets/words.h"
 #include "app/gui/window/shell.h"

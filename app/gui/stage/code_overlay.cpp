@@ -12,6 +12,9 @@
 namespace kiln::gui {
 namespace {
 
+// Without it, the backing of a line would cover the underscores of the one above.
+constexpr int kLeading = 2;
+
 QColor backing() {
   QColor color = colors().base;
   color.setAlpha(205);
@@ -45,7 +48,7 @@ void CodeOverlay::paintLine(QPainter& painter, const CodeEditor& editor, int lin
     const auto xOf = [&](int position) {
       return metrics.horizontalAdvance(textOfBytes(start, std::clamp(position, start, end)));
     };
-    return QRect(topLeft + QPoint(xOf(from), 0), QSize(xOf(to) - xOf(from), metrics.height()));
+    return QRect(topLeft + QPoint(xOf(from), 0), QSize(xOf(to) - xOf(from), metrics.height() + kLeading));
   };
   if (end > start) painter.fillRect(boxOf(start, end).adjusted(-4, 0, 4, 0), backing());
   painter.fillRect(boxOf(editor.ask(Editor::SCI_GETSELECTIONSTART), editor.ask(Editor::SCI_GETSELECTIONEND)),
@@ -72,7 +75,7 @@ void CodeOverlay::paintEvent(QPaintEvent* /*event*/) {
   QFont font = codeFont();
   font.setPixelSize(std::max(height() / kLinesOnScreen, 12));
   painter.setFont(font);
-  const int pitch = painter.fontMetrics().height();
+  const int pitch = painter.fontMetrics().height() + kLeading;
   const int rows = std::max((height() - 2 * kMargin) / pitch - 1, 2 * kLinesAroundCaret + 1);
   const int caretLine = editor.ask(QsciScintillaBase::SCI_LINEFROMPOSITION, editor.caret());
   firstLine_ =

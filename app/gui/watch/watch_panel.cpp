@@ -1,5 +1,6 @@
 #include "app/gui/watch/watch_panel.h"
 
+#include <QEvent>
 #include <QHeaderView>
 
 #include "app/gui/document/document.h"

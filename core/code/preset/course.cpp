@@ -60,6 +60,7 @@ std::vector<Lesson> loadCourse(const std::string& path) {
   if (listed == nullptr || listed->items.empty()) throw Error(path + " has no lessons.");
   const CourseReader reader(path);
   std::vector<Lesson> lessons;
+  lessons.reserve(listed->items.size());
   for (const toml_text::Node& table : listed->items) lessons.push_back(reader.lesson(table));
   return lessons;
 }

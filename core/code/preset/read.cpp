@@ -61,6 +61,12 @@ private:
       expect(preset.outliers >= 0 && preset.outliers <= 1, node, node.key, "a fraction from 0 to 1");
     }
     if (node.key == "view") preset.view = view(node);
+    readNamedTables(node, preset);
+    readClock(node, preset);
+    readLaunch(node, preset);
+  }
+
+  void readNamedTables(const Node& node, Preset& preset) {
     if (node.key == "snapshots") {
       for (const Node& snapshot : members(node)) preset.snapshots[snapshot.key] = assignments(snapshot);
     }
@@ -73,8 +79,6 @@ private:
     if (node.key == "graph") {
       for (const Node& place : members(node)) preset.graph[place.key] = nodePlace(place);
     }
-    readClock(node, preset);
-    readLaunch(node, preset);
   }
 
   void readClock(const Node& node, Preset& preset) const {
@@ -301,6 +305,13 @@ private:
     return result;
   }
 
+  void readScene(const Node& node, View& result) const {
+    if (node.key == "colors") result.colors = string(node);
+    if (node.key == "indices") result.indices = string(node);
+    if (node.key == "normals") result.normals = string(node);
+    if (node.key == "wireframe") result.wireframe = boolean(node);
+  }
+
   View view(const Node& table) const {
     checkKeys(table, "[view]",
               {"mode", "colors", "slice", "channel", "color_map", "range", "auto_range", "exposure", "srgb",
@@ -308,10 +319,7 @@ private:
     View result;
     for (const Node& node : table.items) {
       if (node.key == "mode") result.mode = choice<ViewMode>(node, kViewModeNames);
-      if (node.key == "colors") result.colors = string(node);
-      if (node.key == "indices") result.indices = string(node);
-      if (node.key == "normals") result.normals = string(node);
-      if (node.key == "wireframe") result.wireframe = boolean(node);
+      readScene(node, result);
       if (node.key == "slice") result.slice = static_cast<int>(whole(node, node.key, 0, limits::kPictureSide));
       if (node.key == "channel") result.channel = choice<Channel>(node, kChannelNames);
       if (node.key == "color_map") result.colorMap = choice<ColorMap>(node, kColorMapNames);

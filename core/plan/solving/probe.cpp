@@ -162,9 +162,23 @@ double Probe::furthest(Site& site, Variable& variable, double target) {
   return found;
 }
 
+// In place of a share: the second value.
+constexpr double kSecond = -1;
+
+// Puts each variable at its share of its range, and says whether the site's conditions hold there.
+bool Probe::holdsAtShares(Site& site, const std::function<double(const Variable&)>& shareOf) {
+  for (Variable& variable : site.variables) {
+    const double share = shareOf(variable);
+    const double last = share == 0 ? 0 : lastOf(variable);
+    set(variable, share == kSecond || last == kWild ? std::min(last, 1.0) : std::floor(share * last));
+  }
+  Variable none{Mover::GroupId, 0};
+  Variable& any = site.variables.empty() ? none : site.variables.front();
+  return holdsAt(site, any, any.value);
+}
+
 bool Probe::findStart(Site& site) {
   // Shares of each variable's range: for ids, for local ids, and for the rest.
-  constexpr double kSecond = -1;
   constexpr std::array<std::array<double, 3>, 9> kStarts{{{0.5, 0.5, 0},
                                                           {0.5, 0, 0},
                                                           {0, 0, 0},
@@ -175,16 +189,6 @@ bool Probe::findStart(Site& site) {
                                                           {0.5, 1, 0},
                                                           {0.05, 0.5, kSecond}}};
   groupId_ = localId_ = {};
-  Variable none{Mover::GroupId, 0};
-  const auto holdsAtShares = [&](const auto& shareOf) {
-    for (Variable& variable : site.variables) {
-      const double share = shareOf(variable);
-      const double last = share == 0 ? 0 : lastOf(variable);
-      set(variable, share == kSecond || last == kWild ? std::min(last, 1.0) : std::floor(share * last));
-    }
-    Variable& any = site.variables.empty() ? none : site.variables.front();
-    return holdsAt(site, any, any.value);
-  };
   const auto isId = [](const Variable& variable) {
     return variable.mover != Mover::Counter && variable.mover != Mover::Data;
   };
@@ -193,7 +197,7 @@ bool Probe::findStart(Site& site) {
       if (!isId(variable)) return shares[2];
       return variable.mover == Mover::LocalId ? shares[1] : shares[0];
     };
-    if (holdsAtShares(shareOf)) return true;
+    if (holdsAtShares(site, shareOf)) return true;
   }
   // A kernel over all pairs leaves out the diagonal, where all of those lie.
   for (const int further : {0, 1}) {
@@ -201,7 +205,7 @@ bool Probe::findStart(Site& site) {
       if (!isId(variable)) return 0.0;
       return variable.index == further ? 0.7 : 0.3;
     };
-    if (puzzle_.dimensions > 1 && holdsAtShares(shareOf)) return true;
+    if (puzzle_.dimensions > 1 && holdsAtShares(site, shareOf)) return true;
   }
   return false;
 }

@@ -3,6 +3,7 @@
 // one that the kernel does reach, but an erratic index may reach further.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "core/plan/solving/puzzle.h"
@@ -110,6 +111,7 @@ private:
   Site siteOf(const IndexedAccess& access);
   double periodOf(TermId condition) const;
   bool crossesItsIds(const Site& site) const;
+  void addIds(Site& site) const;
   void addVariables(Site& site) const;
   void addBound(TermId condition);
   std::vector<TermId> termsUnder(const std::vector<TermId>& roots) const;
@@ -123,6 +125,7 @@ private:
   double furthest(Site& site, Variable& variable, double target);
   double offsetAt(Site& site, Variable& variable, double value);
   bool isRepeated(const Site& site) const;
+  bool holdsAtShares(Site& site, const std::function<double(const Variable&)>& shareOf);
   bool findStart(Site& site);
   std::vector<double> placesOf(const Site& site, const Variable& id) const;
   void measure(Site& site, Variable& variable, Reach& reach);

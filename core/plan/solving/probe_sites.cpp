@@ -116,8 +116,7 @@ bool Probe::crossesItsIds(const Site& site) const {
   return joins(0, 1) && joins(1, 0);
 }
 
-// Ids come first, then counters from the outermost loop in, since each may bound the next.
-void Probe::addVariables(Site& site) const {
+void Probe::addIds(Site& site) const {
   const auto has = [&](IndexOp op, int dimension) {
     return std::ranges::any_of(site.terms,
                                [&](TermId term) { return terms_[term].op == op && terms_[term].index == dimension; });
@@ -140,6 +139,11 @@ void Probe::addVariables(Site& site) const {
       site.variables.push_back({.mover = Mover::LocalId, .index = dimension, .startsAPair = global || group});
     if (global || group) site.variables.push_back({Mover::GroupId, dimension});
   }
+}
+
+// Ids come first, then counters from the outermost loop in, since each may bound the next.
+void Probe::addVariables(Site& site) const {
+  addIds(site);
   for (const TermId term : site.terms) {
     if (terms_[term].op == IndexOp::Data) site.variables.push_back({Mover::Data, term});
     if (terms_[term].op != IndexOp::Counter) continue;

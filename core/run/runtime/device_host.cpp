@@ -204,7 +204,7 @@ ControlValue DeviceHost::control(const ScriptControl& control) {
     return isGiven ? numbersGiven(given->second, control, queue_.live()) : control.values;
 
   // As for an argument, a choice is set by its word or by its place.
-  const std::string text = isGiven ? given->second.text : formatNumber(control.values[0]);
+  std::string text = isGiven ? given->second.text : formatNumber(control.values[0]);
   if (std::ranges::count(choices, text) > 0) return text;
   const double place = parseNumber(text).value_or(-1);
   if (place >= 0 && place < static_cast<double>(choices.size())) return choices[static_cast<std::size_t>(place)];

@@ -13,6 +13,7 @@ Grade gradeOfRun(const Plan& plan, Engine& engine, const Deadline& deadline) {
     if (said.code == DiagnosticCode::WrotePastEnd) return {false, said.message};
   }
   std::vector<OutputValues> outputs;
+  outputs.reserve(plan.outputs.size());
   for (const Output& output : plan.outputs) {
     outputs.push_back({output.resource, worker.read(output.resource, deadline).array, output.tolerance,
                        expectedOf(plan, output, engine.inputs(), deadline)});

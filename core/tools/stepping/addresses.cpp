@@ -68,10 +68,12 @@ void AddressBook::learn(const RecordedEvent& event) {
 }
 
 std::optional<NamedPlace> AddressBook::nameOf(AddressSpace space, std::uint64_t address, std::size_t bytes) const {
-  auto after = entries_.upper_bound({realmOf(space), address});
-  if (after == entries_.begin() || (--after)->first.first != realmOf(space)) return std::nullopt;
-  const auto [variable, isBuffer] = after->second;
-  const std::size_t offset = address - after->first.second;
+  const auto after = entries_.upper_bound({realmOf(space), address});
+  if (after == entries_.begin()) return std::nullopt;
+  const auto& [start, entry] = *std::prev(after);
+  if (start.first != realmOf(space)) return std::nullopt;
+  const auto [variable, isBuffer] = entry;
+  const std::size_t offset = address - start.second;
   if (!isBuffer && variable->pointee)
     return offset == 0 ? std::optional<NamedPlace>({variable, variable->name}) : std::nullopt;
   if (!isBuffer && offset >= byteCountOf(*variable)) return std::nullopt;

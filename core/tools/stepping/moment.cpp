@@ -207,7 +207,8 @@ std::vector<LocalContents> localMemoryAt(const RecordedRun& run, std::size_t ste
   };
   std::size_t end = step + 1 < run.steps.size() ? run.steps[step + 1].event : run.events.size();
   while (end > 0 && !isContents(end - 1)) {
-    if (run.siteOf(run.events[--end]).kind == SiteKind::Start && end < run.steps[step].event) return {};
+    --end;
+    if (run.siteOf(run.events[end]).kind == SiteKind::Start && end < run.steps[step].event) return {};
   }
   if (end == 0) return {};
   const auto after = std::ranges::lower_bound(run.steps, end, {}, &RecordedStep::event);

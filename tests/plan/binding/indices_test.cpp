@@ -68,6 +68,12 @@ TEST(Indices, ThatShiftEachRowStillTakeThePicturesOwnWidth) {
   }
 }
 
+TEST(Indices, ThatWriteALaterRowGetAnOutputThatReachesIt) {
+  const Bound b = withoutSize("global const float* in, global float* out, int row, int n",
+                              "if (X < n) out[X + n * row] = in[X];", {"in.file=list.npy", "row=3"});
+  EXPECT_GE(b.resource("out").shape.extent.count(), 4 * 7);
+}
+
 TEST(Indices, AreDoubtedWhereNothingTellsTheLastSideOfTheRange) {
   const Bound b = withoutSize("global const float* in, global float* out, int width, int height",
                               "int z = get_global_id(2); out[(z * height + Y) * width + X] = in[Y * width + X] + z;",
