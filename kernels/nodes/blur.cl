@@ -9,7 +9,7 @@ constant sampler_t smooth =
 // gallery's Gaussian blur shows the faster way, with two.
 kernel void blur(read_only image2d_t src,
                  write_only image2d_t dst,  //@ size=src.width,src.height
-                 float radius)  //@ value=6 min=0 max=32
+                 float radius)  //@ value=3 min=0 max=32
 {
   int2 pixel = (int2)(get_global_id(0), get_global_id(1));
   float2 size = convert_float2(get_image_dim(dst)), centre = convert_float2(pixel) + 0.5f;

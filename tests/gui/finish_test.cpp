@@ -34,6 +34,7 @@ TEST_F(Window, ALearnerIsMarkedGivenAHintAndLedToTheNextLesson) {
 
   click("Next");
   waitForLabel(*this, "Task", "rise and sink");
+  EXPECT_THAT(editor().bytes(), HasSubstr("place.y * place.y"));
   click("Solution");
   EXPECT_THAT(editor().bytes(), HasSubstr("cos(time)"));
   click("Mark It");

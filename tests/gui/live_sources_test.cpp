@@ -53,7 +53,7 @@ TEST_F(Performing, ASliderSetsAKeyframeAtTheScrubbersTimeAndTheLoopEndsAtTheLast
   command("Loop");
   waitUntil("the loop", [&] { return player().frame().source->plan.loop.has_value(); });
   auto& scrubber = find<Scrubber>("Scrubber");
-  drag(scrubber, {qRound(scrubber.xOf(0)), 10}, {qRound(scrubber.xOf(2)), 10});
+  drag(scrubber, {qRound(scrubber.xOf(0)), 4}, {qRound(scrubber.xOf(2)), 4});
   press(QKeySequence::Save);
   const Preset saved = loadPreset(path("p.kiln"));
   EXPECT_EQ(saved.args.at("gain.keyframes").text, "0:0.2, 4:1");

@@ -103,6 +103,7 @@ TEST_F(Pipeline, ANodeKeepsThePlaceThatItIsDraggedToAtAnyZoom) {
   drag(view(), grip, grip + QPoint(80, 40));
   const QPointF moved = node("twice").box.topLeft();
   EXPECT_LE((moved - before.topLeft() - QPointF(100, 50)).manhattanLength(), 2);
+  EXPECT_EQ(workbench().document().preset().show, node("fill").shows);
   press(QKeySequence::Save);
 
   launch(path("p.kiln"));

@@ -56,9 +56,8 @@ TEST_F(Window, TheProfileMarksTheScatteredLineAndFollowsEdits) {
 
 TEST_F(Window, AClickedPixelIsSteppedThroughBothWays) {
   launchOnColumns(*this);
-  command("Step Over");
-  find("Step status");
   QTest::mouseClick(&canvas(), Qt::LeftButton, {}, pointOfPixel({10, 3}));
+  command("Step Over");
   waitForLabel(*this, "Step status", "Step 1 of 7");
   press(Qt::Key_F10);
   EXPECT_EQ(shownValueOf(*this, "x"), "10");

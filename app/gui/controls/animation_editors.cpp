@@ -108,14 +108,18 @@ void ArgumentRow::addKeyframeEditor() {
       values.at(lane) = onSlider(argument(), Track(argument()).valueAt(notch), argument().max - argument().min);
       setKeyframe(*moment, values);
     });
-    const auto follow = [this, slider, lane, moment] {
+    auto* number = new Label({}, Tone::Muted);
+    number->setFixedWidth(64);
+    number->setAlignment(Qt::AlignRight);
+    const auto follow = [this, slider, number, lane, moment] {
+      number->setText(qt(textOf({presentValues().at(lane)})));
       if (slider->isSliderDown()) return;
       *moment = edits_.presentTime();
       slider->follow(Track(argument()), presentValues().at(lane));
     };
     connect(timer, &QTimer::timeout, slider, follow);
     followers_.emplace_back(follow);
-    lines_->addWidget(slider);
+    lines_->addLayout(row({slider, number}));
   }
   timer->start(kFollowMs);
   auto* ease = new Dropdown(qt(bound_.target) + ".ease", 6);

@@ -129,8 +129,8 @@ void CoursePanel::goTo(const Place& place) {
   if (!staysInTheLesson) Q_EMIT openingWanted(lessons_.at(place.lesson).path);
   if (isThere()) place_ = place;
   showPlace();
-  if (staysInTheLesson && document_.textsModified())
-    say("Each exercise begins with the lesson's own code: Start Over brings it back.", Tone::Muted);
+  // Each exercise begins with the lesson's own code. A copy that the learner has saved is theirs, and is left alone.
+  if (staysInTheLesson && document_.textsModified() && isShipped(document_.path())) replaceCode(false);
 }
 
 void CoursePanel::followDocument() {

@@ -76,6 +76,11 @@ void readTopic(const QString& topic, const QString& folder, const std::stop_toke
     GalleryEntry& entry = catalogue.entries.emplace_back(GalleryEntry{path, topic, file.fileName()});
     entry.thumbnail = asThumbnail(QImageReader(thumbnailPathOf(file)).read());
     if (file.suffix().toLower() == "kiln") describePreset(entry, linked);
+    // A copy of an example keeps its title, so only the file's name tells two of them apart.
+    const QString name = file.completeBaseName();
+    const bool titleTells =
+        entry.title.startsWith(QString(name).replace('-', ' '), Qt::CaseInsensitive) || entry.title.startsWith(name);
+    if (topic == kOwnTopic && !titleTells) entry.title += " (" + name + ")";
   }
   // A source file has a card of its own only where no preset stands for it.
   std::erase_if(catalogue.entries, [&](const GalleryEntry& entry) {

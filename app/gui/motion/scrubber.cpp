@@ -9,7 +9,8 @@ namespace kiln::gui {
 namespace {
 
 constexpr double kScrubberInset = 8;
-constexpr double kGrip = 5;  // pixels either side of a mark
+constexpr double kGrip = 5;          // pixels either side of a mark
+constexpr double kHandleHeight = 9;  // those of the loop stand above the track
 constexpr double kShortestLoop = 0.1;
 
 }  // namespace
@@ -17,9 +18,9 @@ constexpr double kShortestLoop = 0.1;
 Scrubber::Scrubber() {
   setObjectName("Scrubber");
   setAccessibleName("Time");
-  setToolTip("Drag to move through time. The ends of a loop can be dragged too.");
+  setToolTip("Drag to move through time. The triangles are the ends of the loop.");
   setFocusPolicy(Qt::ClickFocus);
-  setFixedHeight(22);
+  setFixedHeight(26);
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
 }
 
@@ -58,19 +59,18 @@ void Scrubber::setMarks(const std::optional<Loop>& loop, std::set<double> keyfra
 void Scrubber::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.setRenderHint(QPainter::Antialiasing);
-  const double middle = height() / 2.0;
+  const double middle = (height() + kHandleHeight) / 2;
   const auto line = [&](double from, double to, const QColor& color) {
     painter.setPen(QPen(color, 4, Qt::SolidLine, Qt::RoundCap));
     painter.drawLine(QPointF(xOf(from), middle), QPointF(xOf(to), middle));
   };
-  const auto post = [&](double seconds, double reach, const QColor& color) {
-    painter.setPen(QPen(color, 2.5, Qt::SolidLine, Qt::RoundCap));
-    painter.drawLine(QPointF(xOf(seconds), middle - reach), QPointF(xOf(seconds), middle + reach));
-  };
   line(0, span_, colors().border);
   if (loop_) {
     line(loop_->begin, loop_->end, colors().type);
-    for (const double end : {loop_->begin, loop_->end}) post(end, 5, colors().type);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colors().type);
+    for (const double x : {xOf(loop_->begin), xOf(loop_->end)})
+      painter.drawPolygon(QPolygonF({{x - kGrip, 1}, {x + kGrip, 1}, {x, kHandleHeight + 1}}));
   }
   painter.setPen(colors().window);
   painter.setBrush(colors().text);
@@ -78,14 +78,16 @@ void Scrubber::paintEvent(QPaintEvent* /*event*/) {
     const double x = xOf(keyframe);
     painter.drawPolygon(QPolygonF({{x - 5, middle}, {x, middle - 5}, {x + 5, middle}, {x, middle + 5}}));
   }
-  post(time_, 8, colors().accent);
+  painter.setPen(QPen(colors().accent, 3, Qt::SolidLine, Qt::RoundCap));
+  painter.drawLine(QPointF(xOf(time_), middle - 6), QPointF(xOf(time_), middle + 6));
 }
 
 void Scrubber::mousePressEvent(QMouseEvent* event) {
   const auto isAt = [&](double seconds) { return std::abs(xOf(seconds) - event->position().x()) < kGrip; };
   held_ = Held::Moment;
-  if (loop_ && isAt(loop_->begin)) held_ = Held::LoopBegin;
-  if (loop_ && isAt(loop_->end)) held_ = Held::LoopEnd;
+  const bool isAmongTheHandles = loop_ && event->position().y() <= kHandleHeight;
+  if (isAmongTheHandles && isAt(loop_->begin)) held_ = Held::LoopBegin;
+  if (isAmongTheHandles && isAt(loop_->end)) held_ = Held::LoopEnd;
   if (held_ == Held::Moment) mouseMoveEvent(event);
 }
 

@@ -173,10 +173,8 @@ void GraphView::mousePressEvent(QMouseEvent* event) {
   if (dragged_) return;
   const auto node = std::ranges::find_if(graph_.nodes, [&](const Node& each) { return each.box.contains(pointer_); });
   const bool onNode = node != graph_.nodes.end();
-  if (onNode && event->button() == Qt::LeftButton) {
-    held_ = {node->key(), pointer_ - node->box.topLeft()};
-    return activate(*node);
-  }
+  if (onNode && event->button() == Qt::LeftButton) held_ = {node->key(), pointer_ - node->box.topLeft()};
+  if (held_) return;
   if (onNode) return select(node->place);
   // The innermost group comes last.
   int place = -1;
@@ -204,8 +202,12 @@ void GraphView::mouseMoveEvent(QMouseEvent* event) {
 void GraphView::mouseReleaseEvent(QMouseEvent* event) {
   const std::optional<Socket> start = std::exchange(dragged_, {});
   const std::optional<Socket> end = socketAt(event->position() / zoom_);
-  held_.reset();
   update();
+  // A click shows the node's output, and a drag only moves it.
+  if (const std::optional<HeldNode> held = std::exchange(held_, {}); held && !hasLeftThePress_) {
+    const auto isIt = [&](const Node& node) { return node.key() == held->key && node.box.contains(pointer_); };
+    if (const auto node = std::ranges::find_if(graph_.nodes, isIt); node != graph_.nodes.end()) activate(*node);
+  }
   if (!start || (end && end->port == start->port)) return;
   if (!end) {
     if (!start->output) Q_EMIT disconnected(start->port);

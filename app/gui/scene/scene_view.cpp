@@ -40,6 +40,8 @@ SceneView::SceneView(const Document& document, const Player& player, PresetEdits
   QVBoxLayout* corner = column({});
   corner->setContentsMargins(8, 8, 8, 8);
   corner->addWidget(choices_, 0, Qt::AlignTop | Qt::AlignLeft);
+  // The choices must not keep the window from being narrow.
+  corner->setSizeConstraint(QLayout::SetNoConstraint);
   setLayout(corner);
   connect(&document, &Document::opened, this, [this] {
     tasks_.cancel();

@@ -20,6 +20,7 @@ class SceneView : public QWidget {
 public:
   SceneView(const Document& document, const Player& player, PresetEdits& edits, Messages& messages);
 
+  QSize minimumSizeHint() const override { return {}; }
   void setValues(const RawValues& values, const View& view);
   // Frames the scene again, and goes on doing so if it grows or shrinks out of sight.
   void fit();

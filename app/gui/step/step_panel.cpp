@@ -56,6 +56,7 @@ StepPanel::StepPanel(const Document& document, LiveSession& session, const LiveW
   connect(&canvas, &Canvas::pixelClicked, this, &StepPanel::choosePixel);
   connect(&document, &Document::opened, this, [this] {
     breakpoints_.clear();
+    lastClicked_.reset();
     stop();
   });
   connect(&document, &Document::textEdited, this, [this] {
@@ -184,7 +185,12 @@ std::string StepPanel::chosenPass() const {
 }
 
 void StepPanel::choosePixel(const QPoint& pixel) {
-  const std::optional<Plan> plan = isVisible() && !visibleRegion().isEmpty() ? side_.plan() : std::nullopt;
+  lastClicked_ = pixel;
+  if (isVisible() && !visibleRegion().isEmpty()) stepThrough(pixel);
+}
+
+void StepPanel::stepThrough(const QPoint& pixel) {
+  const std::optional<Plan> plan = side_.plan();
   if (!plan) return;
   messages_.attempt([&] {
     const QSize size = canvas_.image().size();
@@ -251,6 +257,8 @@ void StepPanel::showRecording(Recording recording) {
   position_->setEnabled(run_ != nullptr);
   item_->follow(run_ ? qt(describe(run_->item)) : "");
   if (!run_) {
+    const QSignalBlocker quiet(position_);
+    position_->setValue(0);
     breakpoints_.markStep({});
     if (didNotRun) return say("That work-item does not run in this frame.", Tone::Warning);
     return say(hitsText_.isEmpty() ? kStepHint : hitsText_, Tone::Muted);
@@ -269,7 +277,8 @@ void StepPanel::showRecording(Recording recording) {
 
 void StepPanel::move(StepMove move, bool backwards) {
   Shell::bringForward(this);
-  if (run_) goTo(stepAfter(*run_, step_, move, backwards, breakpoints_.all()), true);
+  if (run_) return goTo(stepAfter(*run_, step_, move, backwards, breakpoints_.all()), true);
+  if (!chosen_ && lastClicked_) stepThrough(*lastClicked_);
 }
 
 void StepPanel::goTo(std::size_t step, bool reveals) {

@@ -33,6 +33,7 @@ private:
   void listPasses();
   std::string chosenPass() const;
   void choosePixel(const QPoint& pixel);
+  void stepThrough(const QPoint& pixel);
   void chooseTyped(const std::string& text);
   void choose(std::optional<WorkItem> item);
   void renewJob();
@@ -54,6 +55,7 @@ private:
   MomentView* moment_;
   Breakpoints breakpoints_;
   std::vector<std::string> conditions_;  // that the job has
+  std::optional<QPoint> lastClicked_;    // even while the panel was closed
   std::optional<WorkItem> chosen_;       // with none, the first that meets a condition is taken
   std::shared_ptr<const RecordedRun> run_;
   QString hitsText_;

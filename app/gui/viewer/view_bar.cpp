@@ -81,7 +81,7 @@ void ViewBar::follow() {
   }
   const int depth = shown != nullptr ? static_cast<int>(shown->shape.extent.depth) : 1;
   const QSignalBlocker quiet(slice_);
-  sliceSlot_->setVisible(depth > 1);
+  sliceSlot_->setVisible(depth > 1 && !preset.view.isIn3d());
   slice_->setMaximum(depth - 1);
   if (slice_->value() != preset.view.slice) slice_->setValue(preset.view.slice);
 

@@ -136,11 +136,12 @@ void Shell::giveRoomBack() {
 }
 
 QAction* Shell::addLayout(const QString& title, const QKeySequence& shortcut, const QStringList& panels) {
+  panelsOfLayouts_ << panels;
   QAction* action = command(this, title + " Layout", "", shortcut, [this, panels] {
     const auto dockOf = [this](const QString& panel) { return findChild<QDockWidget*>(panel + " panel"); };
     for (const QString& panel : panels) dockOf(panel)->show();
     for (QDockWidget* dock : findChildren<QDockWidget*>()) {
-      if (!panels.contains(dock->windowTitle())) dock->hide();
+      if (panelsOfLayouts_.contains(dock->windowTitle()) && !panels.contains(dock->windowTitle())) dock->hide();
     }
     for (const QString& panel : std::views::reverse(panels)) dockOf(panel)->raise();
     layout()->activate();

@@ -33,7 +33,8 @@ public:
 
 protected:
   void setCentre(QWidget* left, QWidget* right);
-  // A command that shows just these panels, by their titles. Of those in one place, the first is in front.
+  // A command that shows these panels, by their titles, and hides those of the other layouts. Of those in one place,
+  // the first is in front.
   QAction* addLayout(const QString& title, const QKeySequence& shortcut, const QStringList& panels);
   // Once every panel has been added.
   void restoreLayout();
@@ -58,6 +59,7 @@ private:
   Notices* notices_;
   std::map<Place, QDockWidget*> firstIn_;
   QByteArray defaultLayout_;
+  QStringList panelsOfLayouts_;
   std::optional<Growth> growth_;
 };
 

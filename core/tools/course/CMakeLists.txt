@@ -1,1 +1,1 @@
-kiln_library(course USES model preset source session measure)
+kiln_library(course USES model preset source session measure LIBRARIES fmt::fmt)

@@ -86,6 +86,9 @@ __global__ void k(int* out, int n) {
 }
 )"),
             R"(
+// Whether a thread is at work here. One that is not still goes to each barrier.
+typedef bool kiln_mask;
+
 kernel void k(global int* out, int n) {
   kiln_mask active = true;  // a thread that has returned must still pass each barrier
   if ((uint)get_local_id(0) >= n) active = false;
