@@ -40,6 +40,7 @@ find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND)
   pkg_check_modules(LIBZIP QUIET IMPORTED_TARGET libzip)
   # Built as C++, its errors are exceptions, which run the destructors of the calls that they leave.
+  # Include lua.h and its kin, never lua.hpp: that asks for C linkage, which this build lacks on Debian 13.
   pkg_check_modules(LUA QUIET IMPORTED_TARGET lua5.4-c++)
   pkg_check_modules(KISSFFT QUIET IMPORTED_TARGET kissfft-float)
 endif()

@@ -1,7 +1,9 @@
 #include "core/code/lua/script_reading.h"
 
+#include <lauxlib.h>
+#include <lua.h>
+#include <lualib.h>
 #include <charconv>
-#include <lua.hpp>
 #include <memory>
 
 #include "core/base/files/files.h"

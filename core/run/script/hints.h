@@ -1,7 +1,9 @@
 // The likely word, where a script has used a name that holds nothing.
 #pragma once
 
-#include <lua.hpp>
+#include <lauxlib.h>
+#include <lua.h>
+#include <lualib.h>
 #include <string>
 
 namespace kiln::lua {

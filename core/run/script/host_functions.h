@@ -1,8 +1,10 @@
 // run, read, write, swap, size, show, control and print, as Lua calls them.
 #pragma once
 
+#include <lauxlib.h>
+#include <lua.h>
+#include <lualib.h>
 #include <exception>
-#include <lua.hpp>
 
 #include "core/run/script/script_host.h"
 
