@@ -56,5 +56,5 @@ xdotool key alt+3 sleep 3
 photograph graph 1076:245:0:462
 
 open_preset course/10-coalescing
-xdotool key ctrl+alt+3 sleep 10
+xdotool key ctrl+alt+3 sleep 10 mousemove 96 430 sleep 0.2 mousemove 97 432 sleep 2
 photograph profile

@@ -76,6 +76,7 @@ void ProfilePanel::layOut() {
   for (int i = 1; i < std::ssize(tips); ++i)
     list_->headerItem()->setTextAlignment(i, Qt::AlignRight | Qt::AlignVCenter);
   list_->setRootIsDecorated(false);
+  list_->header()->setStretchLastSection(false);
   list_->setUniformRowHeights(true);
   list_->setMinimumHeight(30);
   list_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
