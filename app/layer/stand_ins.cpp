@@ -10,8 +10,8 @@
 namespace kiln::layer {
 namespace {
 
-using ProgramHandle = std::unique_ptr<_cl_program, cl_api_clReleaseProgram>;
-using KernelHandle = std::unique_ptr<_cl_kernel, cl_api_clReleaseKernel>;
+using ProgramHandle = std::unique_ptr<_cl_program, decltype(cl_icd_dispatch::clReleaseProgram)>;
+using KernelHandle = std::unique_ptr<_cl_kernel, decltype(cl_icd_dispatch::clReleaseKernel)>;
 
 // "local float*" for each argument, or nothing where the driver does not tell.
 using Signature = std::vector<std::string>;
