@@ -73,7 +73,7 @@ TEST_F(Browsing, TheUsersFolderIsListedWithoutRunningAnything) {
   const int revision = workbench().live().revision();
   openGallery();
   chooseTopic("My presets");
-  ASSERT_THAT(titles(), testing::ElementsAre("<b>R&D</b>", "broken.kiln", "plain.cl"));
+  ASSERT_THAT(titles(), testing::ElementsAre("<b>R&D</b> (loud)", "broken.kiln", "plain.cl"));
   EXPECT_THAT(cards().entryAt(1).description.toStdString(), testing::HasSubstr("titel"));
   cards().setFocus();
   press(Qt::Key_Right);
