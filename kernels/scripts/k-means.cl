@@ -6,9 +6,10 @@
 
 constant sampler_t smooth = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
 
-// The photograph, cropped to fill `size`, from 0 to 255.
-float3 look(read_only image2d_t photo, int x, int y, float2 size) {
-  float2 whole = convert_float2(get_image_dim(photo)), scale = whole / size;
+// The photograph, cropped to fill `size`, from 0 to 255. Mesa 25
+// can measure an image only in a kernel, so that gives `sides`.
+float3 look(read_only image2d_t photo, int2 sides, int x, int y, float2 size) {
+  float2 whole = convert_float2(sides), scale = whole / size;
   float2 at = 0.5f * whole + ((float2)(x, y) + 0.5f - 0.5f * size) * fmin(scale.x, scale.y);
   return 255.0f * read_imagef(photo, smooth, at).xyz;
 }
@@ -28,7 +29,8 @@ int nearest(float3 color, global const float4* centres, int k) {
 // centres come to a dead stop. The fourth lane counts them.
 kernel void sample(read_only image2d_t photo, global int4* samples, int width, int height) {
   int x = get_global_id(0), y = get_global_id(1);
-  samples[y * width + x] = (int4)(convert_int3_rte(look(photo, x, y, (float2)(width, height))), 1);
+  float3 color = look(photo, get_image_dim(photo), x, y, (float2)(width, height));
+  samples[y * width + x] = (int4)(convert_int3_rte(color), 1);
 }
 
 kernel void assign(global const int4* samples, global const float4* centres, int k, global int* owners, int width) {
@@ -76,7 +78,7 @@ kernel void paint(read_only image2d_t photo, global const float4* centres, int k
   int x = get_global_id(0), y = get_global_id(1);
   float3 color = (float3)(22.0f, 48.0f, 66.0f);
   if (3 * x < 2 * width) {
-    color = centres[nearest(look(photo, x, y, (float2)(width / 1.5f, height)), centres, k)].xyz;
+    color = centres[nearest(look(photo, get_image_dim(photo), x, y, (float2)(width / 1.5f, height)), centres, k)].xyz;
   } else if (y > 0.88f * height) {
     float all = 0.0f;
     for (int c = 0; c < k; c++) all += centres[c].w;

@@ -201,31 +201,31 @@ KILN_INLINE __constant uchar* kiln_sink__constant(KILN_RUN run, uint bytes, uint
 
 // Each takes a span by its address, and so reads it only after the pointer beside it has been computed.
 constexpr const char* kAddressSpace = R"(
-KILN_INLINE ulong kiln_address{space}(const volatile {space} void* pointer) {{
+KILN_INLINE ulong kiln_address{space}(const volatile {qualifier} void* pointer) {{
   return (size_t)(const volatile {common} void*)pointer;
 }}
 
-KILN_INLINE {space} void* kiln_bind{space}(const volatile {space} void* pointer, KILN_SPAN to, KILN_SPAN from) {{
+KILN_INLINE {qualifier} void* kiln_bind{space}(const volatile {qualifier} void* pointer, KILN_SPAN to, KILN_SPAN from) {{
   *to = *from;
-  return ({space} void*)pointer;
+  return ({qualifier} void*)pointer;
 }}
 
-KILN_INLINE {space} void* kiln_member{space}(const volatile {space} void* array, KILN_SPAN to, KILN_SPAN from,
+KILN_INLINE {qualifier} void* kiln_member{space}(const volatile {qualifier} void* array, KILN_SPAN to, KILN_SPAN from,
                                              ulong bytes, uint region) {{
   *to = *from;
   kiln_narrow(to, kiln_address{space}(array), bytes, region);
-  return ({space} void*)array;
+  return ({qualifier} void*)array;
 }}
 
-KILN_INLINE int kiln_fits{space}(KILN_RUN run, uint check, const volatile {space} void* pointer, KILN_SPAN span,
+KILN_INLINE int kiln_fits{space}(KILN_RUN run, uint check, const volatile {qualifier} void* pointer, KILN_SPAN span,
                                  ulong bytes, uint alignment, uint use) {{
   const int isShortPointer = sizeof({common} void*) < 8;
   return kiln_allows(run, check, span, kiln_address{space}(pointer), bytes, alignment, use, {isGlobal}, isShortPointer);
 }}
 
-KILN_INLINE {space} void* kiln_at{space}(KILN_RUN run, uint check, const volatile {space} void* pointer, long offset,
+KILN_INLINE {qualifier} void* kiln_at{space}(KILN_RUN run, uint check, const volatile {qualifier} void* pointer, long offset,
                                          KILN_SPAN span, uint bytes, uint alignment, uint use) {{
-  {space} uchar* target = ({space} uchar*)pointer + offset;
+  {qualifier} uchar* target = ({qualifier} uchar*)pointer + offset;
   if (kiln_fits{space}(run, check, target, span, bytes, alignment, use)) return target;
   return kiln_sink{space}(run, bytes, use);
 }}
@@ -263,9 +263,11 @@ std::string runtimeFor(const GuardedProgram& program, const RuntimeNeeds& needs)
   for (const std::string space : {"__global", "__local", "__private", "__constant", "__generic"}) {
     if (space == "__generic" && !needs.genericSpace) continue;
     // A GPU may give a pointer another number when it becomes generic, so all numbers are taken in that space.
-    const std::string common = needs.genericSpace && space != "__constant" ? "__generic" : space;
-    text += fmt::format(kAddressSpace, fmt::arg("space", space), fmt::arg("common", common),
-                        fmt::arg("isGlobal", space == "__global" ? 1 : 0));
+    // A driver may have that space where Clang saw none, as PoCL 6 does. A pointer with no qualifier suits both.
+    const std::string qualifier = space == "__private" && !needs.genericSpace ? "" : space;
+    const std::string common = needs.genericSpace && space != "__constant" ? "__generic" : qualifier;
+    text += fmt::format(kAddressSpace, fmt::arg("space", space), fmt::arg("qualifier", qualifier),
+                        fmt::arg("common", common), fmt::arg("isGlobal", space == "__global" ? 1 : 0));
   }
   return text;
 }
