@@ -39,7 +39,8 @@ TEST_F(Measuring, AMatrixProductGoesFromAnArchiveToATunedVerifiedReport) {
   waitUntil("the product", [&] { return canvas().image().size() == QSize(256, 192); });
   drop(*find("C role").parentWidget(), path("right.npy"));
   auto& menu = find<QMenu>("Use of the dropped file");
-  QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(menu.actions().at(1)).center());
+  menu.setActiveAction(menu.actions().at(1));
+  QTest::keyClick(&menu, Qt::Key_Return);
   waitForMark("pass");
 
   command("Pin as Baseline");
