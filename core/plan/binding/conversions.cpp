@@ -33,10 +33,8 @@ bool needsConversion(const ResourceState& state, const Slot& slot) {
   return kinds == std::set{Storage::Buffer, Storage::Image2d};
 }
 
-std::string twinNameOf(const Binder& binder, const ResourceState& state) {
-  std::string name = state.name() + (state.isImage() ? " as a buffer" : " as an image");
-  while (binder.findResource(name) != nullptr) name += '\'';
-  return name;
+std::string twinNameOf(const ResourceState& state) {
+  return state.name() + (state.isImage() ? " as a buffer" : " as an image");
 }
 
 ResourceState& joinAsTwins(ResourceState& first, ResourceState& twin) {

@@ -7,7 +7,7 @@
 namespace kiln::binding {
 
 bool needsConversion(const ResourceState& state, const Slot& slot);
-std::string twinNameOf(const Binder& binder, const ResourceState& state);
+std::string twinNameOf(const ResourceState& state);
 // Returns `twin`.
 ResourceState& joinAsTwins(ResourceState& first, ResourceState& twin);
 

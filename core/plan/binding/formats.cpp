@@ -145,8 +145,7 @@ void warnOfReorderedNumbers(Binder& binder, const ResourceState& state, const Sl
   if (state.resource.layout == Layout::Rgba || !state.hasOwnFile() || !holdsNumbers(state.settings.file->text)) return;
   const std::string text = fmt::format(
       "Kiln takes the numbers of {0} for red, green and blue, and reorders them for the fields of '{1}'. If they are "
-      "in "
-      "that order already, set {1}.layout=rgba.",
+      "in that order already, set {1}.layout=rgba.",
       state.settings.file->text, slot.name);
   binder.problems.add({Severity::Warning, slot.argument->where, text, DiagnosticCode::DoubtfulGuess});
 }

@@ -26,7 +26,9 @@ bool cannotShare(const Slot& first, const Slot& later) {
   return hasOwnSource && sourceOf(first.settings) != sourceOf(later.settings);
 }
 
-ResourceState& addResource(Binder& binder, const std::string& name, const Slot& slot) {
+// A name that is taken gets primes until it is free.
+ResourceState& addResource(Binder& binder, std::string name, const Slot& slot) {
+  while (binder.findResource(name) != nullptr) name += '\'';
   const int index = static_cast<int>(binder.resources.size());
   ResourceState& state = binder.resources.emplace_back(ResourceState{{name, slot.argument->storage}, index});
   binder.resourcesByName.emplace(name, &state);
@@ -41,13 +43,9 @@ ResourceState& resourceFor(Binder& binder, const PassState& pass, const Slot& sl
   ResourceState& state = found != nullptr ? *found : addResource(binder, name, slot);
   state.named |= said.has_value();
   if (state.named && needsConversion(state, slot))
-    return state.twin != nullptr ? *state.twin
-                                 : joinAsTwins(state, addResource(binder, twinNameOf(binder, state), slot));
+    return state.twin != nullptr ? *state.twin : joinAsTwins(state, addResource(binder, twinNameOf(state), slot));
   if (found == nullptr || state.named || !cannotShare(state.firstSlot(), slot)) return state;
-
-  std::string ownName = Address{pass.name(), slot.name}.text();
-  while (binder.findResource(ownName) != nullptr) ownName += '\'';
-  return addResource(binder, ownName, slot);
+  return addResource(binder, Address{pass.name(), slot.name}.text(), slot);
 }
 
 void attach(PassState& pass, Slot& slot, ResourceState& state) {
