@@ -4,6 +4,7 @@
 #include <clang/AST/Expr.h>
 
 #include "core/code/analysis/clang_versions.h"
+#include "core/code/analysis/nodes.h"
 #include "core/code/analysis/parse.h"
 
 namespace kiln {
@@ -66,6 +67,34 @@ void findImagesOfBuffers(const clang::TranslationUnitDecl& unit, const Program& 
   }
 }
 
+// `structs[i] = value`, where both lie in private memory.
+bool storesAPrivateStruct(const clang::Stmt& node) {
+  const auto* store = llvm::dyn_cast<clang::BinaryOperator>(&node);
+  if (store == nullptr || store->getOpcode() != clang::BO_Assign || !store->getType()->isRecordType()) return false;
+  const auto* element = llvm::dyn_cast<clang::ArraySubscriptExpr>(store->getLHS()->IgnoreParens());
+  const clang::ValueDecl* array = element != nullptr ? variableNamedBy(element->getBase()) : nullptr;
+  const auto isPrivate = [](const clang::Expr* place) {
+    const clang::LangAS space = place->IgnoreParenImpCasts()->getType().getAddressSpace();
+    return space == clang::LangAS::opencl_private || space == clang::LangAS::Default;
+  };
+  return array != nullptr && array->getType()->isArrayType() && isPrivate(element) && isPrivate(store->getRHS()) &&
+         variableNamedBy(element->getIdx()) != nullptr;
+}
+
+// Mesa 25 unrolls such a loop, takes its stores for a copy of the whole array, and loses the first.
+void findLoopsOfStructs(const clang::Stmt* node, bool isInLoop, const clang::SourceManager& sources,
+                        const Program& program, Diagnostics& found) {
+  if (node == nullptr) return;
+  if (isInLoop && storesAPrivateStruct(*node)) {
+    found.push_back({Severity::Warning, locate(node->getBeginLoc(), sources, program),
+                     "Mesa 25 may lose the first struct that a short loop stores in a private array; set its fields "
+                     "one by one, or choose another device",
+                     DiagnosticCode::DriverTrap});
+  }
+  for (const clang::Stmt* child : node->children())
+    findLoopsOfStructs(child, isInLoop || conditionOfLoop(node) != nullptr, sources, program, found);
+}
+
 }  // namespace
 
 Diagnostics findDriverTraps(const clang::TranslationUnitDecl& unit, const Program& program, const DeviceInfo& device) {
@@ -74,6 +103,10 @@ Diagnostics findDriverTraps(const clang::TranslationUnitDecl& unit, const Progra
   if (device.vendor.starts_with("NVIDIA")) findTablesOfTriples(unit, program, found);
   if (device.platform == "rusticl" && device.driverVersion.starts_with("22."))
     findImagesOfBuffers(unit, program, found);
+  if (device.platform == "rusticl" && device.driverVersion.starts_with("25.")) {
+    for (const clang::Decl* declaration : unit.decls())
+      findLoopsOfStructs(declaration->getBody(), false, unit.getASTContext().getSourceManager(), program, found);
+  }
   return found;
 }
 

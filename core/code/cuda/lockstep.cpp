@@ -241,6 +241,8 @@ void FunctionWriter::votedLoop(const clang::Stmt* node, const clang::Stmt* body,
   line(fmt::format("{} = {};", maskDeclaration(inRound), looping));
   masks_.push_back({inRound, Mask::Kind::Round, node});
   sequence(statementsIn(body));
+  // PoCL 6 crashes or hangs where a round ends in a branch that clears a mask, with no barrier after it.
+  line("barrier(CLK_LOCAL_MEM_FENCE);");
   masks_.resize(masks_.size() - 2);
   targets_.pop_back();
   close();

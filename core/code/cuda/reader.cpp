@@ -2,6 +2,7 @@
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/Attr.h>
+#include <clang/Basic/DiagnosticLex.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Lex/Preprocessor.h>
@@ -40,6 +41,9 @@ public:
       diagnostic = {diagnostic.severity, {}, refusalOf(*what)};
     if (const auto what = unsupportedIn(diagnostic.message); what && diagnostic.severity == Severity::Error)
       diagnostic = {Severity::Error, {}, refusalOf(*what)};
+    // Such a macro is mostly from a host's header that is missing here. Clang takes the condition for false.
+    if (info.getID() == clang::diag::err_pp_expr_bad_token_lparen)
+      diagnostic = {Severity::Warning, {}, diagnostic.message + ", so this condition is taken to be false"};
 
     const std::size_t offset = offsetInProgram(info);
     if (diagnostic.severity != Severity::Note)

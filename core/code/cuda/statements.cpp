@@ -215,15 +215,24 @@ void FunctionWriter::initialise(const Fragment& place, clang::QualType type, con
   for (unsigned i = 0; i < listed; ++i)
     initialise({fmt::format("{}[{}]", place.text, i)}, array->getElementType(), list->getInit(i));
   if (listed == array->getZExtSize()) return;
+  const auto* copy = dyn_cast<clang::ArrayInitLoopExpr>(plain);
+  const clang::Expr* filler = list != nullptr ? list->getArrayFiller() : value;
+  // Mesa 25 loses the first of the structs that a loop stores, if the loop is short enough to be unrolled.
+  constexpr unsigned kMostUnrolled = 32;
+  if (copy == nullptr && array->getElementType()->isRecordType() && array->getZExtSize() <= kMostUnrolled) {
+    for (unsigned i = listed; i < array->getZExtSize(); ++i)
+      initialise({fmt::format("{}[{}]", place.text, i)}, array->getElementType(), filler);
+    return;
+  }
   const std::string index = freshLocal("item");
   const Fragment element{fmt::format("{}[{}]", place.text, index)};
   open(fmt::format("for (int {0} = {1}; {0} < {2}; ++{0})", index, listed, array->getZExtSize()));
-  if (const auto* copy = dyn_cast<clang::ArrayInitLoopExpr>(plain)) {
+  if (copy != nullptr) {
     const std::string outer = std::exchange(copyIndex_, index);
     initialise(element, array->getElementType(), copy->getSubExpr());
     copyIndex_ = outer;
   } else {
-    initialise(element, array->getElementType(), list != nullptr ? list->getArrayFiller() : value);
+    initialise(element, array->getElementType(), filler);
   }
   close();
 }

@@ -76,7 +76,12 @@ void applyBuilds(Code& code, const std::vector<BuildResult>& builds) {
   for (std::size_t i = 0; i < builds.size(); ++i) {
     Unit& unit = code.units.at(i);
     const BuildResult& build = builds[i];
-    appendNew(code.diagnostics, mergeDiagnostics(unit.analysis.diagnostics, build, unit.program));
+    Diagnostics merged = mergeDiagnostics(unit.analysis.diagnostics, build, unit.program);
+    // A driver's warnings about a translation are about text that the user did not write.
+    std::erase_if(merged, [&](const Diagnostic& said) {
+      return unit.isTranslated && build.ok && std::ranges::count(unit.analysis.diagnostics, said) == 0;
+    });
+    appendNew(code.diagnostics, merged);
     code.built &= build.ok;
     code.cached &= build.cached;
     code.log += build.log;

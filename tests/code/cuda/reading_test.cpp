@@ -194,6 +194,20 @@ TEST(Cuda, FetchesFromAListDrawAWarningOnMesa22Alone) {
   EXPECT_THAT(saidOn("24.0.1"), IsEmpty());
 }
 
+TEST(Cuda, ALoopThatStoresStructsDrawsAWarningOnMesa25Alone) {
+  const Preset preset = presetOf(
+      "struct Pair { int a, b; }; __global__ void k(int* out, Pair* all) { Pair own[2], unset[2] = {};\n"
+      "for (int i = 0; i < 2; ++i) own[i] = Pair{i, *out};\n"
+      "for (int i = 0; i < 2; ++i) { unset[i].a = i; all[i] = own[i]; } *out = unset[1].a; }");
+  DeviceInfo device = engineFor("rusticl").device();
+  const auto saidOn = [&](const std::string& version) {
+    device.driverVersion = version;
+    return linesOf(readCode(preset, {}, device, engineFor().analyzer(), {}).diagnostics);
+  };
+  EXPECT_THAT(saidOn("25.0.7"), saysOnLine(2, "Mesa 25 may lose the first struct"));
+  EXPECT_THAT(saidOn("22.3.6"), IsEmpty());
+}
+
 TEST(Cuda, EveryUnfinishedTextGetsAnAnswer) {
   const std::string text = readFile(KILN_SOURCE_FOLDER "/tests/code/cuda/fixtures/language.cu");
   for (std::size_t cut = 0; cut < text.size(); cut += 397) {
