@@ -23,13 +23,58 @@ class Guesses(InAFolder):
         self.assertIn("set in.layout=rgba", self.kiln("render k.cl -i in.npy -o out.npy"))
         assert_array_equal(self.render("k.cl -i in.npy --set in.layout=rgba"), pixels[..., 0])
 
-    def test_a_transpose_by_blocks_and_threads_is_doubted_until_the_block_is_said(self):
+    def test_a_transpose_by_blocks_and_threads_gets_a_block_for_each_row(self):
         matrix = np.arange(6000, dtype=np.float32).reshape(60, 100)
         np.save(self.folder / "in.npy", matrix)
         self.write("k.cu", """__global__ void k(const float* in, float* out) {
           out[threadIdx.x * gridDim.x + blockIdx.x] = in[blockIdx.x * blockDim.x + threadIdx.x]; }""")
-        self.assertIn("Set the local size", self.kiln("render k.cu -i in.npy -o out.npy"))
-        assert_array_equal(self.render("k.cu -i in.npy --local 100").ravel(), matrix.T.ravel())
+        assert_array_equal(self.render("k.cu -i in.npy").ravel(), matrix.T.ravel())
+
+    def test_a_scan_within_groups_needs_no_local_count_and_is_doubted_until_the_group_is_said(self):
+        values = np.arange(1024, dtype=np.float32) % 7
+        np.save(self.folder / "in.npy", values)
+        self.write("k.cl", """kernel void k(global const float* in, global float* out, global float* totals, local float* t) {
+            uint place = get_local_id(0), items = get_local_size(0);
+            t[place] = in[get_global_id(0)];
+            for (uint step = 1; step < items; step += step) {
+              barrier(CLK_LOCAL_MEM_FENCE);
+              float before = place >= step ? t[place - step] : 0;
+              barrier(CLK_LOCAL_MEM_FENCE);
+              t[place] += before;
+            }
+            out[get_global_id(0)] = t[place];
+            if (place == items - 1) totals[get_group_id(0)] = t[place]; }""")
+        self.assertIn("Set the local size", self.kiln("render k.cl -i in.npy --show out -o out.npy"))
+        assert_array_equal(self.render("k.cl -i in.npy --local 32 --show out").ravel(),
+                           values.reshape(32, 32).cumsum(1).ravel())
+
+    def test_one_work_item_that_scatters_a_list_gets_room_for_all_of_it(self):
+        keys = np.arange(300, dtype=np.int32) * 7 % 10
+        np.save(self.folder / "keys.npy", keys)
+        np.save(self.folder / "ends.npy", np.bincount(keys).cumsum().astype(np.int32))
+        self.write("k.cl", """kernel void k(global const int* keys, global int* sorted, global int* ends, int n) {
+            if (get_global_id(0) == 0) for (int i = n - 1; i >= 0; --i) sorted[--ends[keys[i]]] = keys[i]; }""")
+        self.kiln("render k.cl -i keys=keys.npy -i ends=ends.npy --show sorted -o out.npy")
+        assert_array_equal(np.load(self.folder / "out.npy").ravel(), np.sort(keys))
+
+    def test_a_kernel_that_resizes_says_that_its_result_only_has_the_size_of_the_input(self):
+        np.save(self.folder / "in.npy", np.random.default_rng(1).random((8, 8, 4), np.float32))
+        self.write("k.cl", """kernel void resize(read_only image2d_t in, write_only image2d_t out, float ratio) {
+            int2 at = (int2)(get_global_id(0), get_global_id(1));
+            write_imagef(out, at, read_imagef(in, convert_int2(convert_float2(at) * ratio))); }""")
+        self.assertIn("how large the result", self.kiln("render k.cl -i in.npy -o out.npy"))
+        self.assertEqual(self.render("k.cl -i in.npy --size 16x16").shape, (16, 16, 4))
+
+    def test_cuda_draws_no_warning_from_the_driver_and_outlives_a_macro_of_a_missing_header(self):
+        self.write("k.cu", """#if HOST_FAMILY(DESKTOP)
+            #include <windows.h>
+            #endif
+            struct Sum { int total = 0; __device__ Sum& operator+=(int more) { total += more; return *this; } };
+            __global__ void k(int* out) { Sum sum; sum += threadIdx.x; out[threadIdx.x] = sum.total; }""")
+        said = self.kiln("render k.cu --global 4 --local 4 --set out.count=4 -o out.npy")
+        self.assertEqual(said.count("warning"), 1, said)
+        self.assertIn("taken to be false", said)
+        assert_array_equal(np.load(self.folder / "out.npy"), range(4))
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "core/base/model/text.h"
 #include "core/plan/binding/expressions.h"
@@ -56,7 +57,8 @@ std::optional<Implied> impliedByTable(Binder& binder, const PassState& pass, con
   const std::size_t side = sideOfTable(extentOf(binder, *table->memory), *table, *measure).value_or(0);
   const bool isRadius = side % 2 == 1 && slot.usage().boundsLoop;
   if (side == 0 || (measure->radius && !isRadius)) return std::nullopt;
-  return Implied{measure->radius ? side / 2 : side, "it follows the size of the table " + table->name};
+  return Implied{measure->radius || measure->centre ? side / 2 : side,
+                 "it follows the size of the table " + table->name};
 }
 
 // A list under a 2-D kernel is a matrix.
@@ -96,7 +98,10 @@ std::optional<Implied> impliedByRange(Binder& binder, PassState& pass, Slot& slo
   if (pass.lead() == nullptr) return std::nullopt;
   if (const Slot* rows = pass.rowsMultipliedBy(slot); rows != nullptr && rows->memory->isPicture())
     return Implied{pitchOf(binder, *rows), "it multiplies the row index of " + rows->name + ": a row's length"};
-  if (slot.usage().comparedWithIds != 0 && slot.number->mayBeSize) return impliedByGuard(binder, pass, slot);
+  // A filter's side is compared with ids too, where a halo is loaded.
+  const bool isWindow = slot.number->tableMeasure && slot.number->tableMeasure->general;
+  if (slot.usage().comparedWithIds != 0 && slot.number->mayBeSize && !isWindow)
+    return impliedByGuard(binder, pass, slot);
   return worksOnMatrices(pass) ? impliedByMatrices(binder, pass, slot) : std::nullopt;
 }
 
@@ -125,6 +130,22 @@ const Slot* listMeasuredBy(const PassState& pass, const Slot& slot) {
   return isAList && list->memory->hasOwnFile() && !list->memory->settings.count ? list : nullptr;
 }
 
+// The `n` that a mean or a loss is divided by. No index has it, so only the inputs' outermost axis can tell it.
+std::optional<std::size_t> itemsInTheFiles(const PassState& pass, const Slot& slot) {
+  const auto isOfSlot = [&](const IndexTerm& term) {
+    return term.op == IndexOp::Argument && term.index == static_cast<int>(slot.index);
+  };
+  if (!slot.number->countsItems || slot.usage().boundsLoop || !slot.usage().read || slot.argument->element.isStruct() ||
+      std::ranges::any_of(pass.kernel->indices.terms, isOfSlot))
+    return std::nullopt;
+  std::set<std::size_t> counts;
+  for (const Slot* memory : pass.memorySlots) {
+    if (memory->memory->hasOwnFile() && !memory->table && !memory->memory->input->axes.empty())
+      counts.insert(memory->memory->input->axes[0]);
+  }
+  return counts.size() == 1 ? std::optional(*counts.begin()) : std::nullopt;
+}
+
 double defaultValue(Binder& binder, PassState& pass, Slot& slot) {
   const Settings& said = slot.settings;
   if (!said.choices.empty()) return areNumbers(said.choices) ? *parseNumber(said.choices[0]) : 0;
@@ -140,6 +161,10 @@ double defaultValue(Binder& binder, PassState& pass, Slot& slot) {
   if (const Slot* list = implied ? nullptr : listMeasuredBy(pass, slot)) {
     slot.reason = "it stands after " + list->name + ", so it is taken for its length";
     return static_cast<double>(extentOf(binder, *list->memory).count());
+  }
+  if (const std::optional<std::size_t> items = implied ? std::nullopt : itemsInTheFiles(pass, slot)) {
+    slot.reason = "named as a count, so it is taken for the number of items in the inputs";
+    return static_cast<double>(*items);
   }
   if (!implied) return slot.number->control.value;
   slot.reason = implied->reason;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/plan/binding/doubts.h"
+#include "core/plan/binding/range_doubts.h"
 #include "core/plan/binding/ranges.h"
 #include "core/plan/binding/sizes.h"
 #include "core/plan/binding/values.h"
@@ -26,6 +27,14 @@ std::size_t elementsReached(const Solution& solution, std::size_t buffer) {
   return static_cast<std::size_t>(std::ceil(footprint.end / solution.puzzle.buffers[buffer].elementBytes));
 }
 
+// A scan or a transform fills its array in plain steps, and then jumps about in what it filled. Spare local memory
+// changes no result, so it gets twice that, as a scan with two values to a work-item needs.
+std::size_t localElementsNeeded(const Solution& solution, std::size_t buffer) {
+  const solving::Footprint& footprint = solution.best.footprints[buffer];
+  if (footprint.isKnown() || !footprint.isReached) return elementsReached(solution, buffer);
+  return static_cast<std::size_t>(2 * footprint.certainEnd / solution.puzzle.buffers[buffer].elementBytes);
+}
+
 // Where an earlier pass or the user gave a list, the results are lists too.
 DerivedMemory memoryOfShape(const Slot& slot, const solving::Shape& shape) {
   const ResourceState& state = *slot.memory;
@@ -40,14 +49,19 @@ DerivedMemory memoryOfShape(const Slot& slot, const solving::Shape& shape) {
   return {Extent{elements}, state.input.has_value(), element.lanes == 1 ? 1 : 0};
 }
 
-void deriveMemory(const Binder& binder, const Posed& posed, const Solution& solution, Derivation& derivation) {
+void deriveMemory(const Binder& binder, const PassState& pass, const Posed& posed, const Solution& solution,
+                  Derivation& derivation) {
   for (std::size_t i = 0; i < posed.buffers.size(); ++i) {
     const Slot* slot = posed.buffers[i];
     const solving::Sizing sizing = posed.puzzle.buffers[i].sizing;
     if (const std::size_t arrangement = solution.best.choice.arrangements[i]; arrangement != 0)
       derivation.derived.memory[slot->name] = posed.readings[i][arrangement];
-    if (sizing == solving::Sizing::LocalPointer && elementsReached(solution, i) > 1)
-      derivation.derived.localCounts[slot->name] = elementsReached(solution, i);
+    if (sizing == solving::Sizing::LocalPointer) {
+      // CUDA's shared memory gets all that is left, where its indices are not all known.
+      const std::size_t count =
+          pass.unit->isTranslated ? elementsReached(solution, i) : localElementsNeeded(solution, i);
+      if (count > 1) derivation.derived.localCounts[slot->name] = count;
+    }
     if (sizing != solving::Sizing::Free && sizing != solving::Sizing::Sample) continue;
     if (!slot->need.empty()) {
       derivation.wanted[slot->name] = elementsReached(solution, i);
@@ -110,27 +124,32 @@ bool goesByGroups(const PassState& pass, const Posed& posed, const Solution& sol
   const auto dependsOnThem = [&](const solving::Footprint& footprint) {
     const bool isByGroup =
         std::ranges::count(footprint.widest.axes, solving::Mover::GroupId, &solving::Axis::mover) > 0;
-    return footprint.isKnown() && !footprint.followsItems() && (footprint.isWritten || isByGroup);
+    const bool isByPlaceInGroup = footprint.widest.usesLocalId && !footprint.widest.usesGroupId;
+    return footprint.isKnown() &&
+           (isByPlaceInGroup || (!footprint.followsItems() && (footprint.isWritten || isByGroup)));
   };
   return posed.groupsMatter && !needsLocalSize(pass) && std::ranges::any_of(solution.best.footprints, dependsOnThem);
 }
 
-// A result for each group plainly depends on their size.
-bool writesByGroups(const Solution& solution) {
+// A result for each group plainly depends on their size. One for each work-item beside it, as in a scan, does not.
+bool writesOnlyByGroups(const Solution& solution) {
+  bool writesByGroups = false;
   for (std::size_t i = 0; i < solution.puzzle.buffers.size(); ++i) {
     const solving::Footprint& footprint = solution.best.footprints[i];
+    if (!footprint.isWritten || solution.puzzle.buffers[i].isLocal()) continue;
     const bool isForEachItem =
         footprint.followsItems() ||
         std::ranges::count(footprint.widest.axes, solving::Mover::LocalId, &solving::Axis::mover) > 0;
-    if (footprint.isWritten && footprint.widest.usesGroupId && !isForEachItem) return true;
+    if (isForEachItem) return false;
+    writesByGroups |= footprint.widest.usesGroupId;
   }
-  return false;
+  return writesByGroups;
 }
 
 Derivation derivationOf(Binder& binder, PassState& pass, const Posed& posed) {
   const std::shared_ptr<const Solution> solution = solving::solve(posed.puzzle);
   Derivation derivation;
-  deriveMemory(binder, posed, *solution, derivation);
+  deriveMemory(binder, pass, posed, *solution, derivation);
   keepOtherSizes(binder, posed, derivation.derived);
   // A list does not say where its rows end, so one row of everything is no answer.
   const solving::Sides& global = solution->best.choice.global;
@@ -147,7 +166,7 @@ Derivation derivationOf(Binder& binder, PassState& pass, const Posed& posed) {
   derivation.isUnproven = isUnproven(posed, *solution);
   const auto isTheUsers = [](const Slot& slot) { return slot.memory->hasOwnFile(); };
   derivation.localIsLoose =
-      solution->localIsLoose && pass.findMemory(isTheUsers) != nullptr && !writesByGroups(*solution);
+      solution->localIsLoose && pass.findMemory(isTheUsers) != nullptr && !writesOnlyByGroups(*solution);
   derivation.readings = readingsOf(posed, *solution);
   const auto isAboutSizes = [](const Diagnostic& said) {
     return said.code == DiagnosticCode::SizesDisagree && said.severity != Severity::Note;
@@ -163,9 +182,12 @@ Derivation derivationOf(Binder& binder, PassState& pass, const Posed& posed) {
 Derivation derive(Binder& binder, PassState& pass) {
   try {
     const std::optional<Posed> posed = pose(binder, pass);
-    if (posed) return derivationOf(binder, pass, *posed);
     const auto isBuffer = [](const Slot& slot) { return slot.kind == ArgumentKind::Buffer; };
-    return {.isUnproven = pass.enabled && pass.kernel->bodyKnown && pass.findMemory(isBuffer) != nullptr};
+    Derivation derivation{.isUnproven = pass.enabled && pass.kernel->bodyKnown && pass.findMemory(isBuffer) != nullptr};
+    if (posed) derivation = derivationOf(binder, pass, *posed);
+    if (derivation.doubts.empty() && derivation.derived.memory.empty())
+      derivation.doubts = doubtsAboutResizing(binder, pass);
+    return derivation;
   } catch (const Error& error) {
     if (error.fault() != Fault::Input) throw;
     return {};  // the fault has been reported where it was first met

@@ -25,8 +25,10 @@ std::string flawOf(const Slot& slot, const solving::Solution& solution, std::siz
   if (flaws.overruns) return fmt::format("goes outside '{}'", slot.name);
   if (flaws.isAskew) return fmt::format("takes the rows of '{}' to be of another length than they are", slot.name);
   // A launch that Kiln went looking for must fit better than one that the names suggested.
-  const double bytes = solution.puzzle.buffers[buffer].arrangements[solution.best.choice.arrangements[buffer]].bytes;
-  const bool spansItAll = footprint.lowest == 0 && footprint.end == bytes;
+  const solving::Arrangement& laid =
+      solution.puzzle.buffers[buffer].arrangements[solution.best.choice.arrangements[buffer]];
+  if (footprint.walksLinesOf(laid) && !solution.differsFromFirst()) return {};
+  const bool spansItAll = footprint.lowest == 0 && footprint.end == laid.bytes;
   const double leastShare = solution.differsFromFirst() && !spansItAll ? 0.98 : 0.7;
   if (flaws.shareUsed < leastShare && (footprint.followsItems() || footprint.usesArguments ||
                                        (footprint.widest.usesIds && footprint.widest.axes.empty())))
@@ -136,7 +138,10 @@ std::optional<Diagnostic> doubtAboutNumbers(const PassState& pass, const Posed& 
     if (firstLoose == nullptr) firstLoose = slot;
   }
   // Where an index could not be followed, any number that may be a size may be a part of it.
-  const auto isLost = [](const solving::Footprint& footprint) { return !footprint.isBounded; };
+  const auto isLost = [](const solving::Footprint& footprint) {
+    const bool goesByData = std::ranges::count(footprint.widest.axes, solving::Mover::Data, &solving::Axis::mover) > 0;
+    return !footprint.isBounded || (footprint.isWritten && goesByData);
+  };
   if (loose.empty() && hasInputOfTheUsers(pass) && std::ranges::any_of(solution.best.footprints, isLost)) {
     // A histogram makes its index from fractions too.
     const bool isScattered = std::ranges::any_of(solution.best.footprints, [&](const solving::Footprint& footprint) {
@@ -161,7 +166,7 @@ std::optional<Diagnostic> doubtAboutNumbers(const PassState& pass, const Posed& 
 // Any float or radius gives a result that is right for it. A whole number of no known kind is seldom free like that.
 std::optional<Diagnostic> doubtAboutDefaults(const Binder& binder, const PassState& pass, const Posed& posed,
                                              const solving::Solution& solution) {
-  if (pass.findMemory([](const Slot& slot) { return slot.memory->hasOwnFile(); }) == nullptr) return std::nullopt;
+  const bool hasFile = pass.findMemory([](const Slot& slot) { return slot.memory->hasOwnFile(); }) != nullptr;
   const auto isPinned = [&](const Slot& slot) {
     const auto lane = std::ranges::find(posed.parameters, &slot, &Posed::Lane::slot);
     return lane != posed.parameters.end() && solution.isPinned[lane - posed.parameters.begin()];
@@ -177,7 +182,9 @@ std::optional<Diagnostic> doubtAboutDefaults(const Binder& binder, const PassSta
   };
   for (const Slot& slot : pass.slots) {
     if (slot.kind != ArgumentKind::Value || !slot.usage().read || pass.derived.values.contains(slot.name)) continue;
-    if (isSideOfTheResult(slot))
+    // Over Kiln's own picture, a number is the user's to play with, unless it is named as a size.
+    if (!hasFile && (!slot.number->namesASize || !binder.preset.size)) continue;
+    if (hasFile && isSideOfTheResult(slot))
       return doubtAt(
           slot,
           fmt::format("Nothing says how large the result of '{}' is to be, so {} is that of the input. Set the size.",

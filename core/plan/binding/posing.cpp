@@ -10,6 +10,7 @@
 #include "core/plan/binding/ranges.h"
 #include "core/plan/binding/sizes.h"
 #include "core/plan/binding/values.h"
+#include "core/plan/solving/probe.h"
 
 namespace kiln::binding {
 namespace {
@@ -157,6 +158,7 @@ private:
   static double costOfChanging(const Slot& slot) {
     if (slot.role != Role::Control) return 0.5;
     if (slot.origin == Origin::Derived) return 0.2;
+    if (slot.number->isPosition) return 2;
     return slot.number->mayBeSize ? 0.05 : 0.4;
   }
 
@@ -185,7 +187,13 @@ private:
     if (input == nullptr || input->memory->settings.layout) return 0;
     // A tensor's channels may lie along any of its axes.
     const ArrayShape& file = input->memory->input->shape;
-    return file.extent.depth > 1 ? 0 : file.element.lanes;
+    if (file.extent.depth > 1) return 0;
+    // Sound comes as samples by channels, or the reverse.
+    constexpr std::size_t kMostTracks = 8;
+    const std::vector<std::size_t>& axes = input->memory->input->axes;
+    const bool holdsTracks = puzzle_.dimensions == 1 && axes.size() == 2 && std::ranges::min(axes) <= kMostTracks &&
+                             std::ranges::max(axes) > 4 * kMostTracks && pass_.withRole(Role::Width) == nullptr;
+    return asReal(holdsTracks ? std::ranges::min(axes) : file.element.lanes);
   }
 
   // An image's side, or a number in a buffer. One that is not at hand is solved for like any other.
@@ -228,6 +236,9 @@ private:
     parameter.hasRole = slot.role != Role::Control;
     parameter.isWindow = !parameter.hasRole && slot.number->tableMeasure && slot.number->tableMeasure->general;
     if (slot.role == Role::Channels && parameter.isOpen) parameter.expected = channelsOfFirstFile();
+    const bool isSide = slot.role != Role::Channels && slot.role != Role::Count;
+    parameter.isOfTheResult = parameter.isOpen && isSide && slot.number->namesAnOutput && slot.number->mayBeSize;
+    parameter.mayCountPlanes = slot.role == Role::Channels && parameter.isOpen && parameter.expected == 0;
     parameter.mayBeASide = parameter.isOpen && slot.number->mayBeSize && parameter.expected == 0 && !parameter.isWindow;
   }
 
@@ -260,6 +271,7 @@ private:
       using enum IndexOp;
       return term.op == LocalId || term.op == GroupId || term.op == LocalSize || term.op == GroupCount;
     });
+    posed_.groupsMatter |= solving::Probe(puzzle_).indexesLocalMemoryByGlobalId();
     const Range& items = itemsOf(binder_, pass_);
     if (items.size() > 3) throw Error("A range has at most three dimensions.");
     const bool localIsSaid = !pass_.said.local.empty() || !pass_.kernel->requiredLocal.empty() || pass_.localAskedFor;

@@ -34,18 +34,6 @@ bool rangeFollowsAnInput(const Posed& posed, const solving::Solution& solution) 
   return false;
 }
 
-// A kernel that gives each group a row fits a matrix as one long row too.
-bool takesAMatrixForOneRow(const solving::Solution& solution) {
-  const solving::Choice& choice = solution.best.choice;
-  for (std::size_t i = 0; i < solution.puzzle.buffers.size() && choice.global == choice.local; ++i) {
-    const std::vector<double>& axes = solution.puzzle.buffers[i].axes;
-    const solving::Footprint& footprint = solution.best.footprints[i];
-    if (axes.size() < 2 || axes[0] == 1 || !footprint.isKnown()) continue;
-    if (footprint.widest.usesGroupId && footprint.widest.usesArguments) return true;
-  }
-  return false;
-}
-
 // Tables say nothing of the range, although an output takes its length from one.
 bool followsOnlyTables(const PassState& pass, const solving::Solution& solution) {
   const solving::Puzzle& puzzle = solution.puzzle;
@@ -118,20 +106,33 @@ std::optional<Diagnostic> doubtAboutEvidence(const Binder& binder, const PassSta
                                 pass.said.local.empty() && pass.kernel->requiredLocal.empty() && !goesByItsTile;
   // Hardly anyone launches so few, so the lengths of two inputs have only happened to divide.
   const solving::Sides& local = solution.best.choice.local;
-  const bool groupsAreTiny =
-      local != puzzle.first.local && local[0] * local[1] * local[2] < 8 && pass.guesses->tile.empty();
+  const bool codeSaysSo = !pass.guesses->tile.empty() || std::ranges::max(puzzle.model.groupSteps) > 0;
+  const bool groupsAreTiny = local != puzzle.first.local && local[0] * local[1] * local[2] < 8 && !codeSaysSo;
   const bool sideIsUnknown = solution.lastSideIsLoose && hasInputOfTheUsers(pass) && !sizeIsGiven;
   const bool groupsAreTooShort =
       solution.groupsAreTooShort && pass.said.local.empty() && pass.kernel->requiredLocal.empty();
   const bool isUnfounded = sideIsUnknown || groupsAreTooShort || groupsAreTiny || searchedBlindly || groupsAreUnseen ||
                            groupsAreUnknown || nothingBoundsIt || followsOnlyTables(pass, solution) ||
-                           takesAMatrixForOneRow(solution);
+                           takesAMatrixForOneRow(puzzle, solution.best);
   if (!puzzle.globalIsOpen || !isUnfounded) return std::nullopt;
   return Diagnostic{Severity::Warning, pass.kernel->where,
                     fmt::format("'{}' runs with {}, which its indices cannot confirm. Check the result, or set the "
                                 "global and the local size.",
                                 pass.name(), guessesMade(posed, solution)),
                     DiagnosticCode::DoubtfulGuess};
+}
+
+Diagnostics doubtsAboutResizing(const Binder& binder, const PassState& pass) {
+  const ResourceState* result = pass.enabled ? pass.lead() : nullptr;
+  if (result == nullptr || !pass.guesses->mayResize || !binder.preset.passes.empty() || !result->isPicture()) return {};
+  const bool isSaid = binder.preset.size || result->settings.size || !pass.said.global.empty();
+  const bool hasFile = pass.findMemory([](const Slot& slot) { return slot.memory->hasOwnFile(); }) != nullptr;
+  if (isSaid || result->hasOwnFile() || !hasFile) return {};
+  return {
+      {Severity::Warning, pass.kernel->where,
+       fmt::format("Nothing says how large the result of '{}' is to be, so it is as large as the input. Set the size.",
+                   pass.name()),
+       DiagnosticCode::DoubtfulGuess}};
 }
 
 }  // namespace kiln::binding

@@ -13,4 +13,7 @@ std::optional<Diagnostic> doubtAboutRange(const Binder& binder, const PassState&
 std::optional<Diagnostic> doubtAboutEvidence(const Binder& binder, const PassState& pass, const Posed& posed,
                                              const solving::Solution& solution);
 
+// Where a kernel is named as one that resizes, but its result has the size of the user's picture.
+Diagnostics doubtsAboutResizing(const Binder& binder, const PassState& pass);
+
 }  // namespace kiln::binding

@@ -176,6 +176,22 @@ Range groupOfImageWriter(const PassState& pass) {
   return isKnown && pass.findMemory(writesAnImage) != nullptr ? group : Range{};
 }
 
+// Work-items along a dimension whose local id is never asked for would all take the same cells of local memory.
+void flattenUnsharedDimensions(const PassState& pass, const Range& tile, Range& group) {
+  const IndexModel& model = pass.kernel->indices;
+  const auto sharesAlong = [&](int dimension) {
+    return std::ranges::any_of(model.terms, [&](const IndexTerm& term) {
+      const bool isOfGroup = term.op == IndexOp::LocalId || term.op == IndexOp::LocalSize;
+      return isOfGroup && term.index == dimension;
+    });
+  };
+  const bool hasLocalMemory = !tile.empty() || std::ranges::count(pass.slots, ArgumentKind::Local, &Slot::kind) > 0;
+  const bool hasImage = std::ranges::count(pass.slots, ArgumentKind::Image, &Slot::kind) > 0;
+  if (!hasLocalMemory || hasImage || tile.size() > 1 || group.size() != 2 || sharesAlong(0) == sharesAlong(1)) return;
+  const std::size_t items = tile.empty() ? group[0] * group[1] : std::bit_floor(tile[0]);
+  group = sharesAlong(0) ? Range{items, 1} : Range{1, items};
+}
+
 // A kernel that fills its tile with one item for each cell goes wrong in any smaller group, so that is never silent.
 Range pickLocal(Binder& binder, PassState& pass) {
   const auto namesLocalSize = [](const std::string& side) { return side.find("local_") != std::string::npos; };
@@ -187,6 +203,7 @@ Range pickLocal(Binder& binder, PassState& pass) {
   const Range& tile = ofImage.empty() ? pass.guesses->tile : ofImage;
   const std::size_t most = largestGroup(pass, binder.device);
   Range wanted = ofImage.size() == items.size() ? ofImage : groupWanted(tile, items);
+  flattenUnsharedDimensions(pass, tile, wanted);
   // A warp then runs along a row, as nearly all code that uses them expects.
   if (pass.kernel->usesWarps && tile.empty() && items.size() > 1) std::ranges::copy(Range{32, 8}, wanted.begin());
   for (std::size_t i = 0; i < items.size(); ++i) {

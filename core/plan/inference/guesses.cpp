@@ -95,6 +95,7 @@ Guesses infer(const Kernel& kernel) {
   if (arrayIsSized) guesses.tile = kernel.localArray;
   guesses.toleratesSpareItems =
       !kernel.localArray.empty() || std::ranges::any_of(kernel.arguments, checksBoundsOrSharesMemory);
+  guesses.mayResize = inference::suggestsResizing(kernel.name);
   return guesses;
 }
 

@@ -73,6 +73,7 @@ struct TableMeasure {
   bool general = false;  // `owner` could mean any table
   bool vertical = false;
   bool radius = false;
+  bool centre = false;  // the place of its middle entry, which is its radius too
 };
 
 // Of a number or a vector: an argument, or one field of a struct.
@@ -82,7 +83,11 @@ struct NumberGuess {
   bool isColor = false;
   bool isSpan = false;      // a vector of lower and upper ends
   bool isVertical = false;  // its name ends in "y"
-  bool mayBeSize = false;   // its name says nothing, or says size
+  bool isPosition = false;  // it picks one of several blocks or rows, so any is as right as another
+  bool namesASize = false;
+  bool namesAnOutput = false;
+  bool countsItems = false;  // "n" or "batch_size"
+  bool mayBeSize = false;    // its name says nothing, or says size
   std::optional<TableMeasure> tableMeasure;
 
   // The likeliest reading that holds beside memory of these names, or null.
@@ -102,6 +107,7 @@ struct ArgumentGuess {
 struct Guesses {
   std::vector<ArgumentGuess> arguments;  // in the kernel's order
   Range tile;                            // the shape of the work-group that its local array suggests, if any
+  bool mayResize = false;                // its name says that its result has a size of its own
   bool toleratesSpareItems = false;      // it checks its bounds or works in groups, so a CUDA grid may be rounded up
 };
 

@@ -28,6 +28,8 @@ constexpr List kWidths = " width cols columns wd nx ncols xsize sizex xres resx 
 constexpr List kHeights = " height rows ht ny nrows ysize sizey yres resy ydim dimy iheight oheight ";
 constexpr List kSizes = " resolution size dim dims dimensions res ";
 constexpr List kCounts = " n count size len length num elements items pixels npixels nelements numel total ";
+constexpr List kPositions = " id idx index ";
+constexpr List kCentres = " center centre anchor ";
 constexpr List kPitches = " stride pitch ";
 constexpr List kChannels = " channels nchannels ch cn components ncomp ";
 
@@ -62,6 +64,7 @@ constexpr NamedGuess kGuesses[] = {
     {" size ksize window diameter width height thickness ", {3, 1, 32}, {3, 1, 31}},
     {" seed ", {1, 0, 100}, {1, 0, 1000}},
     {" mode type method channel axis direction ", {0, 0, 4}, {0, 0, 8}},
+    {kPositions, {0, 0, 4}, {0, 0, 64}},
     {" x y z ", {0.5, -1, 1}, {0, 0, 64}},
 };
 
@@ -173,6 +176,22 @@ bool suggestsColor(const Words& words) { return anyListed(kColors, words); }
 bool suggestsSpan(const Words& words) { return anyListed(kSpans, words); }
 bool suggestsHistogram(const Words& words) { return anyListed(kHistograms, words); }
 
+bool suggestsPosition(const Words& words) {
+  return words.size() > 1 && listed(kPositions, words.back()) && !anyListed(" max last end ", words);
+}
+
+bool suggestsCountOfItems(const Words& words) {
+  return listed(" n count batch batch_size batchsize n_samples num_samples ", joined(words, "_"));
+}
+
+bool suggestsResizing(const std::string& kernel) {
+  const std::string name = joined(splitIntoWords(kernel), "");
+  const auto isInIt = [&](const char* stem) { return name.find(stem) != std::string::npos; };
+  return std::ranges::any_of(
+      std::array{"resiz", "resampl", "upsampl", "downsampl", "upscal", "downscal", "interpol", "bilinear", "bicubic"},
+      isInIt);
+}
+
 bool suggestsSize(const Words& words) {
   return std::ranges::any_of(std::array{kSizes, kCounts, kWidths, kHeights},
                              [&](List list) { return anyListed(list, words); });
@@ -212,12 +231,13 @@ std::optional<TableMeasure> tableMeasureNamed(const Words& words) {
   for (const std::string& word : words) {
     measure.vertical |= listed(kHeights, word) || word == "h";
     measure.radius |= listed(" radius rad half ", word);
-    const bool measures = suggestsSize({word}) || listed(" radius rad half ksize w h ", word);
+    measure.centre |= listed(kCentres, word);
+    const bool measures = suggestsSize({word}) || listed(kCentres, word) || listed(" radius rad half ksize w h ", word);
     if (!measures) measure.owner.push_back(word);
   }
   if (measure.owner.size() == words.size()) return std::nullopt;
-  if (measure.owner.empty()) {
-    measure.general = measure.radius || words[0] == "ksize";
+  if (measure.owner.empty() || (measure.centre && measure.owner == Words{"k"})) {
+    measure.general = measure.radius || measure.centre || words[0] == "ksize";
   } else {
     measure.general = anyListed(kTables, measure.owner) || anyListed(kLikelyTables, measure.owner);
   }

@@ -69,7 +69,11 @@ NumberGuess guessNumber(const std::string& name, const Element& element, const U
   guess.isColor = (element.lanes == 3 || element.lanes == 4) && suggestsColor(words);
   guess.isSpan = (element.lanes == 2 || element.lanes == 4) && isFloat(element.scalar) && suggestsSpan(words);
   guess.isVertical = !words.empty() && words.back() == "y";
-  guess.mayBeSize = !guess.control.named || suggestsSize(words);
+  guess.isPosition = suggestsPosition(words);
+  guess.countsItems = element.lanes == 1 && suggestsCountOfItems(words);
+  guess.namesAnOutput = suggestsOutput(words);
+  guess.namesASize = suggestsSize(words);
+  guess.mayBeSize = !guess.control.named || guess.namesASize;
   guess.tableMeasure = tableMeasureNamed(words);
   return guess;
 }

@@ -29,22 +29,6 @@ bool canBeTradedForTheRange(const Solution& solution, Probe& probe, std::size_t 
   return false;
 }
 
-bool indexesLocalMemoryAcrossGroups(const Solution& solution) {
-  const Choice& choice = solution.best.choice;
-  const auto leavesItsGroup = [&](const Axis& axis) {
-    const bool isWholeId = axis.mover == Mover::Id && axis.index < solution.puzzle.dimensions;
-    return isWholeId && axis.extent == choice.global[axis.index] && axis.extent > choice.local[axis.index];
-  };
-  for (std::size_t i = 0; i < solution.puzzle.buffers.size(); ++i) {
-    const Sizing sizing = solution.puzzle.buffers[i].sizing;
-    if (sizing != Sizing::LocalArray && sizing != Sizing::LocalPointer) continue;
-    for (const Reach& reach : solution.best.footprints[i].reaches) {
-      if (reach.access->writes && std::ranges::any_of(reach.axes, leavesItsGroup)) return true;
-    }
-  }
-  return false;
-}
-
 }  // namespace
 
 // Tries a smaller and a larger value.
@@ -97,7 +81,7 @@ void appraiseRanges(Solution& solution, Probe& probe) {
       solution.rangeIsLoose |=
           best.footprints[i].isWritten && changed->footprints[i].end > 1.5 * best.footprints[i].end;
   }
-  solution.groupsAreTooShort = indexesLocalMemoryAcrossGroups(solution);
+  solution.groupsAreTooShort = indexesLocalMemoryAcrossGroups(puzzle, best);
   Choice halved = best.choice;
   halved.local[0] /= 2;
   solution.localIsLoose = puzzle.localIsOpen && best.choice.local != puzzle.hostLocal &&

@@ -48,6 +48,20 @@ Candidates measuresOf(const Puzzle& puzzle) {
   return measures;
 }
 
+// The 3 and the 9 of `channels * 3 * 3`.
+Candidates factorsOfArguments(const IndexModel& model) {
+  Candidates factors;
+  std::vector<double> multiples(model.terms.size());
+  for (std::size_t i = 0; i < model.terms.size(); ++i) {
+    const IndexTerm& term = model.terms[i];
+    if (term.op == IndexOp::Argument) multiples[i] = 1;
+    if (term.op != IndexOp::Multiply || model.terms[term.b].op != IndexOp::Constant) continue;
+    multiples[i] = multiples[term.a] * model.terms[term.b].value;
+    addIfWhole(factors, multiples[i]);
+  }
+  return factors;
+}
+
 }  // namespace
 
 Candidates sidesOf(const Puzzle& puzzle) {
@@ -70,14 +84,28 @@ Candidates candidatesForNumbers(const Puzzle& puzzle, const Choice& choice) {
   const Candidates measures = measuresOf(puzzle);
   Candidates candidates = measures;
   candidates.insert({0, 1, 2, 3, 4});
+  const Candidates factors = factorsOfArguments(puzzle.model);
   for (const double side : sidesOf(puzzle)) {
     if (side <= kWidestFilter) addIfWhole(candidates, (side - 1) / 2);
     addIfWhole(candidates, side / 2);
+    if (side > kWidestFilter) addIfWhole(candidates, std::sqrt(side));
+    for (const double factor : factors) addIfWhole(candidates, side / factor);
     addIfWhole(candidates, side * 2 / 3);             // of a picture with its colour in half as many rows below it
     if (side <= 4) addIfWhole(candidates, 4 * side);  // of scalars, where the elements are vectors
   }
   forEachArrangement(puzzle, [&](const Buffer&, const Arrangement& laid) { addIfWhole(candidates, laid.rowBytes); });
+  // The stride from one matrix to the next, or a total.
+  for (auto one = choice.numbers.begin(); one != choice.numbers.end(); ++one) {
+    for (auto other = one + 1; other != choice.numbers.end(); ++other) {
+      if (measures.contains(*one) && measures.contains(*other)) addIfWhole(candidates, *one * *other);
+    }
+  }
+  const auto raisesTwo = [&](const IndexTerm& term) {
+    return term.op == IndexOp::ShiftLeft && puzzle.model.terms[term.b].op != IndexOp::Constant;
+  };
+  const bool takesLogarithms = std::ranges::any_of(puzzle.model.terms, raisesTwo);
   for (const double measure : measures) {
+    if (takesLogarithms) addIfWhole(candidates, std::log2(measure));
     for (const double other : choice.numbers) {
       if (other > 1) addIfWhole(candidates, measure / other);
     }
@@ -109,11 +137,19 @@ Candidates candidatesForGlobal(const Puzzle& puzzle, const Choice& choice, int d
     // A whole group for each row or result.
     addIfWhole(candidates, whole * local);
   }
+  // A group for each tile, the last of which may stick out.
+  for (const IndexTerm& term : puzzle.model.terms) {
+    if (term.op != IndexOp::Multiply) continue;
+    const IndexTerm& id = puzzle.model.terms[term.a];
+    const IndexTerm& tile = puzzle.model.terms[term.b];
+    if (id.op != IndexOp::GroupId || id.index != dimension || tile.op != IndexOp::Constant) continue;
+    for (const double whole : wholes) addIfWhole(candidates, std::ceil(whole / tile.value) * local);
+  }
   candidates.insert({0, local});
   return candidates;
 }
 
-std::vector<Sides> candidatesForLocal(const Puzzle& puzzle) {
+std::vector<Sides> candidatesForLocal(const Puzzle& puzzle, bool isTheWholeRange) {
   Candidates sides = smallNumbersOf(puzzle, puzzle.first, puzzle.largestGroup);
   for (const LocalArray& array : puzzle.model.localArrays) {
     const auto elements = [&](std::size_t bytes) {
@@ -124,8 +160,9 @@ std::vector<Sides> candidatesForLocal(const Puzzle& puzzle) {
       addIfWhole(sides, side);
   }
   // Only the code's own numbers make oblong groups, or there would be too many to try.
-  const Candidates own = sides;
-  sides.merge(sidesOf(puzzle));
+  Candidates own = sides;
+  sides.merge(isTheWholeRange && puzzle.dimensions == 1 ? measuresOf(puzzle) : sidesOf(puzzle));
+  if (isTheWholeRange) own = sides;
   sides.insert({2, 4, 8, 16, 32, 64, 128, 256});
   sides.erase(1);
   std::vector<Sides> groups;
@@ -140,6 +177,20 @@ std::vector<Sides> candidatesForLocal(const Puzzle& puzzle) {
     }
   }
   return groups;
+}
+
+std::vector<double> smallerSidesOf(const Puzzle& puzzle, const Choice& choice, double side) {
+  constexpr double kWidestWindow = 15;
+  Candidates windows;
+  for (std::size_t i = 0; i < puzzle.parameters.size(); ++i) {
+    if (puzzle.parameters[i].isWindow) windows.insert(choice.numbers[i]);
+  }
+  for (const Buffer& buffer : puzzle.buffers) {
+    if (buffer.axes.size() > 1 && buffer.axes.back() <= kWidestWindow) windows.insert(buffer.axes.back());
+  }
+  std::vector<double> sides{std::floor(side / 2)};
+  for (const double window : windows) sides.push_back(side - window + 1);
+  return sides;
 }
 
 Candidates paddingsOf(const Puzzle& puzzle, const Choice& choice) {

@@ -15,9 +15,12 @@ Candidates sidesOf(const Puzzle& puzzle);
 
 Candidates candidatesForNumbers(const Puzzle& puzzle, const Choice& choice);
 Candidates candidatesForGlobal(const Puzzle& puzzle, const Choice& choice, int dimension);
-std::vector<Sides> candidatesForLocal(const Puzzle& puzzle);
+// `isTheWholeRange`: the kernel runs as one group, which may then have the shape of any result.
+std::vector<Sides> candidatesForLocal(const Puzzle& puzzle, bool isTheWholeRange);
 
 // By how much an input may be wider and higher than the output.
 Candidates paddingsOf(const Puzzle& puzzle, const Choice& choice);
+// What a filter may make of an input's side: half of it, or all less a window. The ways come in one order for any side.
+std::vector<double> smallerSidesOf(const Puzzle& puzzle, const Choice& choice, double side);
 
 }  // namespace kiln::solving

@@ -54,6 +54,7 @@ bool axesOverlap(const Reach& reach, bool stepOverCounters) {
     const bool isLongLoop = axis.mover == Mover::Counter && axis.extent > kWidestStencil;
     if (axis.mover == Mover::Data || (stepOverCounters && axis.mover != Mover::Id && !isLongLoop)) continue;
     if (axis.stride <= span) return true;
+    if (axis.mover == Mover::GroupId && reach.cutsLastGroup) span = 0;
     span += axis.stride * (axis.extent - 1);
   }
   return false;
@@ -131,8 +132,24 @@ bool Footprint::readsPastItsWrites() const {
   return certainEnd > written;
 }
 
+bool Footprint::walksLinesOf(const Arrangement& matrix) const {
+  constexpr double kBorder = 2;
+  const double width = matrix.rowBytes / matrix.pixelBytes;
+  const double height = matrix.bytes / matrix.rowBytes;
+  const auto isLine = [&](const Reach& reach) {
+    if (!reach.isRegular || reach.axes.size() != 1 || reach.axes[0].mover == Mover::Data) return false;
+    const Axis& axis = reach.axes[0];
+    const auto isAsLongAs = [&](double side) { return axis.extent <= side && axis.extent >= side - kBorder; };
+    const bool isDiagonal = std::abs(axis.stride - matrix.rowBytes) == matrix.pixelBytes && width == height;
+    return (axis.stride == matrix.pixelBytes && isAsLongAs(width)) ||
+           ((axis.stride == matrix.rowBytes || isDiagonal) && isAsLongAs(height));
+  };
+  const bool crossesIt = end <= matrix.bytes && end - lowest >= matrix.bytes - kBorder * matrix.rowBytes;
+  return isKnown() && std::min(width, height) > 2 * kBorder && crossesIt && std::ranges::all_of(reaches, isLine);
+}
+
 bool Footprint::isAskewIn(const Arrangement& arrangement, int dimensions) const {
-  return arrangement.hasRows() &&
+  return arrangement.hasRows() && !walksLinesOf(arrangement) &&
          std::ranges::any_of(reaches, [&](const Reach& reach) { return isAskew(reach, arrangement, dimensions); });
 }
 

@@ -28,6 +28,8 @@ struct Footprint {
   // wide.
   bool stepsWithinItsGroup() const;
   bool readsPastItsWrites() const;
+  // Whether it goes along a column or a diagonal of the matrix, or along its borders.
+  bool walksLinesOf(const Arrangement& matrix) const;
   // Whether some access takes the rows to be of another length.
   bool isAskewIn(const Arrangement& arrangement, int dimensions) const;
 };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/plan/solving/candidates.h"
+
 // The costs rank the flaws: idleness above an overrun, that above askew rows, and those above a part left unread. Each
 // outweighs the cost of changing a guess. Their exact sizes were tuned on public kernels (docs/performance.md).
 namespace kiln::solving {
@@ -13,9 +15,12 @@ double doublings(double ratio) { return std::min(std::log2(std::max(ratio, 1.0))
 
 double misfitOfSized(const Footprint& footprint, const Arrangement& arrangement, int dimensions) {
   if (!footprint.isReached) return 0;
+  constexpr double kOfLines = 0.12;
+  if (footprint.walksLinesOf(arrangement)) return kOfLines;
   const Flaws flaws = flawsOf(footprint, arrangement, dimensions);
   double misfit = flaws.isAskew ? 2 : 0;
   if (footprint.widest.isMostlyHalo) misfit += 1.5;
+  if (footprint.widest.isMostlyClamped) misfit += 1.5;
   // Where an argument says how much each group takes of a matrix, that is most likely a row.
   const double groupBytes = footprint.widest.usesArguments ? footprint.widest.groupBytes : 0;
   if (dimensions == 1 && arrangement.hasRows() && std::fmod(groupBytes, arrangement.rowBytes) != 0) misfit += 0.25;
@@ -25,8 +30,18 @@ double misfitOfSized(const Footprint& footprint, const Arrangement& arrangement,
   } else if (footprint.isBounded && footprint.end > 1.5 * arrangement.bytes && footprint.followsItems()) {
     misfit += 2;
   }
+  // Where data says how far each goes, as in `in[id * room + found]`, the work-items should still start all over it.
+  const std::vector<Axis>& axes = footprint.widest.axes;
+  const bool startsByArgument = !footprint.isBounded && footprint.usesArguments && !axes.empty() && axes.back().isId();
+  if (startsByArgument && arrangement.hasRows() && axes.back().stride * axes.back().extent != arrangement.bytes)
+    misfit += 0.5;
+  // What could be followed of an array that is worked on in place should go through all of it.
+  if (!footprint.isBounded && footprint.isWritten && footprint.widest.isBounded && footprint.widest.isCertain &&
+      footprint.usesArguments && footprint.followsItems() && footprint.certainEnd <= arrangement.bytes / 2)
+    misfit += 0.5;
   // A kernel may take only the settings that it needs from a list of them.
-  const bool holdsSettings = footprint.widest.axes.empty() && !footprint.usesArguments && !footprint.widest.usesIds;
+  const bool holdsSettings =
+      axes.empty() && !footprint.usesArguments && !footprint.widest.usesIds && !footprint.widest.usesCounters;
   if (flaws.shareUsed < 1 && !holdsSettings)
     misfit += 0.2 + 3 * (1 - flaws.shareUsed) + doublings(1 / flaws.shareUsed) / 4;
   return misfit;
@@ -122,8 +137,12 @@ double misfitOfIdleness(const Puzzle& puzzle, const std::vector<Footprint>& foot
 double misfitOfRange(const Puzzle& puzzle, Probe& probe, const Choice& choice) {
   double misfit = 0;
   for (int dimension = 0; dimension < puzzle.dimensions && puzzle.globalIsOpen; ++dimension) {
-    if (choice.global[dimension] == 1 && puzzle.first.global[dimension] > 1) misfit += 0.7;
-    if (probe.runsAsOneGroup() && choice.global[dimension] > choice.local[dimension]) misfit += 1.5;
+    const bool asksForRows = dimension == 1 && probe.uses(IndexOp::GlobalId, 1) && !probe.guardLimit(1);
+    if (choice.global[dimension] == 1 && (puzzle.first.global[dimension] > 1 || asksForRows)) misfit += 0.7;
+    const bool repeatsGroups =
+        probe.runsAsOneGroup() || (dimension >= puzzle.dimensionsOfImage && probe.repeatsItsGroupsAlong(dimension));
+    if (repeatsGroups && choice.global[dimension] > choice.local[dimension]) misfit += 1.5;
+    if (puzzle.localIsOpen && choice.local[dimension] > 1 && probe.sharesNothingAlong(dimension)) misfit += 1.5;
     // A kernel that knows the size of its range may stride over the rest.
     if (probe.uses(IndexOp::GlobalSize, dimension) || probe.uses(IndexOp::GroupCount, dimension)) continue;
     const std::optional<double> limit = probe.guardLimit(dimension);
@@ -141,7 +160,7 @@ double misfitOfRange(const Puzzle& puzzle, Probe& probe, const Choice& choice) {
 double misfitOfRows(const Puzzle& puzzle, Probe& probe, const Choice& choice) {
   double misfit = 0;
   for (const double divisor : probe.divisorsOfIds()) {
-    if (!isRowLengthOfAnInput(puzzle, choice, divisor)) misfit += 0.2;
+    if (!isRowLengthOfAnInput(puzzle, choice, divisor)) misfit += 0.25;
     // The last row would be cut short.
     const double items = std::min(choice.global[0], probe.guardLimit(0).value_or(choice.global[0]));
     const bool countsRows = puzzle.dimensions == 1 && choice.local[0] == 1 && divisor > 1;
@@ -155,12 +174,33 @@ double misfitOfRows(const Puzzle& puzzle, Probe& probe, const Choice& choice) {
   return misfit;
 }
 
+// Groups that go over a matrix by an argument, or that turn it over, most likely have a row each.
+double misfitOfGroups(const Puzzle& puzzle, const Assessment& assessment) {
+  const Choice& choice = assessment.choice;
+  if (puzzle.dimensions > 1) return 0;
+  const auto turnsGroupsIntoColumns = [](const Footprint& footprint) {
+    const std::vector<Axis>& axes = footprint.widest.axes;
+    return footprint.isWritten && axes.size() == 2 && axes[0].mover == Mover::GroupId &&
+           axes[1].mover == Mover::LocalId;
+  };
+  const bool hasOddRows = puzzle.localIsOpen && std::ranges::any_of(assessment.footprints, turnsGroupsIntoColumns) &&
+                          !isRowLengthOfAnInput(puzzle, choice, choice.local[0]);
+  return hasOddRows || (puzzle.globalIsOpen && takesAMatrixForOneRow(puzzle, assessment)) ? 1 : 0;
+}
+
+bool isAFilteredSide(const Puzzle& puzzle, const Choice& choice, std::size_t parameter) {
+  return puzzle.parameters[parameter].isOfTheResult &&
+         std::ranges::count(smallerSidesOf(puzzle, choice, puzzle.first.numbers[parameter]),
+                            choice.numbers[parameter]) > 0;
+}
+
 double departureOf(const Puzzle& puzzle, const Choice& choice) {
   double departure = 0;
   for (std::size_t i = 0; i < choice.numbers.size(); ++i) {
     const Parameter& parameter = puzzle.parameters[i];
     const bool isTheHosts = choice.numbers[i] == parameter.hostValue && !parameter.hasRole;
-    if (choice.numbers[i] != puzzle.first.numbers[i] && !isTheHosts) departure += parameter.cost;
+    if (choice.numbers[i] != puzzle.first.numbers[i] && !isTheHosts)
+      departure += isAFilteredSide(puzzle, choice, i) ? 0.05 : parameter.cost;
   }
   for (std::size_t i = 0; i < choice.arrangements.size(); ++i) {
     if (!puzzle.buffers[i].arrangements.empty())
@@ -187,7 +227,9 @@ bool canLaunch(const Puzzle& puzzle, const Choice& choice) {
 
 void assessBuffer(const Puzzle& puzzle, std::size_t index, Assessment& assessment) {
   const Buffer& buffer = puzzle.buffers[index];
-  if (buffer.sizing == Sizing::LocalPointer && assessment.footprints[index].writesOverlap()) assessment.misfit += 3;
+  // The rounds of a tree, as in a scan, come back to the same cells.
+  const Footprint& shared = assessment.footprints[index];
+  if (buffer.sizing == Sizing::LocalPointer && shared.isKnown() && shared.writesOverlap()) assessment.misfit += 3;
   if (buffer.arrangements.empty()) return;
   const Arrangement& laid = buffer.arrangements[assessment.choice.arrangements[index]];
   const Footprint& footprint = assessment.footprints[index];
@@ -199,7 +241,8 @@ void assessBuffer(const Puzzle& puzzle, std::size_t index, Assessment& assessmen
       isFirstChoice && footprint.end <= laid.bytes && !footprint.isAskewIn(laid, puzzle.dimensions);
   const bool isSizedByKiln = buffer.sizing == Sizing::Free || buffer.sizing == Sizing::Sample;
   const bool lacksOnlyABorder = leavesAnEvenBorder(footprint, laid) && footprint.density() > 0.8;
-  if (isSizedByKiln && !isAsSuggested && !lacksOnlyABorder) assessment.misfit += misfitOfGaps(footprint);
+  if (isSizedByKiln && !isAsSuggested && !lacksOnlyABorder && !footprint.walksLinesOf(laid))
+    assessment.misfit += misfitOfGaps(footprint);
 
   // Few flaws can be seen in an erratic index, which must not make it look like a good fit.
   if (!isFirstChoice && footprint.isKnown() && !footprint.widest.isRegular) assessment.departure += 0.3;
@@ -210,6 +253,13 @@ void assessNumber(const Puzzle& puzzle, const Probe& probe, std::size_t index, A
   const Parameter& parameter = puzzle.parameters[index];
   const double number = assessment.choice.numbers[index];
   if (parameter.expected != 0 && number != parameter.expected) assessment.misfit += 1.5;
+
+  // A batch of pictures in planes also fits as a longer batch with one channel.
+  const auto isABatchOfPlanes = [](const Buffer& buffer) { return buffer.axes.size() > 3; };
+  const auto hasSuchAnAxis = [&](const Buffer& buffer) { return std::ranges::count(buffer.axes, number) > 0; };
+  if (parameter.mayCountPlanes && probe.movesAccesses(parameter.term) &&
+      std::ranges::any_of(puzzle.buffers, isABatchOfPlanes) && std::ranges::none_of(puzzle.buffers, hasSuchAnAxis))
+    assessment.misfit += 1;
 
   constexpr double kWidestUsualWindow = 15;
   if (parameter.isWindow && number != puzzle.first.numbers[index] && number > kWidestUsualWindow)
@@ -222,7 +272,7 @@ void assessNumber(const Puzzle& puzzle, const Probe& probe, std::size_t index, A
   if (!isSide || hasAReason) return;
   if (number <= 1) {
     assessment.oddness += number == 1 ? 0.7 : 0.8;
-  } else if (!isMeasureOfAnArray(puzzle, number)) {
+  } else if (!isMeasureOfAnArray(puzzle, number) && !isAFilteredSide(puzzle, assessment.choice, index)) {
     assessment.departure += 0.2;
   }
 }
@@ -242,9 +292,11 @@ Flaws flawsOf(const Footprint& footprint, const Arrangement& arrangement, int di
   const bool stepsByPixels =
       !footprint.widest.axes.empty() && footprint.widest.axes[0].stride == arrangement.pixelBytes;
   const double laneShare = static_cast<double>(footprint.widest.access->bytes) / arrangement.pixelBytes;
-  const bool skipsLanes = stepsByPixels && laneShare < 1 && footprint.widest.axes.size() == 1;
+  const auto isByPixels = [&](const Axis& axis) { return axis.stride == arrangement.pixelBytes; };
+  const bool skipsLanes = stepsByPixels && laneShare < 1 && std::ranges::all_of(footprint.widest.axes, isByPixels);
   const bool skipsAlpha = stepsByPixels && std::abs(footprint.density() - 0.75) < 0.01;
-  const double share = std::min(spanned, 1.0) * (skipsLanes || skipsAlpha ? 1 : footprint.density());
+  const double density = footprint.touched / std::min(span, arrangement.bytes);
+  const double share = std::min(spanned, 1.0) * (skipsLanes || skipsAlpha ? 1 : std::min(density, 1.0));
   // Each access of a stencil leaves out a rim, and together they leave out none.
   const bool isStencil =
       span == arrangement.bytes && footprint.widest.end - footprint.widest.lowest < span && share >= 0.8;
@@ -284,6 +336,31 @@ bool writesOnlyTheInside(const Puzzle& puzzle, const Assessment& assessment) {
   return true;
 }
 
+bool indexesLocalMemoryAcrossGroups(const Puzzle& puzzle, const Assessment& assessment) {
+  const Choice& choice = assessment.choice;
+  const auto leavesItsGroup = [&](const Axis& axis) {
+    const bool isWholeId = axis.mover == Mover::Id && axis.index < puzzle.dimensions;
+    return isWholeId && axis.extent == choice.global[axis.index] && axis.extent > choice.local[axis.index];
+  };
+  for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
+    if (!puzzle.buffers[i].isLocal()) continue;
+    for (const Reach& reach : assessment.footprints[i].reaches) {
+      if (reach.access->writes && std::ranges::any_of(reach.axes, leavesItsGroup)) return true;
+    }
+  }
+  return false;
+}
+
+bool takesAMatrixForOneRow(const Puzzle& puzzle, const Assessment& assessment) {
+  for (std::size_t i = 0; i < puzzle.buffers.size() && assessment.choice.global == assessment.choice.local; ++i) {
+    const std::vector<double>& axes = puzzle.buffers[i].axes;
+    const Footprint& footprint = assessment.footprints[i];
+    if (axes.size() < 2 || axes[0] == 1 || !footprint.isKnown()) continue;
+    if (footprint.widest.usesGroupId && footprint.widest.usesArguments) return true;
+  }
+  return false;
+}
+
 bool suitsGivenBuffers(const Puzzle& puzzle, const Assessment& assessment) {
   bool changesASide = false;
   for (std::size_t i = 0; i < puzzle.parameters.size(); ++i)
@@ -297,7 +374,8 @@ bool suitsGivenBuffers(const Puzzle& puzzle, const Assessment& assessment) {
     if (flaws.overruns || flaws.isAskew) return false;
     if (buffer.hostBytes == laid.bytes) continue;
     const bool isUnseen = !footprint.isKnown() || !footprint.widest.isCertain;
-    if (flaws.shareUsed < 0.9 || (isUnseen && (buffer.hostBytes > 0 || changesASide))) return false;
+    const bool isPartlyUsed = flaws.shareUsed < 0.9 && !footprint.walksLinesOf(laid);
+    if (isPartlyUsed || (isUnseen && (buffer.hostBytes > 0 || changesASide))) return false;
   }
   return misfitOfIdleness(puzzle, assessment.footprints) == 0;
 }
@@ -322,6 +400,8 @@ std::optional<Assessment> assess(const Puzzle& puzzle, Probe& probe, const Choic
   assessment.departure = departureOf(puzzle, *loaded);
   assessment.misfit = misfitOfIdleness(puzzle, assessment.footprints) +
                       (misfitOfRange(puzzle, probe, *loaded) + misfitOfRows(puzzle, probe, *loaded));
+  assessment.misfit += misfitOfGroups(puzzle, assessment);
+  if (puzzle.localIsOpen && indexesLocalMemoryAcrossGroups(puzzle, assessment)) assessment.misfit += 2;
   for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) assessBuffer(puzzle, i, assessment);
   for (std::size_t i = 0; i < puzzle.parameters.size(); ++i) assessNumber(puzzle, probe, i, assessment);
   return assessment;

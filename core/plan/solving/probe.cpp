@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 namespace kiln::solving {
@@ -15,6 +16,24 @@ double lastHolding(double holding, double failing, const Test& holds) {
     (holds(middle) ? holding : failing) = middle;
   }
   return holding;
+}
+
+// Digits of a local id that run on into each other, as in `tile[i / 16][i % 16]`, are one axis after all.
+void joinDigits(std::vector<Axis>& axes, std::size_t first) {
+  for (std::size_t i = first + 1; i < axes.size();) {
+    if (axes[i].stride != axes[i - 1].stride * axes[i - 1].extent) {
+      ++i;
+      continue;
+    }
+    axes[i - 1].extent *= axes[i].extent;
+    axes.erase(axes.begin() + static_cast<std::ptrdiff_t>(i));
+  }
+}
+
+bool hasDigits(const Reach& reach, int dimension) {
+  return std::ranges::any_of(reach.axes, [&](const Axis& axis) {
+    return axis.mover == Mover::LocalId && axis.index > dimension && axis.index % 3 == dimension;
+  });
 }
 
 }  // namespace
@@ -87,8 +106,7 @@ std::optional<double> Probe::guardLimit(int dimension) {
       if (std::ranges::count(site.conditions, condition) > 0) own = std::min(own.value_or(limit), limit);
     }
     // A reduction writes a result for each group, however many there are. Its guard is on what it reads.
-    const Sizing sizing = puzzle_.buffers[site.access->memory].sizing;
-    const bool isShared = sizing == Sizing::LocalArray || sizing == Sizing::LocalPointer;
+    const bool isShared = puzzle_.buffers[site.access->memory].isLocal();
     const auto isOwnId = [&](const Variable& id) { return id.mover == Mover::Id && id.index == dimension; };
     if (!own && !isShared && std::ranges::any_of(site.variables, isOwnId)) return std::nullopt;
     if (own) widest = std::max(widest.value_or(0), *own);
@@ -216,6 +234,12 @@ void Probe::addAxis(Site& site, Variable& variable, const Digit& digit, Reach& r
   const double steps = digit.extent - 1;
   const double first = middle - std::floor(steps / 2) * digit.place;
   const double span = offsetAt(site, variable, first + steps * digit.place) - offsetAt(site, variable, first);
+  constexpr double kFewSteps = 16;
+  if (variable.mover == Mover::Id && digit.place == 1 && steps > kFewSteps && span != 0 && !reach.usesFractions) {
+    const double pastTheMiddle = offsetAt(site, variable, first + std::ceil(0.55 * steps));
+    reach.isMostlyClamped |= pastTheMiddle == offsetAt(site, variable, first + steps) &&
+                             pastTheMiddle == offsetAt(site, variable, first + steps - 1);
+  }
   const double step = offsetAt(site, variable, middle + digit.place) - offsetAt(site, variable, middle);
   constexpr double kFarBytes = 1 << 22;
   const bool isOpenEnded = variable.mover == Mover::Counter || variable.mover == Mover::Data;
@@ -248,8 +272,31 @@ void Probe::measure(Site& site, Variable& variable, Reach& reach) {
     reach.isRegular &= std::fmod(next, places[i]) == 0 || i + 1 == places.size();
   }
   set(variable, middle);
+  const std::size_t firstAxis = reach.axes.size();
   for (const Digit& digit : digits) addAxis(site, variable, digit, reach);
+  if (variable.mover == Mover::LocalId) joinDigits(reach.axes, firstAxis);
   if (last == kWild || !holdsAt(site, variable, middle)) set(variable, start);
+}
+
+// The last group may let in only its first few work-items, and so is not seen from the middle of a group.
+void Probe::countPartGroups(Site& site, Reach& reach) {
+  std::vector<double> centre;
+  std::ranges::transform(site.variables, std::back_inserter(centre), &Variable::value);
+  for (Variable& variable : site.variables) {
+    if (variable.mover != Mover::GroupId && variable.mover != Mover::Id) set(variable, 0);
+  }
+  for (Variable& group : site.variables) {
+    if (group.mover != Mover::GroupId || !holdsAt(site, group, group.value)) continue;
+    const double groups = furthest(site, group, lastOf(group)) + 1;
+    const auto axis = std::ranges::find_if(
+        reach.axes, [&](const Axis& one) { return one.mover == Mover::GroupId && one.index == group.index; });
+    if (axis != reach.axes.end() && groups == axis->extent + 1) axis->extent = groups;
+    if (axis != reach.axes.end() || groups != 2 || group.value != 0) continue;
+    const double stride = offsetAt(site, group, 1) - offsetAt(site, group, 0);
+    set(group, 0);
+    reach.axes.push_back({Mover::GroupId, group.index, std::abs(stride), groups});
+  }
+  for (std::size_t i = 0; i < centre.size(); ++i) set(site.variables[i], centre[i]);
 }
 
 // Moves one variable to where the offset times `sign` is greatest, and returns that.
@@ -313,7 +360,7 @@ void Probe::joinRounds(Site& site, Reach& reach) {
   for (Variable& counter : site.variables) {
     const auto id =
         std::ranges::find_if(site.variables, [&](const Variable& one) { return stridesOver(counter, one); });
-    if (id == site.variables.end() || counter.isLost) continue;
+    if (id == site.variables.end() || counter.isLost || hasDigits(reach, id->index)) continue;
     const auto own = std::ranges::find_if(
         reach.axes, [&](const Axis& axis) { return axis.mover == id->mover && axis.index == id->index; });
     if (own == reach.axes.end() || own->stride == 0) continue;
@@ -356,7 +403,7 @@ double Probe::spanOfGroups(Site& site, std::size_t localId, const Reach& reach) 
 // A group's items and the groups make one axis, if the groups leave no room between them.
 void Probe::joinGroups(Site& site, Reach& reach) {
   for (std::size_t i = 0; i < site.variables.size(); ++i) {
-    if (!site.variables[i].startsAPair) continue;
+    if (!site.variables[i].startsAPair || hasDigits(reach, site.variables[i].index)) continue;
     const auto axisOf = [&](const Variable& id) {
       return std::ranges::find_if(reach.axes,
                                   [&](const Axis& axis) { return axis.mover == id.mover && axis.index == id.index; });
@@ -379,6 +426,40 @@ void Probe::joinGroups(Site& site, Reach& reach) {
   std::ranges::stable_sort(reach.axes, {}, &Axis::stride);
 }
 
+// Guards on `id / 8` and on `id % 8` let in no single run of ids, so each digit is raised by itself.
+void Probe::raiseByDigits(Site& site, Variable& id) {
+  double room = lastOf(id) + 1;
+  const std::vector<double> places = placesOf(site, id);
+  for (const double place : std::views::reverse(places)) {
+    const double start = id.value;
+    const auto holdsAfter = [&](double steps) {
+      return start + steps * place <= lastOf(id) && holdsAt(site, id, start + steps * place);
+    };
+    set(id, start + place * lastHolding(0, std::ceil(room / place), holdsAfter));
+    room = place;
+  }
+}
+
+// In `tile * 32 + lane < n`, a lane that has moved first keeps the tile from the last one. Returns the greatest offset.
+double Probe::pushCoarsestFirst(Site& site) {
+  constexpr double kNone = -1e300;
+  double best = kNone;
+  using enum Mover;
+  // A work-item's own loop may step over the group, or within its own block of cells.
+  for (const auto& order : {std::array{GroupId, Counter, LocalId, Id}, std::array{GroupId, LocalId, Id, Counter}}) {
+    for (Variable& variable : site.variables) push(site, variable, -1, kNone);
+    for (const Mover mover : order) {
+      for (Variable& variable : site.variables) {
+        if (variable.mover != mover) continue;
+        if (mover == LocalId) raiseByDigits(site, variable);
+        evaluate(site.terms);
+        best = std::max(best, push(site, variable, 1, values_[site.access->offset]));
+      }
+    }
+  }
+  return best;
+}
+
 double Probe::extreme(Site& site, double sign) {
   evaluate(site.terms);
   double best = sign * values_[site.access->offset];
@@ -398,6 +479,7 @@ double Probe::extreme(Site& site, double sign) {
   for (int round = 0; round < (site.conditions.empty() ? 1 : 2); ++round) {
     for (Variable& variable : site.variables) best = push(site, variable, sign, best);
   }
+  if (sign > 0 && (site.cutsLastRound || site.cutsLastGroup)) best = std::max(best, pushCoarsestFirst(site));
   for (std::size_t i = 0; i < centre.size(); ++i) set(site.variables[i], centre[i]);
   return sign * std::max(best, atCentre);
 }
@@ -409,12 +491,16 @@ std::vector<Reach> Probe::reaches() {
     Reach& reach = found.emplace_back(Reach{site.access, site.isCertain});
     reach.usesArguments = site.usesArguments;
     reach.usesGroupId = site.usesGroupId;
+    reach.usesLocalId = site.usesLocalId;
+    reach.usesCounters = site.usesCounters;
     reach.usesIds = site.usesIds;
+    reach.cutsLastGroup = site.cutsLastGroup;
     reach.usesFractions =
         std::ranges::any_of(site.fixedTerms, [&](TermId term) { return std::fmod(values_[term], 1) != 0; });
     reach.isRegular = !reach.usesFractions;
     reach.isRepeated = isRepeated(site);
     for (Variable& variable : site.variables) measure(site, variable, reach);
+    if (site.cutsLastGroup) countPartGroups(site, reach);
     joinRounds(site, reach);
     joinGroups(site, reach);
     evaluate(site.terms);

@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 
 #include "core/plan/solving/puzzle.h"
 
@@ -28,15 +29,19 @@ struct Reach {
   bool isRegular = true;       // each axis has one stride throughout
   bool usesArguments = false;  // in its index
   bool usesGroupId = false;
+  bool usesLocalId = false;
+  bool usesCounters = false;
   bool usesIds = false;        // of any kind, even if the range leaves them only one value
   bool isRepeated = false;     // a write that the groups along one dimension all make to the same place
   bool usesFractions = false;  // as a rotation or a zoom does, which need not cover what it reads
+  bool cutsLastGroup = false;  // a guard may let in only a part of the last group
   double lowest = 0;
   double end = 0;
-  double centre = 0;          // one offset that it touches
-  bool isMostlyHalo = false;  // each group reads nearly what the one before it does
-  double groupBytes = 0;      // from one group to the next, where the two kinds of id make one axis
-  std::vector<Axis> axes;     // by stride, without those that leave the index as it is
+  double centre = 0;             // one offset that it touches
+  bool isMostlyHalo = false;     // each group reads nearly what the one before it does
+  bool isMostlyClamped = false;  // nearly half of the work-items along an axis read at its end
+  double groupBytes = 0;         // from one group to the next, where the two kinds of id make one axis
+  std::vector<Axis> axes;        // by stride, without those that leave the index as it is
 };
 
 class Probe {
@@ -58,8 +63,14 @@ public:
   bool uses(IndexOp op, int dimension) const;
   // Whether it knows only its place within a group, so that all groups would do the same.
   bool runsAsOneGroup() const;
+  bool repeatsItsGroupsAlong(int dimension) const;
+  // Whether work-items along it would take the same cells of local memory, which those along another share out.
+  bool sharesNothingAlong(int dimension) const;
+  bool indexesLocalMemoryByGlobalId() const;
   // Whether `term` has a part in an index, or in a condition on an id or a counter.
   bool shapesAccesses(TermId term) const { return shaping_.at(term); }
+  // The same, less the guards on ids that an index does not use.
+  bool movesAccesses(TermId term) const { return moving_.at(term); }
   // Whether it multiplies or divides what varies, or is a bound on it.
   bool scalesOrBounds(TermId term) const { return shaping_.at(term) && scaling_.at(term); }
   std::size_t work() const { return work_; }
@@ -96,7 +107,11 @@ private:
     bool isCertain = true;
     bool usesArguments = false;
     bool usesGroupId = false;
+    bool usesLocalId = false;
+    bool usesCounters = false;
     bool usesIds = false;
+    bool cutsLastGroup = false;  // a guard may let in only a part of the last group
+    bool cutsLastRound = false;  // or only some of the work-items in a loop's last round
   };
 
   // A condition on the ids of one dimension alone.
@@ -110,10 +125,13 @@ private:
   // probe_sites.cpp
   Site siteOf(const IndexedAccess& access);
   double periodOf(TermId condition) const;
+  bool picksAColour(TermId condition) const;
   bool crossesItsIds(const Site& site) const;
   void addIds(Site& site) const;
   void addVariables(Site& site) const;
   void addBound(TermId condition);
+  double slopeOf(TermId sum, int dimension) const;
+  std::vector<double> placesOf(const Site& site, const Variable& id) const;
   std::vector<TermId> termsUnder(const std::vector<TermId>& roots) const;
   std::vector<TermId> varyingOf(std::vector<TermId> terms) const;
 
@@ -127,10 +145,12 @@ private:
   bool isRepeated(const Site& site) const;
   bool holdsAtShares(Site& site, const std::function<double(const Variable&)>& shareOf);
   bool findStart(Site& site);
-  std::vector<double> placesOf(const Site& site, const Variable& id) const;
   void measure(Site& site, Variable& variable, Reach& reach);
+  void countPartGroups(Site& site, Reach& reach);
   void addAxis(Site& site, Variable& variable, const Digit& digit, Reach& reach);
   double extreme(Site& site, double sign);
+  void raiseByDigits(Site& site, Variable& id);
+  double pushCoarsestFirst(Site& site);
   double pushGroup(Site& site, std::size_t localId, double sign);
   double pushRounds(Site& site, Variable& id, Variable& counter, double sign);
   bool stridesOver(const Variable& counter, const Variable& id) const;
@@ -144,10 +164,12 @@ private:
   const std::vector<IndexTerm>& terms_;
   std::vector<bool> varies_;
   std::vector<bool> shaping_;
+  std::vector<bool> moving_;
   std::vector<bool> scaling_;
   std::vector<TermId> uniformTerms_;
   std::vector<Site> sites_;
   std::vector<Bound> bounds_;
+  std::set<std::pair<IndexOp, int>> idsOfLocalMemory_;  // those in its indices, with their dimensions
   std::vector<double> values_;
   Choice choice_;
   Sides groupId_{};

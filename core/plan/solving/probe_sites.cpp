@@ -1,5 +1,6 @@
 // Probe: what can be worked out before any number is known.
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "core/plan/solving/probe.h"
@@ -9,12 +10,17 @@ namespace {
 
 bool isIdOp(IndexOp op) { return op == IndexOp::GlobalId || op == IndexOp::LocalId || op == IndexOp::GroupId; }
 
+bool isPartOfDivision(IndexOp op) {
+  return op == IndexOp::Truncate || op == IndexOp::Remainder || op == IndexOp::Divide;
+}
+
 }  // namespace
 
 Probe::Probe(const Puzzle& puzzle)
     : puzzle_(puzzle),
       terms_(puzzle.model.terms),
       shaping_(terms_.size()),
+      moving_(terms_.size()),
       scaling_(terms_.size()),
       values_(terms_.size()) {
   for (const IndexTerm& term : terms_) {
@@ -24,7 +30,8 @@ Probe::Probe(const Puzzle& puzzle)
     varies_.push_back(varies);
     if (term.op == IndexOp::Multiply) scaling_[term.a] = true;
     const bool scales = term.op == IndexOp::Multiply || term.op == IndexOp::Divide || term.op == IndexOp::Remainder;
-    if (scales || term.op == IndexOp::Less)
+    // `mode > 0` makes a switch of an argument, and no bound.
+    if (scales || (term.op == IndexOp::Less && terms_[term.a].op != IndexOp::Constant))
       scaling_[terms_[term.b].op == IndexOp::AsUnsigned ? terms_[term.b].a : term.b] = true;
   }
   for (const IndexedAccess& access : puzzle.model.accesses) {
@@ -57,14 +64,18 @@ Probe::Site Probe::siteOf(const IndexedAccess& access) {
   const std::vector<TermId> index = termsUnder({access.offset});
   for (const TermId term : index) {
     const IndexOp op = terms_[term].op;
-    shaping_[term] = true;
+    shaping_[term] = moving_[term] = true;
     if (!varies_[term] && op != IndexOp::Divide) site.fixedTerms.push_back(term);
     site.isCertain &= op != IndexOp::Data;
     site.usesArguments |= op == IndexOp::Argument;
     site.usesGroupId |= op == IndexOp::GroupId;
+    site.usesLocalId |= op == IndexOp::LocalId;
+    site.usesCounters |= op == IndexOp::Counter;
     site.usesIds |= isIdOp(op);
+    if (isIdOp(op) && puzzle_.buffers.at(access.memory).isLocal()) idsOfLocalMemory_.emplace(op, terms_[term].index);
     if (op == IndexOp::Remainder && varies_[term]) site.remainders.push_back(term);
-    const bool divides = op == IndexOp::Remainder || op == IndexOp::Divide;
+    const bool divides =
+        op == IndexOp::Remainder || op == IndexOp::Divide || op == IndexOp::ShiftRight || op == IndexOp::BitAnd;
     if (divides && varies_[term] && !varies_[terms_[term].b]) site.divisions.push_back(term);
   }
   // A condition on data that the index does not use may hold, for all that can be told.
@@ -77,10 +88,21 @@ Probe::Site Probe::siteOf(const IndexedAccess& access) {
       site.isCertain = false;
       continue;
     }
+    if (picksAColour(condition)) continue;
     site.conditions.push_back(condition);
     site.period = std::max(site.period, periodOf(condition));
+    const auto has = [&](IndexOp op) {
+      return std::ranges::any_of(parts, [&](TermId part) { return terms_[part].op == op; });
+    };
+    site.cutsLastGroup |= has(IndexOp::GroupId) && has(IndexOp::Argument);
+    site.cutsLastRound |= has(IndexOp::Counter) && (has(IndexOp::LocalId) || has(IndexOp::GlobalId));
     addBound(condition);
-    for (const TermId term : parts) shaping_[term] = shaping_[term] || varies_[condition];
+    const bool boundsTheIndex = std::ranges::any_of(
+        parts, [&](TermId part) { return varies_[part] && std::ranges::binary_search(index, part); });
+    for (const TermId term : parts) {
+      shaping_[term] = shaping_[term] || varies_[condition];
+      moving_[term] = moving_[term] || boundsTheIndex;
+    }
   }
   std::vector<TermId> roots = site.conditions;
   roots.push_back(access.offset);
@@ -96,6 +118,18 @@ double Probe::periodOf(TermId condition) const {
   const bool wraps = lane.op == IndexOp::Remainder || lane.op == IndexOp::BitAnd;
   if (!wraps || terms_[lane.b].op != IndexOp::Constant) return 1;
   return terms_[lane.b].value + (lane.op == IndexOp::BitAnd ? 1 : 0);
+}
+
+// `(x + y) % 2 == 0` lets in no run of ids, yet goes as far as all of them would, to within a cell.
+bool Probe::picksAColour(TermId condition) const {
+  std::set<int> dimensions;
+  for (const TermId part : termsUnder({condition})) {
+    if (isIdOp(terms_[part].op)) dimensions.insert(terms_[part].index);
+  }
+  const TermId test = terms_[condition].op == IndexOp::Not && terms_[terms_[condition].a].op == IndexOp::Equal
+                          ? terms_[condition].a
+                          : condition;
+  return dimensions.size() > 1 && periodOf(test) == 2;
 }
 
 // A tiled transpose adds the local id of one dimension to the group id of the other.
@@ -180,17 +214,42 @@ void Probe::addBound(TermId condition) {
   if (passesGroups) bounds_.push_back(std::move(bound));
 }
 
+// By how much `sum` grows with a local id, if it only adds up multiples of it. Else 0, or NaN.
+double Probe::slopeOf(TermId sum, int dimension) const {
+  const IndexTerm& term = terms_[sum];
+  if (!varies_[sum]) return 0;
+  switch (term.op) {
+    case IndexOp::LocalId: return term.index == dimension ? 1 : 0;
+    case IndexOp::GroupId:
+    case IndexOp::Counter: return 0;
+    case IndexOp::Add: return slopeOf(term.a, dimension) + slopeOf(term.b, dimension);
+    case IndexOp::Multiply:
+      if (!varies_[term.a]) return values_[term.a] * slopeOf(term.b, dimension);
+      return varies_[term.b] ? NAN : values_[term.b] * slopeOf(term.a, dimension);
+    default: return NAN;
+  }
+}
+
 // The values of `id` at which a digit of it first changes: 1, w and w * h for `id % w`, `id / w % h` and `id / w / h`.
+// A tiled kernel takes its place within the group apart in the same way, with shifts and masks too.
 std::vector<double> Probe::placesOf(const Site& site, const Variable& id) const {
   std::vector<double> places{1};
   for (const TermId division : site.divisions) {
+    const IndexOp op = terms_[division].op;
     double place = values_[terms_[division].b];
-    const IndexTerm* inner = &terms_[terms_[division].a];
-    for (; inner->op == IndexOp::Truncate || inner->op == IndexOp::Remainder || inner->op == IndexOp::Divide;
-         inner = &terms_[inner->a]) {
-      if (inner->op == IndexOp::Divide) place *= values_[inner->b];
+    if (op == IndexOp::ShiftRight) place = std::exp2(place);
+    if (op == IndexOp::BitAnd) place += 1;
+    TermId whole = terms_[division].a;
+    for (; isPartOfDivision(terms_[whole].op); whole = terms_[whole].a) {
+      if (terms_[whole].op == IndexOp::Divide) place *= values_[terms_[whole].b];
     }
-    const bool isOfId = id.mover == Mover::Id && inner->op == IndexOp::GlobalId && inner->index == id.index;
+    bool isOfId = false;
+    if (id.mover == Mover::Id) {
+      isOfId = isPartOfDivision(op) && terms_[whole].op == IndexOp::GlobalId && terms_[whole].index == id.index;
+    } else if (id.mover == Mover::LocalId) {
+      place /= slopeOf(whole, id.index);
+      isOfId = std::fmod(place, 1) == 0 && std::fmod(choice_.local[id.index], place) == 0;
+    }
     if (isOfId && place > 1 && std::ranges::count(places, place) == 0) places.push_back(place);
   }
   std::ranges::sort(places);
@@ -218,11 +277,30 @@ bool Probe::runsAsOneGroup() const {
   return has(IndexOp::LocalId) && !has(IndexOp::GlobalId) && !has(IndexOp::GroupId);
 }
 
+bool Probe::repeatsItsGroupsAlong(int dimension) const {
+  return uses(IndexOp::LocalId, dimension) && !uses(IndexOp::GlobalId, dimension) && !uses(IndexOp::GroupId, dimension);
+}
+
+bool Probe::sharesNothingAlong(int dimension) const {
+  const auto sharesAlong = [&](int one) {
+    return uses(IndexOp::LocalId, one) || idsOfLocalMemory_.contains({IndexOp::GlobalId, one});
+  };
+  return puzzle_.dimensions == 2 && puzzle_.dimensionsOfImage == 0 && !idsOfLocalMemory_.empty() &&
+         !sharesAlong(dimension) && !uses(IndexOp::LocalSize, dimension) && sharesAlong(1 - dimension);
+}
+
+bool Probe::indexesLocalMemoryByGlobalId() const {
+  return std::ranges::any_of(idsOfLocalMemory_, [](const auto& id) { return id.first == IndexOp::GlobalId; });
+}
+
 std::vector<double> Probe::divisorsOfIds() const {
   std::vector<double> divisors;
   for (const IndexTerm& term : terms_) {
-    if (term.op == IndexOp::Divide && terms_[term.a].op == IndexOp::GlobalId && terms_[term.b].op == IndexOp::Argument)
-      divisors.push_back(values_[term.b]);
+    if (term.op != IndexOp::Divide && term.op != IndexOp::Remainder) continue;
+    const IndexOp id = terms_[term.a].op;
+    const bool findsARow =
+        term.op == IndexOp::Divide ? id == IndexOp::GlobalId : id == IndexOp::LocalId && runsAsOneGroup();
+    if (findsARow && terms_[term.b].op == IndexOp::Argument) divisors.push_back(values_[term.b]);
   }
   return divisors;
 }

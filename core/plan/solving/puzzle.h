@@ -38,6 +38,7 @@ struct Buffer {
   std::vector<double> axes;               // of an array file, the outermost first
   double hostBytes = 0;                   // that CUDA host code allocates for it, if known
   bool holdsRowStarts = false;            // and the end of the last row, so it has one entry more than there are rows
+  bool isLocal() const { return sizing == Sizing::LocalArray || sizing == Sizing::LocalPointer; }
   bool operator==(const Buffer&) const = default;
 };
 
@@ -50,6 +51,8 @@ struct Parameter {
   bool isDefault = false;           // nothing speaks for its first value
   bool hasRole = false;             // its name makes it a width, a count or the like
   bool isWindow = false;            // its name makes it the side of a filter, which is small
+  bool isOfTheResult = false;       // its name makes it a side of the output, which need not be the input's
+  bool mayCountPlanes = false;      // its name makes it a count of channels, which no picture's tell
   double expected = 0;              // if not 0, any other value is suspect: a channel count should be the file's
   std::optional<double> hostValue;  // what CUDA host code passes
   bool operator==(const Parameter&) const = default;

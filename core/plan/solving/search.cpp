@@ -16,7 +16,11 @@ namespace {
 // Descends from a few starts, by one change at a time or a few that belong together.
 class Search {
 public:
-  explicit Search(const Puzzle& puzzle) : puzzle_(puzzle), probe_(puzzle) {
+  // Of terms evaluated; a few tenths of a second.
+  static constexpr std::size_t kMostWork = 60'000'000;
+
+  explicit Search(const Puzzle& puzzle, std::size_t mostWork = kMostWork)
+      : puzzle_(puzzle), mostWork_(mostWork), probe_(puzzle) {
     for (std::size_t i = 0; i < puzzle.parameters.size(); ++i) {
       const Parameter& parameter = puzzle.parameters[i];
       if (parameter.isOpen && probe_.shapesAccesses(parameter.term)) open_.push_back(i);
@@ -39,7 +43,6 @@ private:
   static constexpr double kLeastGain = 0.01;
   static constexpr double kPerfect = 0.3;  // a misfit below this is next to none
   static constexpr double kRefused = 1e9;
-  static constexpr std::size_t kMostWork = 60'000'000;  // terms evaluated; a few tenths of a second
 
   Choice bestChoice() {
     // A smaller range would hide the kernel's fault. Only an input with a border of its own can excuse it.
@@ -53,13 +56,17 @@ private:
       varyPadding();
       varyInterior();
       varyRoots();
+      varyLengths();
       return assess(puzzle_, probe_, leader_).value().misfit < kPerfect ? leader_ : puzzle_.first;
     }
     Choice best = puzzle_.first;
     const auto cost = [this](const Choice& choice) { return costOf(choice); };
-    for (const Choice& start : startsOf(puzzle_, probe_, open_, cost)) {
+    std::vector<Choice> starts = startsOf(puzzle_, probe_, open_, cost);
+    if (const std::optional<Choice> fitted = fitsWell(best) ? std::nullopt : fitOneInputAtATime())
+      starts.insert(starts.begin(), *fitted);
+    for (const Choice& start : starts) {
       // No start could make up for its own departure from the first choice.
-      if (fitsWell(best) || probe_.work() > kMostWork) break;
+      if (fitsWell(best) || probe_.work() > mostWork_) break;
       for (const bool rangeFirst : {true, false}) {
         const Choice found = descendFrom(start, rangeFirst);
         if (costOf(found) < costOf(best) - kLeastGain) best = found;
@@ -68,9 +75,30 @@ private:
     // What names suggest may well be right although it fits loosely, so a merely better fit does not replace it.
     const Assessment found = assess(puzzle_, probe_, best).value();
     const bool isClearGain = found.cost() < first.cost() - 0.2;
-    const bool isConvincing =
-        found.misfit < kPerfect || isPlainlyWrong(puzzle_, first) || hasRowStarts || changesOnlyDefaults(found.choice);
+    const bool mendsMostOfIt =
+        first.misfit > 4 && found.misfit < first.misfit / 2 && best.arrangements == puzzle_.first.arrangements;
+    const bool isConvincing = found.misfit < kPerfect || mendsMostOfIt || isPlainlyWrong(puzzle_, first) ||
+                              hasRowStarts || changesOnlyDefaults(found.choice);
     return isClearGain && isConvincing ? best : puzzle_.first;
+  }
+
+  // A convolution has too many unknowns to search for at once, but its biases have only one, and its weights two more.
+  std::optional<Choice> fitOneInputAtATime() {
+    constexpr std::size_t kManyNumbers = 4;
+    const std::vector<std::size_t> inputs = inputsBySimplicity(puzzle_, open_);
+    if (open_.size() < kManyNumbers || inputs.size() < 2) return std::nullopt;
+    Puzzle rest = puzzle_;
+    for (const std::size_t input : inputs) {
+      const Puzzle part = withOnlyInput(rest, input);
+      Search search(part, mostWork_ / 8);
+      const Assessment found = assess(part, search.probe_, search.bestChoice()).value();
+      if (found.misfit > 1) continue;
+      rest.first = found.choice;
+      for (const std::size_t i : search.open_) {
+        if (search.probe_.movesAccesses(puzzle_.parameters[i].term)) rest.parameters[i].isOpen = false;
+      }
+    }
+    return followingGuards(puzzle_, probe_, rest.first);
   }
 
   bool changesOnlyDefaults(Choice choice) const {
@@ -83,12 +111,12 @@ private:
   bool fitsWell(const Choice& choice) {
     const std::optional<Assessment> assessment = assess(puzzle_, probe_, choice);
     return assessment && assessment->misfit + assessment->oddness < 0.1 &&
-           (assessment->departure < 0.7 || probe_.work() > kMostWork / 8);
+           (assessment->departure < 0.7 || probe_.work() > mostWork_ / 8);
   }
 
   double costOf(const Choice& choice) {
     if (const auto known = costs_.find(choice); known != costs_.end()) return known->second;
-    if (probe_.work() > kMostWork && !costs_.empty()) return kRefused;
+    if (probe_.work() > mostWork_ && !costs_.empty()) return kRefused;
     const std::optional<Assessment> assessment = assess(puzzle_, probe_, choice);
     return costs_[choice] = assessment ? assessment->cost() : kRefused;
   }
@@ -140,7 +168,7 @@ private:
   void varyLocal() {
     if (!puzzle_.localIsOpen) return;
     const Choice from = leader_;
-    for (const Sides& local : candidatesForLocal(puzzle_)) {
+    for (const Sides& local : candidatesForLocal(puzzle_, probe_.runsAsOneGroup())) {
       Choice choice = from;
       choice.local = local;
       consider(choice);
@@ -149,7 +177,9 @@ private:
       for (int dimension = 0; dimension < puzzle_.dimensions && puzzle_.globalIsOpen; ++dimension)
         choice.global[dimension] *= local[dimension] / from.local[dimension];
       consider(choice);
-      if (puzzle_.globalIsOpen && probe_.runsAsOneGroup()) choice.global = local;
+      // Or one group for all.
+      if (puzzle_.globalIsOpen && (probe_.runsAsOneGroup() || probe_.indexesLocalMemoryByGlobalId()))
+        choice.global = local;
       consider(choice);
     }
   }
@@ -279,6 +309,18 @@ private:
     }
   }
 
+  // Of two lists, such as a grid's cells and its edges, a count may be that of the shorter.
+  void varyLengths() {
+    for (const Buffer& list : puzzle_.buffers) {
+      if (list.sizing != Sizing::Given || list.arrangements[0].hasRows()) continue;
+      for (const std::size_t i : open_) {
+        Choice choice = leader_;
+        choice.numbers[i] = list.arrangements[0].bytes / list.elementBytes;
+        consider(choice);
+      }
+    }
+  }
+
   // Two of the numbers, which may be one or none, and the range.
   std::optional<Choice> narrowed(Choice choice, double padding, std::size_t one, std::size_t other) const {
     std::vector<double*> sides;
@@ -347,6 +389,7 @@ private:
   }
 
   const Puzzle& puzzle_;
+  std::size_t mostWork_;
   Probe probe_;
   std::vector<std::size_t> open_;  // the parameters that the search may change
   std::map<Choice, double> costs_;

@@ -89,7 +89,11 @@ bool mustGrow(const Footprint& footprint, const Arrangement& first) {
   const bool isFarOver = footprint.end - std::max(footprint.lowest, 0.0) >= 1.5 * first.bytes;
   // As in `out[row * n + i]`, where an argument picks the row.
   const bool startsPastTheEnd = footprint.isWritten && footprint.usesArguments && footprint.lowest >= first.bytes;
-  return isFarOver || startsPastTheEnd || (footprint.isWritten && footprint.touched > first.bytes && !first.hasRows());
+  // As a histogram's is, which neither the range nor an argument has a say in.
+  const bool hasFixedLength = footprint.isWritten && !footprint.followsItems() && !footprint.usesArguments &&
+                              !footprint.widest.usesGroupId && footprint.widest.isCertain;
+  return isFarOver || startsPastTheEnd || hasFixedLength ||
+         (footprint.isWritten && footprint.touched > first.bytes && !first.hasRows());
 }
 
 // Where data says how far each work-item goes, as in `out[id * room + found]`, each gets its whole stride.
@@ -100,7 +104,7 @@ std::optional<Shape> roomForEachItem(const Footprint& footprint, const Arrangeme
       bytes = std::max(bytes, reach.axes.back().stride * reach.axes.back().extent);
   }
   if (bytes < 1.5 * first.bytes || bytes > kAbsurdBytes) return std::nullopt;
-  return Shape{{wholeUp(bytes / elementBytes)}};
+  return Shape{{wholeUp(std::max(bytes, footprint.end) / elementBytes)}};
 }
 
 }  // namespace
@@ -111,6 +115,7 @@ std::optional<Shape> shapeNeeded(const Solution& solution, std::size_t buffer, b
   if (!footprint.isReached || footprint.end > kAbsurdBytes || footprint.end <= 0) return std::nullopt;
   const Arrangement& first = puzzle.buffers[buffer].arrangements.front();
   if (!footprint.isBounded) return roomForEachItem(footprint, first, puzzle.buffers[buffer].elementBytes);
+  if (footprint.walksLinesOf(first)) return std::nullopt;
   const bool isAskew = footprint.isAskewIn(first, puzzle.dimensions) && footprint.density() > 0.5;
 
   bool isUnsuitable = isAskew;

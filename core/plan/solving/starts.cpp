@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <random>
+#include <ranges>
 
 #include "core/plan/solving/candidates.h"
 
@@ -94,6 +96,57 @@ void addStartWithWholeGroups(const Puzzle& puzzle, Choice choice, std::vector<Ch
   if (std::ranges::count(starts, choice) == 0) starts.insert(starts.begin() + 1, choice);
 }
 
+// A tensor's channels lie before its rows or after its columns. A third side of the range may count its items.
+Choice withTheArraysChannels(const Puzzle& puzzle, Choice choice) {
+  for (std::size_t i = 0; i < puzzle.parameters.size(); ++i) {
+    const bool isOfAnArray =
+        std::ranges::any_of(puzzle.buffers, [](const Buffer& one) { return one.axes.size() == 2; });
+    if (puzzle.parameters[i].expected != 0 && isOfAnArray) choice.numbers[i] = puzzle.parameters[i].expected;
+  }
+  const auto channels = std::ranges::find_if(puzzle.parameters, &Parameter::mayCountPlanes);
+  const auto tensor = std::ranges::find_if(puzzle.buffers, [](const Buffer& buffer) { return buffer.axes.size() > 2; });
+  if (channels == puzzle.parameters.end() || tensor == puzzle.buffers.end()) return choice;
+  const double planes = tensor->axes.end()[-3];
+  choice.numbers[channels - puzzle.parameters.begin()] = planes;
+  if (puzzle.globalIsOpen && choice.global[2] > 0 && std::fmod(choice.global[2], planes) == 0)
+    choice.global[2] /= planes;
+  return choice;
+}
+
+// Every side of the result changes at once, and the range with it.
+void addStartWithASmallerResult(const Puzzle& puzzle, const CostOfChoice& costOf, const Choice& from,
+                                std::vector<Choice>& starts) {
+  std::vector<Choice> smaller;
+  for (std::size_t i = 0; i < puzzle.parameters.size(); ++i) {
+    if (!puzzle.parameters[i].isOfTheResult) continue;
+    const std::vector<double> sides = smallerSidesOf(puzzle, from, from.numbers[i]);
+    smaller.resize(sides.size(), from);
+    for (std::size_t way = 0; way < sides.size(); ++way) {
+      if (sides[way] < 1) continue;
+      smaller[way].numbers[i] = sides[way];
+      for (int dimension = 0; dimension < puzzle.dimensions && puzzle.globalIsOpen; ++dimension) {
+        if (from.global[dimension] == from.numbers[i]) smaller[way].global[dimension] = sides[way];
+      }
+    }
+  }
+  if (!smaller.empty()) starts.insert(starts.begin(), std::ranges::min(smaller, {}, costOf));
+}
+
+// A group may have a work-item for each cell of a small array, as in `in[threadIdx.x][threadIdx.y][threadIdx.z]`.
+void addStartsWithAGroupForAnArray(const Puzzle& puzzle, Choice choice, std::vector<Choice>& starts) {
+  if (!puzzle.localIsOpen || !puzzle.globalIsOpen || puzzle.dimensions == 1) return;
+  for (const Buffer& buffer : puzzle.buffers) {
+    if (std::ssize(buffer.axes) < puzzle.dimensions) continue;
+    std::copy_n(buffer.axes.rbegin(), puzzle.dimensions, choice.local.begin());
+    if (choice.local[0] * choice.local[1] * choice.local[2] > puzzle.largestGroup) continue;
+    for (int turn = 0; turn < 2; ++turn) {
+      choice.global = choice.local;
+      if (std::ranges::count(starts, choice) == 0) starts.push_back(choice);
+      std::reverse(choice.local.begin(), choice.local.begin() + puzzle.dimensions);
+    }
+  }
+}
+
 }  // namespace
 
 std::optional<Choice> launchOfTheHost(const Puzzle& puzzle, Probe& probe) {
@@ -102,7 +155,8 @@ std::optional<Choice> launchOfTheHost(const Puzzle& puzzle, Probe& probe) {
   choice.global = *puzzle.hostGlobal;
   choice.local = *puzzle.hostLocal;
   const std::optional<Assessment> hosts = assess(puzzle, probe, choice);
-  if (!hosts) return std::nullopt;
+  // A side that the host works out as it runs has only its default here.
+  if (!hosts || hosts->oddness >= 0.7) return std::nullopt;
   // With no data of the user's, Kiln's own picture is the better thing to see, as long as the kernel suits it.
   const bool isWanted = puzzle.hasGivenBuffer() || assess(puzzle, probe, puzzle.first).value().misfit > 1;
   return isWanted && suitsGivenBuffers(puzzle, *hosts) ? std::optional(choice) : std::nullopt;
@@ -116,6 +170,28 @@ Choice followingGuards(const Puzzle& puzzle, Probe& probe, Choice choice) {
   return choice;
 }
 
+Puzzle withOnlyInput(Puzzle puzzle, std::size_t input) {
+  for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
+    if (i != input) puzzle.buffers[i].sizing = Sizing::Ignored;
+  }
+  // Groups are mostly settled by local memory, which is left out here.
+  puzzle.localIsOpen = false;
+  return puzzle;
+}
+
+std::vector<std::size_t> inputsBySimplicity(const Puzzle& puzzle, const std::vector<std::size_t>& open) {
+  std::multimap<std::ptrdiff_t, std::size_t> byNumbers;
+  for (std::size_t input = 0; input < puzzle.buffers.size(); ++input) {
+    if (puzzle.buffers[input].sizing != Sizing::Given) continue;
+    const Puzzle part = withOnlyInput(puzzle, input);
+    const Probe probe(part);
+    const auto movesIt = [&](std::size_t i) { return probe.movesAccesses(puzzle.parameters[i].term); };
+    if (const std::ptrdiff_t count = std::ranges::count_if(open, movesIt); count > 0) byNumbers.emplace(count, input);
+  }
+  const auto inputs = std::views::values(byNumbers);
+  return {inputs.begin(), inputs.end()};
+}
+
 std::vector<Choice> startsOf(const Puzzle& puzzle, Probe& probe, const std::vector<std::size_t>& open,
                              const CostOfChoice& costOf) {
   const Choice plainest = plainestArrangements(puzzle, followingGuards(puzzle, probe, puzzle.first));
@@ -124,6 +200,10 @@ std::vector<Choice> startsOf(const Puzzle& puzzle, Probe& probe, const std::vect
   addStartWithWholeGroups(puzzle, plainest, all);
   addStartsInOrderOfAxes(puzzle, costOf, plainest, all);
   addStartInsideAHalo(puzzle, open, plainest, all);
+  const Choice withChannels = withTheArraysChannels(puzzle, plainest);
+  if (withChannels != plainest) all.insert(all.begin(), withChannels);
+  addStartWithASmallerResult(puzzle, costOf, withChannels, all);
+  addStartsWithAGroupForAnArray(puzzle, plainest, all);
   for (const double side : sidesOf(puzzle)) {
     Choice square = plainest;
     for (const std::size_t i : open) square.numbers[i] = side;

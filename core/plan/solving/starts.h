@@ -15,6 +15,10 @@ std::optional<Choice> launchOfTheHost(const Puzzle& puzzle, Probe& probe);
 // With each guarded side of the range following its guard.
 Choice followingGuards(const Puzzle& puzzle, Probe& probe, Choice choice);
 
+// The given buffers that tell something of the open numbers, those with the fewest of them first.
+std::vector<std::size_t> inputsBySimplicity(const Puzzle& puzzle, const std::vector<std::size_t>& open);
+Puzzle withOnlyInput(Puzzle puzzle, std::size_t input);
+
 // The likeliest first. `open` lists the parameters that may change.
 std::vector<Choice> startsOf(const Puzzle& puzzle, Probe& probe, const std::vector<std::size_t>& open,
                              const CostOfChoice& costOf);

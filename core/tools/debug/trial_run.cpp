@@ -23,13 +23,20 @@ CheckReport guardedRunOf(Engine& engine, const Planned& planned, const FrameInpu
   return checkOnDevice(engine, {.plan = *planned.plan, .frames = {frame}}, GuardAim::FaultsAndReach, deadline);
 }
 
-// A few elements past the end are the kernel's own fault, and so is an index of an absurd size.
-bool lengthen(Planned& planned, const BufferUse& use, Diagnostics& notes) {
+bool isLengthOfAnInput(const Plan& plan, std::size_t elements) {
+  return std::ranges::any_of(plan.resources, [&](const Resource& resource) {
+    return !resource.contents.file.empty() && resource.shape.extent.count() == elements;
+  });
+}
+
+// A few elements past the end are the kernel's own fault. So is one stray work-item, and an index of an absurd size.
+bool lengthen(Planned& planned, const BufferUse& use, const Finding& overrun, Diagnostics& notes) {
   constexpr std::size_t kMostBytes = std::size_t{1} << 28;
   const ArgumentBinding* argument = outputSizedByKiln(planned, use.argument);
   const std::size_t needed = use.greatestIndex.value_or(0) + 1;
-  if (argument == nullptr || 2 * needed < 3 * use.elements || needed > kMostBytes / argument->element.size)
-    return false;
+  if (argument == nullptr || needed <= use.elements || needed > kMostBytes / argument->element.size) return false;
+  const bool isWellBeyond = overrun.count > 1 && 2 * needed >= 3 * use.elements;
+  if (!isWellBeyond && !isLengthOfAnInput(*planned.plan, needed)) return false;
   planned.preset.reached.elements[use.argument] = needed;
   lengthenOutputs(planned, planned.preset.reached);
   notes.push_back({Severity::Note,
@@ -68,12 +75,17 @@ Diagnostics tryBounds(Engine& engine, Planned& planned, const FrameInputs& frame
   for (const BufferUse& use : report.buffers) {
     const auto finding = std::ranges::find(report.findings, use.argument, &Finding::argument);
     if (finding == report.findings.end()) continue;
-    if (finding->count > 1 && lengthen(planned, use, found)) continue;
+    if (lengthen(planned, use, *finding, found)) continue;
     stray = *finding;
     isFarOutside |= writesFarOutside(use) || finding->writesBeforeTheStart;
     // A bad write is reported by the run itself.
     if (use.written == 0)
       found.push_back({Severity::Warning, stray->where, stray->message, DiagnosticCode::DoubtfulGuess});
+  }
+  // An array in local or private memory has no spare bytes around it.
+  for (const Finding& finding : report.findings) {
+    const bool isOfABuffer = std::ranges::count(report.buffers, finding.argument, &BufferUse::argument) > 0;
+    if (!stray && !isOfABuffer && finding.kind == FindingKind::OutOfBounds) stray = finding;
   }
   const bool isDoubted = std::ranges::any_of(planned.diagnostics, [](const Diagnostic& said) {
     return said.code == DiagnosticCode::LooseSize || said.code == DiagnosticCode::DoubtfulGuess;
@@ -134,7 +146,7 @@ Diagnostics tryLengths(Engine& engine, Planned& planned, const FrameInputs& fram
     const CheckReport report = guardedRunOf(engine, planned, frame, deadline);
     for (const BufferUse& use : report.buffers) {
       const auto finding = std::ranges::find(report.findings, use.argument, &Finding::argument);
-      if (finding != report.findings.end() && finding->count > 1) lengthen(planned, use, notes);
+      if (finding != report.findings.end()) lengthen(planned, use, *finding, notes);
     }
   });
   return notes;

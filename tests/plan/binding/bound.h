@@ -35,6 +35,12 @@ inline InputInfo describedInput(const std::string& path) {
   if (path == "list.npy") return {{Element::tight(Scalar::Float), {7}, false}};
   if (path == "volume.npy") return {.shape = {Element::tight(Scalar::Float), {7, 6, 10}}, .axes = {2, 5, 6, 7}};
   if (path == "grid.npy") return {.shape = {Element::tight(Scalar::Float), {12, 9}}, .axes = {9, 12}};
+  if (path == "square.npy") return {.shape = {Element::tight(Scalar::Float), {8, 8}}, .axes = {8, 8}};
+  if (path == "wide.npy") return {.shape = {Element::tight(Scalar::Float), {70, 40}}, .axes = {40, 70}};
+  if (path == "tall.npy") return {.shape = {Element::tight(Scalar::Float), {50, 70}}, .axes = {70, 50}};
+  if (path == "weights.npy") return {.shape = {Element::tight(Scalar::Float), {3, 3, 20}}, .axes = {4, 5, 3, 3}};
+  if (path == "stereo.npy") return {.shape = {Element::tight(Scalar::Float), {2, 100}}, .axes = {100, 2}};
+  if (path == "narrow.npy") return {.shape = {Element::tight(Scalar::Float), {5, 12}}, .axes = {12, 5}};
   if (path == "dims.npy") return {.shape = {Element::tight(Scalar::UInt), {3}, false}, .firstNumbers = {20, 10, 99}};
   throw Error("Cannot read " + path + ".");
 }

@@ -49,12 +49,12 @@ TEST(Indices, LeaveADimensionThatTheKernelIgnoresAtOne) {
   EXPECT_THAT(b.global(), ElementsAre(1, 30));
 }
 
-TEST(Indices, AreDoubtedWhereAGlobalIdRunsThroughLocalMemory) {
+TEST(Indices, GiveAGroupTheWholeRowThatAGlobalIdRunsThroughInLocalMemory) {
   const Bound b = withoutSize("global const float* in, global float* out, int width, local float* line",
                               "line[X] = in[Y * width + X]; barrier(CLK_LOCAL_MEM_FENCE);\n"
                               "out[Y * width + X] = line[X > 0 ? X - 1 : 0];",
                               {"in.size=80,48", "in.fill=i"});
-  EXPECT_THAT(b.messages(), HasSubstr("cannot confirm"));
+  EXPECT_THAT(b.passes.at(0).local, ElementsAre(80, 1));
 }
 
 TEST(Indices, ThatShiftEachRowStillTakeThePicturesOwnWidth) {
