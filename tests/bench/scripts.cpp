@@ -62,7 +62,7 @@ std::pair<double, double> medianFramesMs(Engine& engine, std::size_t items) {
 
   // Turn by turn, so that both meet the same noise. Kiln's time includes the trip to its worker and back.
   constexpr int kWarmUp = 5;
-  constexpr int kFrames = 51;
+  constexpr int kFrames = 201;
   std::vector<double> bareMs;
   std::vector<double> scriptMs;
   for (int frame = -kWarmUp; frame < kFrames; ++frame) {

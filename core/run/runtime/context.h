@@ -7,6 +7,7 @@
 
 #include "core/base/model/device.h"
 #include "core/base/model/frame.h"
+#include "core/run/runtime/launch_bursts.h"
 
 namespace kiln {
 
@@ -26,7 +27,12 @@ public:
 
   const DeviceInfo& info() const { return info_; }
   const cl::Context& context() const { return context_; }
-  cl::CommandQueue& queue() { return queue_; }
+  // Launches that were held back go first, so that commands keep their order.
+  cl::CommandQueue& queue() {
+    bursts_.sendAll();
+    return queue_;
+  }
+  LaunchBursts& bursts() { return bursts_; }
   // For reading back while the first queue computes.
   cl::CommandQueue& secondQueue();
   // Whether the device computes in the host's own memory, so that mapping costs nothing.
@@ -38,6 +44,7 @@ private:
   cl::Context context_;
   cl::CommandQueue queue_;
   cl::CommandQueue secondQueue_;
+  LaunchBursts bursts_{queue_};
   std::list<BuiltProgram> programs_;  // the latest first
 };
 

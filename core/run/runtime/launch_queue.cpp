@@ -19,6 +19,8 @@ void LaunchQueue::load(const Plan& plan) {
 }
 
 void LaunchQueue::startFrame(const FrameInputs& inputs, Pace pace) {
+  // A frame that failed may have left launches behind, which point at its events.
+  context_.bursts().sendAll();
   const Pointer& pointer = inputs.pointer;
   const Loudness& sound = inputs.loudness;
   live_ = {{"time", inputs.time},
@@ -68,10 +70,10 @@ void LaunchQueue::enqueue(int pass) {
     return;
   }
   for (int i = 0; i < pace_.batch; ++i) {
-    cl::Event event;
-    launcher.enqueue(memories_, isToBeTimed(tally) ? &event : nullptr);
+    cl::Event* event = isToBeTimed(tally) ? &pending_.emplace_back(Pending{pass}).event : nullptr;
+    const bool isHeldBack = tally.wereShort && !pace_.timesAll && launcher.holdBack(memories_, event);
+    if (!isHeldBack) launcher.enqueue(memories_, event);
     ++tally.made;
-    if (event() != nullptr) pending_.push_back({pass, std::move(event)});
     if (++queuedCommands_ >= kMostQueuedCommands) collect();
   }
 }
@@ -110,6 +112,7 @@ void LaunchQueue::swap(const ResourceSwap& swap) {
 void LaunchQueue::collect() {
   context_.queue().finish();
   for (const auto& [pass, event] : pending_) {
+    if (event() == nullptr) continue;  // a bypassed pass
     const cl_ulong nanoseconds =
         event.getProfilingInfo<CL_PROFILING_COMMAND_END>() - event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
     tallies_[pass].time += std::chrono::nanoseconds(nanoseconds);

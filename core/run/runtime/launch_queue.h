@@ -65,8 +65,8 @@ private:
   Pace pace_;
   bool isSettingUp_ = false;
   Timing timing_;
-  std::vector<Pending> pending_;
-  std::vector<Blob> written_;  // the device may not have read them yet
+  std::deque<Pending> pending_;  // launches that are held back point at their events
+  std::vector<Blob> written_;    // the device may not have read them yet
   std::size_t queuedCommands_ = 0;
   std::size_t queuedBytes_ = 0;
   std::optional<Tracer> tracer_;

@@ -214,6 +214,41 @@ void Launcher::sendArguments(const Memories& memories) {
   }
 }
 
+// Only a launch that is like the last, but for plain values, resources and its global size, is sure to be accepted.
+bool Launcher::canBeHeldBack() const {
+  if (!sentLocal_ || *sentLocal_ != next_.local) return false;
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    const auto* value = std::get_if<ValueArgument>(&next_.arguments[i]);
+    const auto* memory = std::get_if<MemoryArgument>(&next_.arguments[i]);
+    const auto* local = std::get_if<LocalArgument>(&next_.arguments[i]);
+    if (value != nullptr && (value->byPointer || value->padding > 0 || value->sizeOfArgument >= 0)) return false;
+    if (memory != nullptr && memory->secondCopy) return false;
+    if (local != nullptr && local->bytes != slots_[i].sentLocalBytes) return false;
+  }
+  return true;
+}
+
+bool Launcher::holdBack(const Memories& memories, cl::Event* event) {
+  if (next_.kernel.empty()) return false;
+  fitIntoGroups();
+  if (!canBeHeldBack()) return false;
+  LaunchBursts& burst = context_.bursts();
+  for (cl_uint i = 0; i < slots_.size(); ++i) {
+    Slot& slot = slots_[i];
+    if (const auto* value = std::get_if<ValueArgument>(&next_.arguments[i])) {
+      const std::span bytes(value->bytes.data(), value->bytes.size());
+      if (std::ranges::equal(bytes, slot.sentValue)) continue;
+      burst.setArgument(i, bytes);
+      std::ranges::copy(bytes, slot.sentValue.begin());
+    } else if (const auto* use = std::get_if<MemoryArgument>(&next_.arguments[i])) {
+      const cl_mem memory = memories[use->resource]->current()();
+      if (std::exchange(slot.sentMemory, memory) != memory) burst.setArgument(i, std::as_bytes(std::span(&memory, 1)));
+    }
+  }
+  burst.add({kernel_(), rangeOf(next_.offset), rangeOf(next_.global), rangeOf(next_.local), event});
+  return true;
+}
+
 void Launcher::enqueueShadow(const Memories& memories, cl_uint turn) {
   fitIntoGroups();
   std::vector<cl_uint> more{turn, next_.local.empty() ? 0U : 1U};
@@ -248,9 +283,12 @@ void Launcher::enqueue(const Memories& memories, cl::Event* event) {
     return converter_->enqueue(*memories[from], *memories[to], event);
   }
   fitIntoGroups();
+  // Before any argument changes, since the burst may hold launches of this kernel.
+  const cl::CommandQueue& queue = context_.queue();
   sendArguments(memories);
-  context_.queue().enqueueNDRangeKernel(kernel_, rangeOf(next_.offset), rangeOf(next_.global), rangeOf(next_.local),
-                                        nullptr, event);
+  queue.enqueueNDRangeKernel(kernel_, rangeOf(next_.offset), rangeOf(next_.global), rangeOf(next_.local), nullptr,
+                             event);
+  sentLocal_ = next_.local;
   std::set<int> doubled;
   for (const BoundArgument& argument : next_.arguments) {
     const auto* memory = std::get_if<MemoryArgument>(&argument);

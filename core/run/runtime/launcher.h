@@ -31,6 +31,8 @@ public:
   // Enqueues it, and makes the second copies current. A bypassed pass leaves `event` as it is.
   void enqueue(const Memories& memories, cl::Event* event);
   // Call before `enqueue`, for a launch that has a shadow. `turn` is what its kernel is told.
+  // Adds it to the context's bursts instead. False if it must be made at once.
+  bool holdBack(const Memories& memories, cl::Event* event);
   void enqueueShadow(const Memories& memories, cl_uint turn);
 
 private:
@@ -46,6 +48,7 @@ private:
 
   void takeLiveRanges(const Constants& live);
   void fitIntoGroups();
+  bool canBeHeldBack() const;
   cl::Kernel kernelIn(const Program& program);
   void sendValue(cl::Kernel& kernel, cl_uint index, const ValueArgument& value);
   void sendArguments(const Memories& memories);
@@ -53,6 +56,7 @@ private:
   Context& context_;
   Launch planned_;
   Launch next_;
+  std::optional<Range> sentLocal_;  // of the last launch that the driver took
   cl::Kernel kernel_;
   cl::Kernel shadow_;
   cl::Buffer orders_;  // of the shadow

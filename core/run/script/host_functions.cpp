@@ -79,16 +79,20 @@ void readArguments(lua_State* state, int table, const std::string& prefix, HostL
     if (lua_type(state, -2) != LUA_TSTRING) throw Error("Arguments are given by name, as in { gain = 2 }.");
     const std::string_view name = nameAt(state, -2, "");
     constexpr std::size_t kLongestName = 1000;
-    if (lua_istable(state, -1) && lua_rawlen(state, -1) == 0 && prefix.size() < kLongestName) {
+    const int type = lua_type(state, -1);
+    if (type == LUA_TTABLE && lua_rawlen(state, -1) == 0 && prefix.size() < kLongestName) {
       readArguments(state, lua_gettop(state), prefix + std::string(name) + '.', link, count);
       continue;
     }
     if (count == link.arguments.size()) link.arguments.emplace_back();
     GivenArgument& argument = link.arguments[count++];
-    argument.name.assign(prefix).append(name);
+    // In a loop of launches it is mostly the same as the last time.
+    if (!prefix.empty() || argument.name != name) argument.name.assign(prefix).append(name);
     argument.numbers.clear();
     argument.resource.clear();
-    if (lua_type(state, -1) == LUA_TSTRING) {
+    if (type == LUA_TNUMBER) {
+      argument.numbers.push_back(numberAt(state, -1, name));
+    } else if (type == LUA_TSTRING) {
       argument.resource = nameAt(state, -1, "");
     } else {
       appendNumbers(state, -1, argument.name, argument.numbers);
