@@ -53,8 +53,8 @@ Launcher& LaunchQueue::begin(int pass) {
 // Timing a launch costs a GPU about as much as a short launch does. So of a long row of those, only some are timed.
 // The step is a prime, so that it does not fall in with a cycle of the script's.
 bool LaunchQueue::isToBeTimed(const Tally& tally) const {
-  constexpr std::size_t kAlwaysTimed = 8;
-  constexpr std::size_t kStep = 127;
+  constexpr std::size_t kAlwaysTimed = 4;
+  constexpr std::size_t kStep = 251;
   return pace_.timesAll || !tally.wereShort || tally.made < kAlwaysTimed || tally.made % kStep == 0;
 }
 
