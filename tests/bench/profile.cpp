@@ -1,6 +1,7 @@
 // The wait for a profile after an edit, against the wait for that edit's exact picture, on every preset of the gallery.
 #include <fmt/core.h>
 
+#include <QStandardPaths>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
@@ -52,8 +53,13 @@ void timeProfiles(const Flags& flags) {
   if (!flags.json) fmt::print("{}\n{:24}{:>10}{:>12}{:>8}\n", device.name, "", "edit ms", "profile ms", "ratio");
   nlohmann::json report;
   for (const std::filesystem::path& file : files) {
-    const auto [edit, profile] = waitsFor(live.plan(loadPreset(file), {}, {}), live, side);
     const std::string name = (file.parent_path().filename() / file.stem()).string();
+    const Preset preset = loadPreset(file);
+    if (!preset.sound.empty() && QStandardPaths::findExecutable("ffmpeg").isEmpty()) {
+      fmt::print(stderr, "{} is left out, since its sound needs ffmpeg.\n", name);
+      continue;
+    }
+    const auto [edit, profile] = waitsFor(live.plan(preset, {}, {}), live, side);
     report[name] = {{"edit_ms", edit.count()}, {"profile_ms", profile.count()}, {"ratio", profile / edit}};
     if (!flags.json) fmt::print("{:30}{:6.0f}{:10.0f}{:8.2f}\n", name, edit.count(), profile.count(), profile / edit);
   }

@@ -19,8 +19,15 @@ KILN_INLINE ulong kiln_place_in(ulong width, ulong height) {
 }
 )";
 
-// A report has no branch, which keeps the build short: a work-item with no log writes to a spare event.
+// A report has no branch, which keeps the build short: a work-item with no log writes to a spare event. As a call it
+// builds sooner still, but runs half as fast on a processor.
 constexpr const char* kForCosts = R"(
+#ifdef KILN_REPORTS_APART
+#define KILN_REPORT KILN_APART
+#else
+#define KILN_REPORT KILN_INLINE
+#endif
+
 typedef struct {
   uint sampledItems, slots, countsAt, hasLogs, mapWidth, mapHeight, zero;
 } kiln_cost_orders;
@@ -38,7 +45,7 @@ KILN_INLINE uint kiln_scatter(uint number) {
   return number ^ number >> 13;
 }
 
-KILN_INLINE bool kiln_begin(KILN_RUN run, __global uint* record, __global const uint* words, uint turn, uint hasGroups) {
+KILN_REPORT bool kiln_begin(KILN_RUN run, __global uint* record, __global const uint* words, uint turn, uint hasGroups) {
   __global const kiln_cost_orders* orders = (__global const kiln_cost_orders*)words;
   const ulong item = kiln_place_in(get_global_size(0), get_global_size(1));
   const ulong items = (ulong)get_global_size(0) * get_global_size(1) * get_global_size(2);
@@ -77,7 +84,7 @@ KILN_INLINE bool kiln_begin(KILN_RUN run, __global uint* record, __global const 
   return true;
 }
 
-KILN_INLINE void kiln_note(KILN_RUN run, uint site, uint address) {
+KILN_REPORT void kiln_note(KILN_RUN run, uint site, uint address) {
   run->counts[run->bySite ? site : 0] += run->bySite ? 1 : kiln_work[site];
   *run->next = (uint2)(site, address ^ run->zero);
   run->next += run->next < run->last;

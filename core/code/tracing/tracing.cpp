@@ -47,10 +47,34 @@ public:
     TracedProgram traced = tables_.made;
     traced.hasOneSpace = tables_.context.getLangOpts().OpenCLGenericAddressSpace != 0;
     traced.text = traceRuntimeFor(traced, tables_.aim, tables_.localRegions) + text_.whole();
+    constexpr double kMostInlinedReports = 600;
+    double reports = 0;
+    for (const Function* kernel : launched_) reports += reportsOnceInlined(*kernel);
+    if (reports > kMostInlinedReports) traced.text.insert(0, "#define KILN_REPORTS_APART 1\n");
     return traced;
   }
 
 private:
+  double reportsOnceInlined(const Function& function) {
+    // The entry is made first, so that a recursion, which the driver will refuse, ends here.
+    const auto [known, isNew] = reports_.try_emplace(&function);
+    if (!isNew) return known->second;
+    const auto index = tables_.functions.find(&function);
+    const auto own = index == tables_.functions.end()
+                         ? 0
+                         : std::ranges::count(tables_.made.sites, index->second, &TraceSite::function);
+    return known->second = static_cast<double>(own) + reportsOfCallsIn(function.getBody());
+  }
+
+  double reportsOfCallsIn(const clang::Stmt* node) {
+    if (node == nullptr) return 0;
+    const auto* call = llvm::dyn_cast<clang::CallExpr>(node);
+    const Function* callee = call != nullptr ? call->getDirectCallee() : nullptr;
+    double reports = callee != nullptr && callee->isDefined() ? reportsOnceInlined(*callee->getDefinition()) : 0;
+    for (const clang::Stmt* child : node->children()) reports += reportsOfCallsIn(child);
+    return reports;
+  }
+
   void finishDeclaration(const Function& function) {
     const Function* definition = function.getDefinition();
     const bool isCalled = llvm::is_contained(called_, definition);
@@ -83,6 +107,7 @@ private:
   std::vector<const Function*> launched_;  // definitions, as are the others
   std::vector<const Function*> called_;
   std::map<const Function*, BodyTracer> bodies_;
+  std::map<const Function*, double> reports_;
 };
 
 }  // namespace

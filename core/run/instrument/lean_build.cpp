@@ -98,6 +98,13 @@ bool canBuildLean(const DeviceInfo& device) {
   return device.platform == "Portable Computing Language" && device.type == DeviceType::Cpu && hasDoubles;
 }
 
+std::set<ProgramMap::BuiltIn> builtInsCalledIn(const ProgramMap& map) {
+  std::set<ProgramMap::BuiltIn> all;
+  for (const ProgramMap::Function& function : map.functions)
+    all.insert(function.builtIns.begin(), function.builtIns.end());
+  return all;
+}
+
 Program leanProgram(Program program, const std::set<ProgramMap::BuiltIn>& builtIns, Mathematics mathematics) {
   std::string prelude = std::string("#ifdef KILN_LEAN\n") + kSine;
   for (const ProgramMap::BuiltIn& builtIn : builtIns) {

@@ -1,5 +1,5 @@
-// Makes a program several times quicker for PoCL to build, and its mathematics quicker to run. It is for sketches only,
-// since the last digits of a result may differ.
+// Makes a program several times quicker for PoCL to build, and its mathematics quicker to run. Quick mathematics is for
+// sketches only, since the last digits of a result may differ.
 //
 // Most of a small program's build goes into two things. PoCL parses the declarations of all of OpenCL C's built-ins,
 // and it inlines and optimises its own long versions of `sin` and the like. A lean program switches that header off
@@ -17,6 +17,8 @@ namespace kiln {
 bool canBuildLean(const DeviceInfo& device);
 
 enum class Mathematics { Drivers, Quick };
+
+std::set<ProgramMap::BuiltIn> builtInsCalledIn(const ProgramMap& map);
 
 // `builtIns` are all that the program calls.
 Program leanProgram(Program program, const std::set<ProgramMap::BuiltIn>& builtIns, Mathematics mathematics);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/run/instrument/lean_build.h"
+
 namespace kiln {
 namespace {
 
@@ -12,6 +14,19 @@ void addLaunchesOf(const std::vector<Step>& steps, const std::set<std::uint64_t>
       if (step.launch >= 0) order.push_back(step.launch);
     }
   }
+}
+
+// Lean where the driver allows it, with the driver's own mathematics.
+std::optional<Diagnostic> buildQuickly(Program& copy, Engine& engine, const Deadline& deadline) {
+  if (canBuildLean(engine.device())) {
+    const ProgramMap map = engine.analyzer().ask(MapProgram{copy, engine.device()}, deadline);
+    const Program lean = leanProgram(copy, builtInsCalledIn(map), Mathematics::Drivers);
+    if (!map.error && !buildCopy(lean, engine.worker(deadline), deadline)) {
+      copy = lean;
+      return std::nullopt;
+    }
+  }
+  return buildCopy(copy, engine.worker(deadline), deadline);
 }
 
 }  // namespace
@@ -29,7 +44,8 @@ TracedCopy addTracedCopy(Plan& plan, int program, const std::vector<std::string>
   }
   // Without warnings, since the user's options may make errors of them.
   Program copy{.text = std::exchange(traced.text, {}), .options = original.options + " -w", .spans = {LineSpan{}}};
-  if (const std::optional<Diagnostic> refusal = buildCopy(copy, engine.worker(deadline), deadline))
+  if (engine.device().type != DeviceType::Cpu) copy.options += " -DKILN_REPORTS_APART";
+  if (const std::optional<Diagnostic> refusal = buildQuickly(copy, engine, deadline))
     throw Error("This runs a copy of the code that records what it does, and the driver refuses it: " +
                 refusal->message);
   plan.programs.push_back(std::move(copy));

@@ -71,13 +71,9 @@ std::string idMacros() {
 }
 
 std::set<ProgramMap::BuiltIn> builtInsOf(const ProgramMap& map) {
-  std::set<ProgramMap::BuiltIn> all;
+  std::set<ProgramMap::BuiltIn> all = builtInsCalledIn(map);
+  std::erase_if(all, [](const ProgramMap::BuiltIn& builtIn) { return asksForAnId(builtIn.name); });
   for (const char* name : kIdFunctions) all.insert({std::string("get_") + name, "size_t", {"uint"}});
-  for (const ProgramMap::Function& function : map.functions) {
-    for (const ProgramMap::BuiltIn& builtIn : function.builtIns) {
-      if (!asksForAnId(builtIn.name)) all.insert(builtIn);
-    }
-  }
   return all;
 }
 
