@@ -193,6 +193,7 @@ __device__ inline void* memset(void* to, int value, size_t bytes) {
 #define CUDART_PI_F 3.141592654f
 #define CUDART_PI M_PI
 #define M_PI 3.14159265358979323846
+#define M_PIf 3.14159265358979323846f
 #define M_PI_2 1.57079632679489661923
 #define M_PI_4 0.78539816339744830962
 #define M_1_PI 0.31830988618379067154

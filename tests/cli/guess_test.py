@@ -65,6 +65,31 @@ class Guesses(InAFolder):
         self.assertIn("how large the result", self.kiln("render k.cl -i in.npy -o out.npy"))
         self.assertEqual(self.render("k.cl -i in.npy --size 16x16").shape, (16, 16, 4))
 
+    def test_a_merge_gets_a_work_item_for_each_value_of_both_lists(self):
+        np.save(self.folder / "a.npy", np.arange(50, dtype=np.int32))
+        np.save(self.folder / "b.npy", np.arange(50, 100, dtype=np.int32))
+        self.write("k.cl", """kernel void k(global const int* a, global const int* b, global int* out, int n) {
+            int i = get_global_id(0);
+            if (i < n) out[i] = a[i]; else out[i] = b[i - n]; }""")
+        assert_array_equal(self.render("k.cl -i a=a.npy -i b=b.npy").ravel(), range(100))
+
+    def test_a_kernel_that_knows_only_its_block_gets_blocks_of_one_thread(self):
+        np.save(self.folder / "in.npy", np.arange(1000, dtype=np.float32))
+        self.write("k.cu", "__global__ void k(float* data) { atomicAdd(data + blockIdx.x, 1); }")
+        assert_array_equal(self.render("k.cu -i in.npy").ravel(), np.arange(1000) + 1)
+
+    def test_large_private_arrays_fit_in_the_groups_that_the_driver_chooses(self):
+        self.write("k.cl", """kernel void k(global int* out) {
+            int own[4096], i = get_global_id(0);
+            for (int j = 0; j < 4096; ++j) own[j] = j * out[i] + j;
+            barrier(CLK_GLOBAL_MEM_FENCE);
+            out[i] = own[i % 4096]; }""")
+        assert_array_equal(self.render("k.cl --set out.count=8192 --set out.fill=0 --local 4096"), np.arange(8192) % 4096)
+
+    def test_a_negative_float_makes_a_black_pixel_as_it_does_under_nvcc(self):
+        self.write("k.cu", "__global__ void k(const float* in, unsigned char* out) { out[threadIdx.x] = in[threadIdx.x]; }")
+        assert_array_equal(self.render("k.cu --set in.values=-7.5,0.9,200.5 --set out.count=3").ravel(), [0, 0, 200])
+
     def test_cuda_draws_no_warning_from_the_driver_and_outlives_a_macro_of_a_missing_header(self):
         self.write("k.cu", """#if HOST_FAMILY(DESKTOP)
             #include <windows.h>

@@ -14,7 +14,7 @@ KILN_MESSAGE(IndexTerm, op, a, b, c, index, value)
 KILN_MESSAGE(IndexLoop, counter, condition)
 KILN_MESSAGE(IndexedAccess, memory, offset, bytes, writes, reads, conditions, loops)
 KILN_MESSAGE(LocalArray, elementBytes, rowBytes, bytes)
-KILN_MESSAGE(IndexModel, terms, accesses, localArrays, lost, searchLimits, groupSteps)
+KILN_MESSAGE(IndexModel, terms, accesses, localArrays, lost, searchLimits, groupSteps, knowsOnlyItsGroup)
 KILN_MESSAGE(Kernel, name, where, arguments, bodyKnown, dimensions, requiredLocal, localArray, localBytes, blueHigh,
              serial, indices, hostGrid, hostBlock, usesWarps)
 KILN_MESSAGE(Analysis, diagnostics, kernels, macros, missingDefines, macroValues)

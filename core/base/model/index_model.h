@@ -100,6 +100,8 @@ struct IndexModel {
   std::vector<int> searchLimits;  // arguments that only cut short a loop which data may end sooner, as a fractal's
   // By dimension, the N of `get_group_id(d) * N + get_local_id(d)`, or 0. It is also found in an image's coordinates.
   std::array<std::size_t, 3> groupSteps{};
+  // By dimension, whether the kernel asks for its group's id but never for its own, not even outside its indices.
+  std::array<bool, 3> knowsOnlyItsGroup{};
   bool operator==(const IndexModel&) const = default;
 };
 

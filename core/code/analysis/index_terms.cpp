@@ -103,6 +103,11 @@ void IndexTerms::noteGroupSteps(IndexModel& model) const {
 
 void IndexTerms::moveInto(IndexModel& model) const {
   noteGroupSteps(model);
+  for (int dimension = 0; dimension < std::ssize(model.knowsOnlyItsGroup); ++dimension) {
+    const auto asks = [&](IndexOp op) { return known_.contains({.op = op, .index = dimension}); };
+    model.knowsOnlyItsGroup.at(dimension) =
+        asks(IndexOp::GroupId) && !asks(IndexOp::LocalId) && !asks(IndexOp::GlobalId);
+  }
   std::vector<bool> used(terms_.size());
   forEachTermUsedBy(model, [&](TermId term) { used.at(term) = true; });
   for (TermId term = size() - 1; term >= 0; --term) {

@@ -83,6 +83,14 @@ Fragment FunctionWriter::asBase(const clang::CastExpr& cast) {
 Fragment FunctionWriter::conversion(const clang::CastExpr& cast) {
   const clang::Expr* operand = cast.getSubExpr();
   const auto* silent = dyn_cast<clang::ImplicitCastExpr>(&cast);
+  // C++ leaves it undefined, but pixels count on what NVIDIA's GPUs do: a negative number becomes 0.
+  const bool makesAPixel = cast.getCastKind() == clang::CK_FloatingToIntegral &&
+                           cast.getType()->isUnsignedIntegerType() && context_.getTypeSize(cast.getType()) <= 16 &&
+                           !isLiteral(bare(operand));
+  if (makesAPixel) {
+    return Fragment::simple("convert_uint_sat(" + code(operand).asArgument() + ")")
+        .after("(" + output_.typeName(cast.getType(), site()) + ")");
+  }
   // C converts numbers silently wherever C++ does.
   if (convertsNumbers(cast.getCastKind()))
     return silent != nullptr && !silent->isPartOfExplicitCast() ? code(operand) : castTo(cast.getType(), operand);

@@ -121,14 +121,18 @@ void deriveLaunch(Binder& binder, PassState& pass, const Posed& posed, const Sol
 
 // The driver's own choice of a local size would then change the result.
 bool goesByGroups(const PassState& pass, const Posed& posed, const Solution& solution) {
+  const bool asksForTheSize = std::ranges::count(posed.puzzle.model.terms, IndexOp::LocalSize, &IndexTerm::op) > 0;
   const auto dependsOnThem = [&](const solving::Footprint& footprint) {
     const bool isByGroup =
         std::ranges::count(footprint.widest.axes, solving::Mover::GroupId, &solving::Axis::mover) > 0;
-    const bool isByPlaceInGroup = footprint.widest.usesLocalId && !footprint.widest.usesGroupId;
+    // `group * get_local_size(0) + place` is the same in groups of any size.
+    const bool isByPlaceInGroup = footprint.widest.usesLocalId && (!footprint.widest.usesGroupId || !asksForTheSize);
     return footprint.isKnown() &&
            (isByPlaceInGroup || (!footprint.followsItems() && (footprint.isWritten || isByGroup)));
   };
-  return posed.groupsMatter && !needsLocalSize(pass) && std::ranges::any_of(solution.best.footprints, dependsOnThem);
+  const bool knowsOnlyItsGroup = std::ranges::count(posed.puzzle.model.knowsOnlyItsGroup, true) > 0;
+  return posed.groupsMatter && !needsLocalSize(pass) &&
+         (knowsOnlyItsGroup || std::ranges::any_of(solution.best.footprints, dependsOnThem));
 }
 
 // A result for each group plainly depends on their size. One for each work-item beside it, as in a scan, does not.

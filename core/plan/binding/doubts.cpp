@@ -189,10 +189,29 @@ std::optional<Diagnostic> doubtAboutDefaults(const Binder& binder, const PassSta
           slot,
           fmt::format("Nothing says how large the result of '{}' is to be, so {} is that of the input. Set the size.",
                       pass.name(), slot.name));
+    if (slot.origin == Origin::Defaulted && slot.number->control.endsASpan && slot.argument->element.isStruct())
+      return doubtAt(slot, fmt::format("Nothing tells the bounds in '{}', which should enclose this input. Set them.",
+                                       slot.argument->name));
     if (isUnknownWholeNumber(slot) && slot.role == Role::Control && !slot.argument->element.isStruct() &&
         !isPinned(slot))
       return doubtAt(slot, fmt::format("Nothing tells what '{}' should be for this input, so it is {}. Set it.",
                                        slot.name, formatNumber(slot.values[0])));
+  }
+  return std::nullopt;
+}
+
+// Only an index can show whether a pitch counts bytes or elements.
+std::optional<Diagnostic> doubtAboutPitch(const PassState& pass, const Posed& posed,
+                                          const solving::Solution& solution) {
+  if (posed.puzzle.model.lost.empty() || !hasInputOfTheUsers(pass)) return std::nullopt;
+  for (const Slot& slot : pass.slots) {
+    if (slot.role != Role::Pitch || slot.origin == Origin::Said || !slot.usage().read ||
+        isSolvedFor(slot, posed, solution))
+      continue;
+    return doubtAt(slot,
+                   fmt::format("Kiln cannot follow how '{}' is used, and takes it to count elements. If it counts "
+                               "bytes, set it.",
+                               slot.name));
   }
   return std::nullopt;
 }
@@ -243,7 +262,7 @@ Diagnostics doubtsAbout(const Binder& binder, const PassState& pass, const Posed
     return doubts;
   }
   for (const auto& doubt : {doubtAboutFit(pass, posed, solution), doubtAboutNumbers(pass, posed, solution),
-                            doubtAboutRange(binder, pass, solution)}) {
+                            doubtAboutRange(binder, pass, solution), doubtAboutPitch(pass, posed, solution)}) {
     if (doubt) doubts.push_back(*doubt);
   }
   if (const auto doubt = doubtAboutEvidence(binder, pass, posed, solution); doubt && doubts.empty())

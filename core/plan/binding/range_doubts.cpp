@@ -106,7 +106,9 @@ std::optional<Diagnostic> doubtAboutEvidence(const Binder& binder, const PassSta
                                 pass.said.local.empty() && pass.kernel->requiredLocal.empty() && !goesByItsTile;
   // Hardly anyone launches so few, so the lengths of two inputs have only happened to divide.
   const solving::Sides& local = solution.best.choice.local;
-  const bool codeSaysSo = !pass.guesses->tile.empty() || std::ranges::max(puzzle.model.groupSteps) > 0;
+  const bool codeSaysSo = !pass.guesses->tile.empty() || std::ranges::max(puzzle.model.groupSteps) > 0 ||
+                          std::ranges::count(puzzle.model.knowsOnlyItsGroup, true) > 0 ||
+                          (local == solution.best.choice.global && solving::Probe(puzzle).runsAsOneGroup());
   const bool groupsAreTiny = local != puzzle.first.local && local[0] * local[1] * local[2] < 8 && !codeSaysSo;
   const bool sideIsUnknown = solution.lastSideIsLoose && hasInputOfTheUsers(pass) && !sizeIsGiven;
   const bool groupsAreTooShort =

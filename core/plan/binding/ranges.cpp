@@ -207,7 +207,7 @@ Range pickLocal(Binder& binder, PassState& pass) {
   // A warp then runs along a row, as nearly all code that uses them expects.
   if (pass.kernel->usesWarps && tile.empty() && items.size() > 1) std::ranges::copy(Range{32, 8}, wanted.begin());
   for (std::size_t i = 0; i < items.size(); ++i) {
-    if (items[i] == 1 && ignoresDimension(pass, i)) wanted[i] = 1;
+    if ((items[i] == 1 && ignoresDimension(pass, i)) || pass.kernel->indices.knowsOnlyItsGroup.at(i)) wanted[i] = 1;
   }
   if (const Range& hosts = pass.kernel->hostBlock; !hosts.empty())
     wanted.assign(hosts.begin(), hosts.begin() + std::ssize(items));

@@ -43,8 +43,8 @@ void spreadSpans(const Kernel& kernel, Guesses& guesses) {
   for (const Real& lower : reals) {
     for (const Real& upper : reals) {
       if (lower.control.value < upper.control.value || !inference::nameEndsOfASpan(lower.name, upper.name)) continue;
-      lower.control = {.value = -2, .min = -4, .max = 4, .named = true};
-      upper.control = {.value = 2, .min = -4, .max = 4, .named = true};
+      lower.control = {.value = -2, .min = -4, .max = 4, .named = true, .endsASpan = true};
+      upper.control = {.value = 2, .min = -4, .max = 4, .named = true, .endsASpan = true};
     }
   }
 }

@@ -65,6 +65,7 @@ struct ControlGuess {
   double max = 1;
   bool toggle = false;
   bool named = false;  // it comes from the name
+  bool endsASpan = false;
 };
 
 // A name that may measure a table: "filter_width", "ksize", "radius".

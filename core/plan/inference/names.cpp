@@ -187,9 +187,9 @@ bool suggestsCountOfItems(const Words& words) {
 bool suggestsResizing(const std::string& kernel) {
   const std::string name = joined(splitIntoWords(kernel), "");
   const auto isInIt = [&](const char* stem) { return name.find(stem) != std::string::npos; };
-  return std::ranges::any_of(
-      std::array{"resiz", "resampl", "upsampl", "downsampl", "upscal", "downscal", "interpol", "bilinear", "bicubic"},
-      isInIt);
+  return std::ranges::any_of(std::array{"resiz", "resampl", "upsampl", "downsampl", "upscal", "downscal", "interpol",
+                                        "bilinear", "bicubic", "nearest"},
+                             isInIt);
 }
 
 bool suggestsSize(const Words& words) {

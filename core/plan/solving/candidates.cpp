@@ -136,6 +136,8 @@ Candidates candidatesForGlobal(const Puzzle& puzzle, const Choice& choice, int d
     for (const double divisor : divisors) addIfWhole(candidates, whole / divisor);
     // A whole group for each row or result.
     addIfWhole(candidates, whole * local);
+    // Or a work-item for each value of two inputs.
+    addIfWhole(candidates, 2 * whole);
   }
   // A group for each tile, the last of which may stick out.
   for (const IndexTerm& term : puzzle.model.terms) {

@@ -135,14 +135,15 @@ double misfitOfIdleness(const Puzzle& puzzle, const std::vector<Footprint>& foot
 }
 
 double misfitOfRange(const Puzzle& puzzle, Probe& probe, const Choice& choice) {
-  double misfit = 0;
+  double misfit = puzzle.globalIsOpen && probe.readsBeyondTheRange() ? 1.5 : 0;
   for (int dimension = 0; dimension < puzzle.dimensions && puzzle.globalIsOpen; ++dimension) {
     const bool asksForRows = dimension == 1 && probe.uses(IndexOp::GlobalId, 1) && !probe.guardLimit(1);
     if (choice.global[dimension] == 1 && (puzzle.first.global[dimension] > 1 || asksForRows)) misfit += 0.7;
     const bool repeatsGroups =
         probe.runsAsOneGroup() || (dimension >= puzzle.dimensionsOfImage && probe.repeatsItsGroupsAlong(dimension));
     if (repeatsGroups && choice.global[dimension] > choice.local[dimension]) misfit += 1.5;
-    if (puzzle.localIsOpen && choice.local[dimension] > 1 && probe.sharesNothingAlong(dimension)) misfit += 1.5;
+    const bool hasNoUseForItems = probe.sharesNothingAlong(dimension) || puzzle.model.knowsOnlyItsGroup.at(dimension);
+    if (puzzle.localIsOpen && choice.local[dimension] > 1 && hasNoUseForItems) misfit += 1.5;
     // A kernel that knows the size of its range may stride over the rest.
     if (probe.uses(IndexOp::GlobalSize, dimension) || probe.uses(IndexOp::GroupCount, dimension)) continue;
     const std::optional<double> limit = probe.guardLimit(dimension);
@@ -245,7 +246,10 @@ void assessBuffer(const Puzzle& puzzle, std::size_t index, Assessment& assessmen
     assessment.misfit += misfitOfGaps(footprint);
 
   // Few flaws can be seen in an erratic index, which must not make it look like a good fit.
-  if (!isFirstChoice && footprint.isKnown() && !footprint.widest.isRegular) assessment.departure += 0.3;
+  if (!isFirstChoice && footprint.isKnown() && !footprint.widest.isRegular) {
+    assessment.departure += 0.3;
+    if (buffer.sizing == Sizing::Given && footprint.end < 0.9 * laid.bytes) assessment.misfit += 0.25;
+  }
   if (buffer.sizing == Sizing::Free) assessment.oddness += surpriseOf(footprint, laid, puzzle);
 }
 

@@ -114,6 +114,22 @@ std::optional<double> Probe::guardLimit(int dimension) {
   return widest;
 }
 
+bool Probe::readsBeyondTheRange() {
+  for (const Bound& bound : bounds_) {
+    const auto readsUnderIt = [&](const Site& site) {
+      return puzzle_.buffers[site.access->memory].sizing == Sizing::Given && !site.access->writes &&
+             std::ranges::count(site.conditions, bound.condition) > 0;
+    };
+    const auto isPlain = [&](TermId term) { return terms_[term].op != IndexOp::Counter; };
+    if (!bound.usesArguments || !std::ranges::all_of(bound.terms, isPlain) || limitOf(bound)) continue;
+    groupId_[bound.dimension] = 0;
+    localId_[bound.dimension] = choice_.global[bound.dimension] - 1;
+    evaluate(bound.terms);
+    if (values_[bound.condition] == 0 && std::ranges::any_of(sites_, readsUnderIt)) return true;
+  }
+  return false;
+}
+
 double Probe::loosestGuard(int dimension) {
   double loosest = 0;
   for (const Bound& bound : bounds_) {
@@ -197,15 +213,18 @@ bool Probe::holdsAtShares(Site& site, const std::function<double(const Variable&
 
 bool Probe::findStart(Site& site) {
   // Shares of each variable's range: for ids, for local ids, and for the rest.
-  constexpr std::array<std::array<double, 3>, 9> kStarts{{{0.5, 0.5, 0},
-                                                          {0.5, 0, 0},
-                                                          {0, 0, 0},
-                                                          {0.5, 0.5, 0.5},
-                                                          {0.5, 0.5, 1},
-                                                          {1, 1, 0},
-                                                          {kSecond, kSecond, 0},
-                                                          {0.5, 1, 0},
-                                                          {0.05, 0.5, kSecond}}};
+  constexpr std::array<std::array<double, 3>, 10> kStarts{
+      {{0.5, 0.5, 0},
+       {0.5, 0, 0},
+       {0, 0, 0},
+       {0.5, 0.5, 0.5},
+       {0.5, 0.5, 1},
+       {1, 1, 0},
+       {kSecond, kSecond, 0},
+       {0.5, 1, 0},
+       {0.05, 0.5, kSecond},
+       // The middle of a flattened grid is the start of a row, and so on its border.
+       {0.5413, 0.5, 0}}};
   groupId_ = localId_ = {};
   const auto isId = [](const Variable& variable) {
     return variable.mover != Mover::Counter && variable.mover != Mover::Data;

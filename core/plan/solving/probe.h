@@ -57,6 +57,8 @@ public:
   std::optional<double> guardLimit(int dimension);
   // The most that any guard with an argument in it lets in, even if other accesses go unguarded; 0 with none.
   double loosestGuard(int dimension);
+  // Whether an input is read by work-items past the end of the range, as in the `else` of `if (id < n)`.
+  bool readsBeyondTheRange();
   // The numbers that a plain id is divided by, as in `id / width`.
   std::vector<double> divisorsOfIds() const;
 

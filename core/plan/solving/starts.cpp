@@ -65,13 +65,16 @@ void addStartInsideAHalo(const Puzzle& puzzle, const std::vector<std::size_t>& o
   const auto widensASide = [&](const IndexTerm& sum) {
     return sum.op == IndexOp::Add && ((isTwo(sum.a) && isSide(sum.b)) || (isTwo(sum.b) && isSide(sum.a)));
   };
-  const auto grid = std::ranges::find(puzzle.buffers, puzzle.dimensions,
-                                      [](const Buffer& buffer) { return std::ssize(buffer.axes); });
+  // One id may run through the whole of it, halo and all.
+  const auto grid = std::ranges::find_if(puzzle.buffers, [&](const Buffer& buffer) {
+    return std::ssize(buffer.axes) == puzzle.dimensions || (puzzle.dimensions == 1 && buffer.axes.size() > 1);
+  });
   if (std::ranges::none_of(terms, widensASide) || grid == puzzle.buffers.end() || std::ranges::min(grid->axes) <= 2)
     return;
   Choice inside = from;
   for (int dimension = 0; dimension < puzzle.dimensions && puzzle.globalIsOpen; ++dimension) {
-    if (inside.global[dimension] != 0) inside.global[dimension] = grid->axes.rbegin()[dimension] - 2;
+    if (inside.global[dimension] != 0 && std::ssize(grid->axes) == puzzle.dimensions)
+      inside.global[dimension] = grid->axes.rbegin()[dimension] - 2;
   }
   std::vector<double> sides = grid->axes;
   do {
