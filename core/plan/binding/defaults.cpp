@@ -31,6 +31,18 @@ std::optional<Implied> impliedByLoop(Binder& binder, const PassState& pass, cons
   return Implied{extentOf(binder, *list->memory).count(), "it bounds a loop over " + list->name + ": its count"};
 }
 
+// "pattern_len", beside the user's list `pattern`.
+std::optional<Implied> impliedByName(Binder& binder, const PassState& pass, const Slot& slot) {
+  for (const RoleGuess& reading : slot.number->roles) {
+    const Slot* list = pass.findMemory([&](const Slot& memory) {
+      return memory.guess->words == reading.owner && memory.memory->form == Form::List && memory.memory->hasOwnFile();
+    });
+    if (reading.role == Role::Count && list != nullptr && !list->table)
+      return Implied{extentOf(binder, *list->memory).count(), "it is named as the length of " + list->name};
+  }
+  return std::nullopt;
+}
+
 // The table that a name such as "filter_width" is about. "radius" can only mean the one table that is looped over.
 const Slot* tableMeantBy(const PassState& pass, const TableMeasure& measure) {
   std::vector<const Slot*> loopedOver;
@@ -111,6 +123,7 @@ std::optional<Implied> impliedValue(Binder& binder, PassState& pass, Slot& slot)
   try {
     if (auto found = impliedByLoop(binder, pass, slot)) return found;
     if (auto found = impliedByTable(binder, pass, slot)) return found;
+    if (auto found = impliedByName(binder, pass, slot)) return found;
     return impliedByRange(binder, pass, slot);
   } catch (const Error& error) {
     if (error.fault() != Fault::Input) throw;

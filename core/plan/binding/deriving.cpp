@@ -31,7 +31,8 @@ std::size_t elementsReached(const Solution& solution, std::size_t buffer) {
 // changes no result, so it gets twice that, as a scan with two values to a work-item needs.
 std::size_t localElementsNeeded(const Solution& solution, std::size_t buffer) {
   const solving::Footprint& footprint = solution.best.footprints[buffer];
-  if (footprint.isKnown() || !footprint.isReached) return elementsReached(solution, buffer);
+  const bool isLost = std::ranges::count(solution.puzzle.model.lost, static_cast<int>(buffer)) > 0;
+  if ((footprint.isKnown() && !isLost) || !footprint.isReached) return elementsReached(solution, buffer);
   return static_cast<std::size_t>(2 * footprint.certainEnd / solution.puzzle.buffers[buffer].elementBytes);
 }
 

@@ -48,7 +48,11 @@ public:
     posed_.isSizedByTheUser = isSizedByTheUser();
     for (int i = 0; i < std::ssize(pass_.kernel->arguments); ++i) addBuffer(i);
     for (const LocalArray& array : puzzle_.model.localArrays) addLocalArray(array);
-    for (const int lost : puzzle_.model.lost) puzzle_.buffers.at(lost).sizing = Sizing::Ignored;
+    for (const int lost : puzzle_.model.lost) {
+      // What was seen of local memory still tells its size, as before two pointers are swapped.
+      Sizing& sizing = puzzle_.buffers.at(lost).sizing;
+      if (sizing != Sizing::LocalPointer || pass_.unit->isTranslated) sizing = Sizing::Ignored;
+    }
     puzzle_.first.arrangements.resize(puzzle_.buffers.size());
     for (TermId term = 0; term < std::ssize(puzzle_.model.terms); ++term) {
       if (puzzle_.model.terms[term].op == IndexOp::Argument) addParameter(term);

@@ -6,6 +6,7 @@
 
 #include "core/base/model/text.h"
 #include "core/plan/binding/sizes.h"
+#include "core/plan/solving/range_misfit.h"
 
 namespace kiln::binding {
 namespace {
@@ -95,7 +96,7 @@ std::optional<Diagnostic> doubtAboutEvidence(const Binder& binder, const PassSta
            !footprint.followsItems();
   };
   const bool groupsAreUnseen =
-      puzzle.localIsOpen && hasInputOfTheUsers(pass) &&
+      puzzle.localIsOpen && hasInputOfTheUsers(pass) && !puzzle.model.knowsOnlyItsGroup[0] &&
       (!puzzle.model.lost.empty() || std::ranges::any_of(solution.best.footprints, hidesItsGroups));
   const bool sizeIsGiven = binder.preset.size || sizeInAList(pass);
   const bool nothingBoundsIt =

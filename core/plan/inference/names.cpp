@@ -29,7 +29,7 @@ constexpr List kHeights = " height rows ht ny nrows ysize sizey yres resy ydim d
 constexpr List kSizes = " resolution size dim dims dimensions res ";
 constexpr List kCounts = " n count size len length num elements items pixels npixels nelements numel total ";
 constexpr List kPositions = " id idx index ";
-constexpr List kCentres = " center centre anchor ";
+constexpr List kCentres = " center centre anchor mid middle ";
 constexpr List kPitches = " stride pitch ";
 constexpr List kChannels = " channels nchannels ch cn components ncomp ";
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/plan/solving/range_misfit.h"
 #include "core/plan/solving/starts.h"
 
 namespace kiln::solving {

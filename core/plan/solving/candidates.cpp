@@ -79,6 +79,21 @@ Candidates sidesOf(const Puzzle& puzzle) {
   return sides;
 }
 
+bool isMeasureOfAnArray(const Puzzle& puzzle, double number) {
+  bool anyHasAxes = false;
+  for (const Buffer& buffer : puzzle.buffers) {
+    anyHasAxes |= buffer.axes.size() > 1;
+    for (auto first = buffer.axes.begin(); first != buffer.axes.end(); ++first) {
+      double product = 1;
+      for (auto axis = first; axis != buffer.axes.end(); ++axis) {
+        product *= *axis;
+        if (product == number) return true;
+      }
+    }
+  }
+  return !anyHasAxes;
+}
+
 Candidates candidatesForNumbers(const Puzzle& puzzle, const Choice& choice) {
   constexpr double kWidestFilter = 65;
   const Candidates measures = measuresOf(puzzle);

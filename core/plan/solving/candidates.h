@@ -13,6 +13,9 @@ using Candidates = std::set<double>;
 // The sides of the buffers that have a size.
 Candidates sidesOf(const Puzzle& puzzle);
 
+// Whether it is an axis of an array file, or a product of neighbouring ones. With no such file, any number may be.
+bool isMeasureOfAnArray(const Puzzle& puzzle, double number);
+
 Candidates candidatesForNumbers(const Puzzle& puzzle, const Choice& choice);
 Candidates candidatesForGlobal(const Puzzle& puzzle, const Choice& choice, int dimension);
 // `isTheWholeRange`: the kernel runs as one group, which may then have the shape of any result.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/plan/solving/candidates.h"
+#include "core/plan/solving/range_misfit.h"
 
 // The costs rank the flaws: idleness above an overrun, that above askew rows, and those above a part left unread. Each
 // outweighs the cost of changing a guess. Their exact sizes were tuned on public kernels (docs/performance.md).
@@ -94,36 +95,6 @@ double misfitOfBuffer(const Puzzle& puzzle, const Buffer& buffer, const Arrangem
   }
 }
 
-bool isRowLengthOfAnInput(const Puzzle& puzzle, const Choice& choice, double length) {
-  bool anyHasRows = false;
-  for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
-    if (puzzle.buffers[i].sizing != Sizing::Given && puzzle.buffers[i].sizing != Sizing::Sample) continue;
-    const Arrangement& rows = puzzle.buffers[i].arrangements[choice.arrangements[i]];
-    anyHasRows |= rows.hasRows();
-    for (const double side : {rows.rowBytes / rows.pixelBytes, rows.rowBytes / puzzle.buffers[i].elementBytes,
-                              rows.pixelBytes / puzzle.buffers[i].elementBytes}) {
-      if (rows.hasRows() && side == length && length > 1) return true;
-    }
-  }
-  return !anyHasRows;
-}
-
-// Whether it is an axis of an array file, or a product of neighbouring ones. With no such file, any number may be.
-bool isMeasureOfAnArray(const Puzzle& puzzle, double number) {
-  bool anyHasAxes = false;
-  for (const Buffer& buffer : puzzle.buffers) {
-    anyHasAxes |= buffer.axes.size() > 1;
-    for (auto first = buffer.axes.begin(); first != buffer.axes.end(); ++first) {
-      double product = 1;
-      for (auto axis = first; axis != buffer.axes.end(); ++axis) {
-        product *= *axis;
-        if (product == number) return true;
-      }
-    }
-  }
-  return !anyHasAxes;
-}
-
 // A launch that does nothing fits any buffer.
 double misfitOfIdleness(const Puzzle& puzzle, const std::vector<Footprint>& footprints) {
   double misfit = 0;
@@ -132,61 +103,6 @@ double misfitOfIdleness(const Puzzle& puzzle, const std::vector<Footprint>& foot
     if (isUsed && puzzle.buffers[i].sizing != Sizing::Ignored && !footprints[i].isReached) misfit += 8;
   }
   return misfit;
-}
-
-double misfitOfRange(const Puzzle& puzzle, Probe& probe, const Choice& choice) {
-  double misfit = puzzle.globalIsOpen && probe.readsBeyondTheRange() ? 1.5 : 0;
-  for (int dimension = 0; dimension < puzzle.dimensions && puzzle.globalIsOpen; ++dimension) {
-    const bool asksForRows = dimension == 1 && probe.uses(IndexOp::GlobalId, 1) && !probe.guardLimit(1);
-    if (choice.global[dimension] == 1 && (puzzle.first.global[dimension] > 1 || asksForRows)) misfit += 0.7;
-    const bool repeatsGroups =
-        probe.runsAsOneGroup() || (dimension >= puzzle.dimensionsOfImage && probe.repeatsItsGroupsAlong(dimension));
-    if (repeatsGroups && choice.global[dimension] > choice.local[dimension]) misfit += 1.5;
-    const bool hasNoUseForItems = probe.sharesNothingAlong(dimension) || puzzle.model.knowsOnlyItsGroup.at(dimension);
-    if (puzzle.localIsOpen && choice.local[dimension] > 1 && hasNoUseForItems) misfit += 1.5;
-    // A kernel that knows the size of its range may stride over the rest.
-    if (probe.uses(IndexOp::GlobalSize, dimension) || probe.uses(IndexOp::GroupCount, dimension)) continue;
-    const std::optional<double> limit = probe.guardLimit(dimension);
-    if (limit > choice.global[dimension]) misfit += 1.5;
-    const double letIn = limit ? 0 : probe.loosestGuard(dimension) / choice.global[dimension];
-    if (letIn > 2 || (letIn > 0 && letIn < 0.4)) misfit += 0.45;
-    const bool addsIdleGroups =
-        limit && choice.global[dimension] > std::max(*limit + choice.local[dimension], puzzle.first.global[dimension]);
-    if (addsIdleGroups) misfit += 1;
-  }
-  return misfit;
-}
-
-// A kernel that divides its id by a number takes that number for the length of a row.
-double misfitOfRows(const Puzzle& puzzle, Probe& probe, const Choice& choice) {
-  double misfit = 0;
-  for (const double divisor : probe.divisorsOfIds()) {
-    if (!isRowLengthOfAnInput(puzzle, choice, divisor)) misfit += 0.25;
-    // The last row would be cut short.
-    const double items = std::min(choice.global[0], probe.guardLimit(0).value_or(choice.global[0]));
-    const bool countsRows = puzzle.dimensions == 1 && choice.local[0] == 1 && divisor > 1;
-    if (countsRows && std::fmod(items, divisor) != 0) misfit += 0.5;
-    if (puzzle.dimensions > 1 || !puzzle.globalIsOpen || divisor <= 1) continue;
-    // With only one row, there would be nothing to divide for.
-    if (items <= divisor) misfit += 1.5;
-    const bool hasOddRows = items / divisor <= 2 || !isMeasureOfAnArray(puzzle, items / divisor);
-    if (choice.local[0] == 1 && items != puzzle.first.global[0] && hasOddRows) misfit += 0.25;
-  }
-  return misfit;
-}
-
-// Groups that go over a matrix by an argument, or that turn it over, most likely have a row each.
-double misfitOfGroups(const Puzzle& puzzle, const Assessment& assessment) {
-  const Choice& choice = assessment.choice;
-  if (puzzle.dimensions > 1) return 0;
-  const auto turnsGroupsIntoColumns = [](const Footprint& footprint) {
-    const std::vector<Axis>& axes = footprint.widest.axes;
-    return footprint.isWritten && axes.size() == 2 && axes[0].mover == Mover::GroupId &&
-           axes[1].mover == Mover::LocalId;
-  };
-  const bool hasOddRows = puzzle.localIsOpen && std::ranges::any_of(assessment.footprints, turnsGroupsIntoColumns) &&
-                          !isRowLengthOfAnInput(puzzle, choice, choice.local[0]);
-  return hasOddRows || (puzzle.globalIsOpen && takesAMatrixForOneRow(puzzle, assessment)) ? 1 : 0;
 }
 
 bool isAFilteredSide(const Puzzle& puzzle, const Choice& choice, std::size_t parameter) {
@@ -250,6 +166,7 @@ void assessBuffer(const Puzzle& puzzle, std::size_t index, Assessment& assessmen
     assessment.departure += 0.3;
     if (buffer.sizing == Sizing::Given && footprint.end < 0.9 * laid.bytes) assessment.misfit += 0.25;
   }
+  if (std::ranges::any_of(footprint.reaches, &Reach::runsTooLong)) assessment.departure += 10;
   if (buffer.sizing == Sizing::Free) assessment.oddness += surpriseOf(footprint, laid, puzzle);
 }
 
@@ -340,31 +257,6 @@ bool writesOnlyTheInside(const Puzzle& puzzle, const Assessment& assessment) {
   return true;
 }
 
-bool indexesLocalMemoryAcrossGroups(const Puzzle& puzzle, const Assessment& assessment) {
-  const Choice& choice = assessment.choice;
-  const auto leavesItsGroup = [&](const Axis& axis) {
-    const bool isWholeId = axis.mover == Mover::Id && axis.index < puzzle.dimensions;
-    return isWholeId && axis.extent == choice.global[axis.index] && axis.extent > choice.local[axis.index];
-  };
-  for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
-    if (!puzzle.buffers[i].isLocal()) continue;
-    for (const Reach& reach : assessment.footprints[i].reaches) {
-      if (reach.access->writes && std::ranges::any_of(reach.axes, leavesItsGroup)) return true;
-    }
-  }
-  return false;
-}
-
-bool takesAMatrixForOneRow(const Puzzle& puzzle, const Assessment& assessment) {
-  for (std::size_t i = 0; i < puzzle.buffers.size() && assessment.choice.global == assessment.choice.local; ++i) {
-    const std::vector<double>& axes = puzzle.buffers[i].axes;
-    const Footprint& footprint = assessment.footprints[i];
-    if (axes.size() < 2 || axes[0] == 1 || !footprint.isKnown()) continue;
-    if (footprint.widest.usesGroupId && footprint.widest.usesArguments) return true;
-  }
-  return false;
-}
-
 bool suitsGivenBuffers(const Puzzle& puzzle, const Assessment& assessment) {
   bool changesASide = false;
   for (std::size_t i = 0; i < puzzle.parameters.size(); ++i)
@@ -402,10 +294,7 @@ std::optional<Assessment> assess(const Puzzle& puzzle, Probe& probe, const Choic
   if (!loaded || !canLaunch(puzzle, *loaded)) return std::nullopt;
   Assessment assessment{*loaded, footprintsOf(puzzle, probe.reaches())};
   assessment.departure = departureOf(puzzle, *loaded);
-  assessment.misfit = misfitOfIdleness(puzzle, assessment.footprints) +
-                      (misfitOfRange(puzzle, probe, *loaded) + misfitOfRows(puzzle, probe, *loaded));
-  assessment.misfit += misfitOfGroups(puzzle, assessment);
-  if (puzzle.localIsOpen && indexesLocalMemoryAcrossGroups(puzzle, assessment)) assessment.misfit += 2;
+  assessment.misfit = misfitOfIdleness(puzzle, assessment.footprints) + misfitOfRanges(puzzle, probe, assessment);
   for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) assessBuffer(puzzle, i, assessment);
   for (std::size_t i = 0; i < puzzle.parameters.size(); ++i) assessNumber(puzzle, probe, i, assessment);
   return assessment;

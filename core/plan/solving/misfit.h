@@ -35,12 +35,6 @@ bool writesOnlyTheInside(const Puzzle& puzzle, const Assessment& assessment);
 // Whether it can hardly be what the kernel's author meant, as opposed to leaving a part of a buffer alone.
 bool isPlainlyWrong(const Puzzle& puzzle, const Assessment& assessment);
 
-// By a global id that runs through several of them.
-bool indexesLocalMemoryAcrossGroups(const Puzzle& puzzle, const Assessment& assessment);
-
-// A kernel that gives each group a row fits a matrix as one long row too.
-bool takesAMatrixForOneRow(const Puzzle& puzzle, const Assessment& assessment);
-
 // Whether the user's data is as large as the host code's, or else is all used and never left.
 bool suitsGivenBuffers(const Puzzle& puzzle, const Assessment& assessment);
 

@@ -2,21 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 #include <utility>
+
+#include "core/plan/solving/bisection.h"
 
 namespace kiln::solving {
 namespace {
-
-// The value nearest to `failing` at which `holds` is still true. It is true at `holding`.
-template <class Test>
-double lastHolding(double holding, double failing, const Test& holds) {
-  while (std::abs(failing - holding) > 1) {
-    const double middle = std::floor((holding + failing) / 2);
-    (holds(middle) ? holding : failing) = middle;
-  }
-  return holding;
-}
 
 // Digits of a local id that run on into each other, as in `tile[i / 16][i % 16]`, are one axis after all.
 void joinDigits(std::vector<Axis>& axes, std::size_t first) {
@@ -264,6 +255,7 @@ void Probe::addAxis(Site& site, Variable& variable, const Digit& digit, Reach& r
   const bool isOpenEnded = variable.mover == Mover::Counter || variable.mover == Mover::Data;
   variable.isLost = isOpenEnded && steps >= kWild / 2 && std::abs(span) > kFarBytes;
   reach.isBounded &= !variable.isLost;
+  reach.runsTooLong |= variable.isLost && variable.loopCondition != kNoTerm && site.isCertain;
   if (steps == 0 || variable.isLost) return;
 
   // A clamp takes a few steps off the ends.
@@ -318,60 +310,12 @@ void Probe::countPartGroups(Site& site, Reach& reach) {
   for (std::size_t i = 0; i < centre.size(); ++i) set(site.variables[i], centre[i]);
 }
 
-// Moves one variable to where the offset times `sign` is greatest, and returns that.
-double Probe::push(Site& site, Variable& variable, double sign, double best) {
-  if (variable.isLost) return best;
-  double bestValue = variable.value;
-  const double last = lastOf(variable);
-  const auto attempt = [&](double value) {
-    if (value < 0 || value > last || !holdsAt(site, variable, value)) return;
-    if (sign * values_[site.access->offset] <= best) return;
-    best = sign * values_[site.access->offset];
-    bestValue = value;
-  };
-  const double top = furthest(site, variable, last);
-  attempt(furthest(site, variable, 0));
-  attempt(top);
-  if (site.period > 1) {
-    const double start = bestValue;
-    const auto holdsAfter = [&](double periods) { return holdsAt(site, variable, start + periods * site.period); };
-    attempt(start + site.period * lastHolding(0, std::floor((last - start) / site.period) + 1, holdsAfter));
-  }
-  // `i % n` is greatest just before it starts again.
-  for (const TermId remainder : site.remainders) {
-    holdsAt(site, variable, top);
-    const double left = values_[remainder];
-    attempt(top - left);
-    attempt(top - left - 1);
-  }
-  set(variable, bestValue);
-  return best;
-}
-
-// The last group may be let in only in part. So the local id gives way, the group moves, and the local id follows.
-// Returns the greatest offset times `sign`, and leaves both there.
-double Probe::pushGroup(Site& site, std::size_t localId, double sign) {
-  Variable& local = site.variables[localId];
-  constexpr double kNone = -1e300;
-  push(site, local, -sign, kNone);
-  push(site, site.variables[localId + 1], sign, kNone);
-  return push(site, local, sign, kNone);
-}
-
 // Whether the counter's loop starts at this id, as in `for (i = id; i < n; i += items)`.
 bool Probe::stridesOver(const Variable& counter, const Variable& id) const {
   if (counter.mover != Mover::Counter || (id.mover != Mover::Id && id.mover != Mover::LocalId)) return false;
   const IndexOp op = id.mover == Mover::Id ? IndexOp::GlobalId : IndexOp::LocalId;
   return std::ranges::any_of(counter.loopTerms,
                              [&](TermId term) { return terms_[term].op == op && terms_[term].index == id.index; });
-}
-
-// Only the first few work-items may have a last round. So the id gives way, as in `pushGroup`.
-double Probe::pushRounds(Site& site, Variable& id, Variable& counter, double sign) {
-  constexpr double kNone = -1e300;
-  push(site, id, -sign, kNone);
-  push(site, counter, sign, kNone);
-  return push(site, id, sign, kNone);
 }
 
 // The work-items and the rounds of such a loop make one axis, if each round starts where the last one ended.
@@ -443,64 +387,6 @@ void Probe::joinGroups(Site& site, Reach& reach) {
   }
   std::erase_if(reach.axes, [](const Axis& axis) { return axis.stride == 0; });
   std::ranges::stable_sort(reach.axes, {}, &Axis::stride);
-}
-
-// Guards on `id / 8` and on `id % 8` let in no single run of ids, so each digit is raised by itself.
-void Probe::raiseByDigits(Site& site, Variable& id) {
-  double room = lastOf(id) + 1;
-  const std::vector<double> places = placesOf(site, id);
-  for (const double place : std::views::reverse(places)) {
-    const double start = id.value;
-    const auto holdsAfter = [&](double steps) {
-      return start + steps * place <= lastOf(id) && holdsAt(site, id, start + steps * place);
-    };
-    set(id, start + place * lastHolding(0, std::ceil(room / place), holdsAfter));
-    room = place;
-  }
-}
-
-// In `tile * 32 + lane < n`, a lane that has moved first keeps the tile from the last one. Returns the greatest offset.
-double Probe::pushCoarsestFirst(Site& site) {
-  constexpr double kNone = -1e300;
-  double best = kNone;
-  using enum Mover;
-  // A work-item's own loop may step over the group, or within its own block of cells.
-  for (const auto& order : {std::array{GroupId, Counter, LocalId, Id}, std::array{GroupId, LocalId, Id, Counter}}) {
-    for (Variable& variable : site.variables) push(site, variable, -1, kNone);
-    for (const Mover mover : order) {
-      for (Variable& variable : site.variables) {
-        if (variable.mover != mover) continue;
-        if (mover == LocalId) raiseByDigits(site, variable);
-        evaluate(site.terms);
-        best = std::max(best, push(site, variable, 1, values_[site.access->offset]));
-      }
-    }
-  }
-  return best;
-}
-
-double Probe::extreme(Site& site, double sign) {
-  evaluate(site.terms);
-  double best = sign * values_[site.access->offset];
-  std::vector<double> centre;
-  centre.reserve(site.variables.size());
-  for (const Variable& variable : site.variables) centre.push_back(variable.value);
-  const double atCentre = best;
-  for (std::size_t i = 0; i < site.variables.size(); ++i) {
-    if (site.variables[i].startsAPair) best = pushGroup(site, i, sign);
-  }
-  for (Variable& counter : site.variables) {
-    for (Variable& id : site.variables) {
-      if (stridesOver(counter, id) && !counter.isLost) best = pushRounds(site, id, counter, sign);
-    }
-  }
-  // The second round is for a variable that had to wait for another, as in a triangle.
-  for (int round = 0; round < (site.conditions.empty() ? 1 : 2); ++round) {
-    for (Variable& variable : site.variables) best = push(site, variable, sign, best);
-  }
-  if (sign > 0 && (site.cutsLastRound || site.cutsLastGroup)) best = std::max(best, pushCoarsestFirst(site));
-  for (std::size_t i = 0; i < centre.size(); ++i) set(site.variables[i], centre[i]);
-  return sign * std::max(best, atCentre);
 }
 
 std::vector<Reach> Probe::reaches() {

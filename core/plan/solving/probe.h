@@ -26,6 +26,7 @@ struct Reach {
   const IndexedAccess* access = nullptr;
   bool isCertain = true;       // it depends on no data
   bool isBounded = true;       // else it reaches at least as far as this says
+  bool runsTooLong = false;    // it is unbounded although its loop is, since the arguments are absurd
   bool isRegular = true;       // each axis has one stride throughout
   bool usesArguments = false;  // in its index
   bool usesGroupId = false;
@@ -150,17 +151,19 @@ private:
   void measure(Site& site, Variable& variable, Reach& reach);
   void countPartGroups(Site& site, Reach& reach);
   void addAxis(Site& site, Variable& variable, const Digit& digit, Reach& reach);
-  double extreme(Site& site, double sign);
-  void raiseByDigits(Site& site, Variable& id);
-  double pushCoarsestFirst(Site& site);
-  double pushGroup(Site& site, std::size_t localId, double sign);
-  double pushRounds(Site& site, Variable& id, Variable& counter, double sign);
   bool stridesOver(const Variable& counter, const Variable& id) const;
   void joinRounds(Site& site, Reach& reach);
   double spanOfGroups(Site& site, std::size_t localId, const Reach& reach);
   void joinGroups(Site& site, Reach& reach);
-  double push(Site& site, Variable& variable, double sign, double best);
   std::optional<double> limitOf(const Bound& bound);
+
+  // probe_extremes.cpp
+  double push(Site& site, Variable& variable, double sign, double best);
+  double pushGroup(Site& site, std::size_t localId, double sign);
+  double pushRounds(Site& site, Variable& id, Variable& counter, double sign);
+  void raiseByDigits(Site& site, Variable& id);
+  double pushCoarsestFirst(Site& site);
+  double extreme(Site& site, double sign);
 
   const Puzzle& puzzle_;
   const std::vector<IndexTerm>& terms_;

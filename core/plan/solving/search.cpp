@@ -132,7 +132,9 @@ private:
         choice.numbers[i] = number;
         // A radius or a pitch of 0 fits anything.
         const Parameter& parameter = puzzle_.parameters[i];
-        if (number > 0 || (parameter.mayBeASide && !probe_.scalesOrBounds(parameter.term))) consider(choice);
+        const bool mayBeAnOffset =
+            parameter.mayBeASide && parameter.isDefault && !probe_.scalesOrBounds(parameter.term);
+        if (number > 0 || mayBeAnOffset) consider(choice);
       }
     }
   }

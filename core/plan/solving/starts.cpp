@@ -99,7 +99,7 @@ void addStartWithWholeGroups(const Puzzle& puzzle, Choice choice, std::vector<Ch
   if (std::ranges::count(starts, choice) == 0) starts.insert(starts.begin() + 1, choice);
 }
 
-// A tensor's channels lie before its rows or after its columns. A third side of the range may count its items.
+// A tensor's channels mostly lie before its rows. A third side of the range may then count its items.
 Choice withTheArraysChannels(const Puzzle& puzzle, Choice choice) {
   for (std::size_t i = 0; i < puzzle.parameters.size(); ++i) {
     const bool isOfAnArray =

@@ -144,6 +144,21 @@ TEST(Matrices, ALoopOverCellsAndTheirEdgesCountsTheCells) {
   EXPECT_EQ(b.value("many"), 30);
 }
 
+TEST(Matrices, TwoLocalArraysThatAreSwappedNeedNoCount) {
+  const Bound b = overArrays("global const float* in, global float* out, local float* a, local float* b", R"(
+    int place = get_local_id(0);
+    a[place] = b[place] = in[X];
+    for (int step = 1; step < get_local_size(0); step *= 2) {
+      barrier(CLK_LOCAL_MEM_FENCE);
+      b[place] = a[place] + (place >= step ? a[place - step] : 0);
+      local float* held = a; a = b; b = held;
+    }
+    out[X] = a[place];)",
+                             {"in.count=512", "in.fill=i"});
+  ASSERT_TRUE(b.plan) << b.messages();
+  EXPECT_GE(std::get<LocalArgument>(b.plan->launches.at(0).arguments.at(2)).bytes, 4 * b.passes.at(0).local.at(0));
+}
+
 TEST(Matrices, ASwitchIsNotTakenForASide) {
   const Bound b = overArrays("global const float* a, global const float* b, global float* out, int p, int q, int upper",
                              "if ((upper > 0 && Y <= X) || X >= p || Y >= q) return; out[X * q + Y] = a[X] - b[Y];",

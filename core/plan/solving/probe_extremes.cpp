@@ -1,0 +1,117 @@
+// Probe: the least and the greatest offset of an access.
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+#include "core/plan/solving/bisection.h"
+#include "core/plan/solving/probe.h"
+
+namespace kiln::solving {
+
+// Moves one variable to where the offset times `sign` is greatest, and returns that.
+double Probe::push(Site& site, Variable& variable, double sign, double best) {
+  if (variable.isLost) return best;
+  double bestValue = variable.value;
+  const double last = lastOf(variable);
+  const auto attempt = [&](double value) {
+    if (value < 0 || value > last || !holdsAt(site, variable, value)) return;
+    if (sign * values_[site.access->offset] <= best) return;
+    best = sign * values_[site.access->offset];
+    bestValue = value;
+  };
+  const double top = furthest(site, variable, last);
+  attempt(furthest(site, variable, 0));
+  attempt(top);
+  if (site.period > 1) {
+    const double start = bestValue;
+    const auto holdsAfter = [&](double periods) { return holdsAt(site, variable, start + periods * site.period); };
+    attempt(start + site.period * lastHolding(0, std::floor((last - start) / site.period) + 1, holdsAfter));
+  }
+  // `i % n` is greatest just before it starts again.
+  for (const TermId remainder : site.remainders) {
+    holdsAt(site, variable, top);
+    const double left = values_[remainder];
+    attempt(top - left);
+    attempt(top - left - 1);
+  }
+  set(variable, bestValue);
+  return best;
+}
+
+// The last group may be let in only in part. So the local id gives way, the group moves, and the local id follows.
+// Returns the greatest offset times `sign`, and leaves both there.
+double Probe::pushGroup(Site& site, std::size_t localId, double sign) {
+  Variable& local = site.variables[localId];
+  constexpr double kNone = -1e300;
+  push(site, local, -sign, kNone);
+  push(site, site.variables[localId + 1], sign, kNone);
+  return push(site, local, sign, kNone);
+}
+
+// Only the first few work-items may have a last round. So the id gives way, as in `pushGroup`.
+double Probe::pushRounds(Site& site, Variable& id, Variable& counter, double sign) {
+  constexpr double kNone = -1e300;
+  push(site, id, -sign, kNone);
+  push(site, counter, sign, kNone);
+  return push(site, id, sign, kNone);
+}
+
+// Guards on `id / 8` and on `id % 8` let in no single run of ids, so each digit is raised by itself.
+void Probe::raiseByDigits(Site& site, Variable& id) {
+  double room = lastOf(id) + 1;
+  const std::vector<double> places = placesOf(site, id);
+  for (const double place : std::views::reverse(places)) {
+    const double start = id.value;
+    const auto holdsAfter = [&](double steps) {
+      return start + steps * place <= lastOf(id) && holdsAt(site, id, start + steps * place);
+    };
+    set(id, start + place * lastHolding(0, std::ceil(room / place), holdsAfter));
+    room = place;
+  }
+}
+
+// In `tile * 32 + lane < n`, a lane that has moved first keeps the tile from the last one. Returns the greatest offset.
+double Probe::pushCoarsestFirst(Site& site) {
+  constexpr double kNone = -1e300;
+  double best = kNone;
+  using enum Mover;
+  // A work-item's own loop may step over the group, or within its own block of cells.
+  for (const auto& order : {std::array{GroupId, Counter, LocalId, Id}, std::array{GroupId, LocalId, Id, Counter}}) {
+    for (Variable& variable : site.variables) push(site, variable, -1, kNone);
+    for (const Mover mover : order) {
+      for (Variable& variable : site.variables) {
+        if (variable.mover != mover) continue;
+        if (mover == LocalId) raiseByDigits(site, variable);
+        evaluate(site.terms);
+        best = std::max(best, push(site, variable, 1, values_[site.access->offset]));
+      }
+    }
+  }
+  return best;
+}
+
+double Probe::extreme(Site& site, double sign) {
+  evaluate(site.terms);
+  double best = sign * values_[site.access->offset];
+  std::vector<double> centre;
+  centre.reserve(site.variables.size());
+  for (const Variable& variable : site.variables) centre.push_back(variable.value);
+  const double atCentre = best;
+  for (std::size_t i = 0; i < site.variables.size(); ++i) {
+    if (site.variables[i].startsAPair) best = pushGroup(site, i, sign);
+  }
+  for (Variable& counter : site.variables) {
+    for (Variable& id : site.variables) {
+      if (stridesOver(counter, id) && !counter.isLost) best = pushRounds(site, id, counter, sign);
+    }
+  }
+  // The second round is for a variable that had to wait for another, as in a triangle.
+  for (int round = 0; round < (site.conditions.empty() ? 1 : 2); ++round) {
+    for (Variable& variable : site.variables) best = push(site, variable, sign, best);
+  }
+  if (sign > 0 && (site.cutsLastRound || site.cutsLastGroup)) best = std::max(best, pushCoarsestFirst(site));
+  for (std::size_t i = 0; i < centre.size(); ++i) set(site.variables[i], centre[i]);
+  return sign * std::max(best, atCentre);
+}
+
+}  // namespace kiln::solving
