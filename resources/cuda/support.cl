@@ -209,19 +209,20 @@ int kiln_count(local uint* lanes, bool active, bool vote) {
   return count;
 }
 
-// Mesa 25's compiler crashes on a read with no sampler in a function that has branches.
-constant sampler_t kiln_texels = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
-
 // Outside the surface, mode 1 clamps and the others give 0.
+// Mesa 25's compiler crashes on this function unless it is inlined.
+__attribute__((always_inline))
 float4 kiln_surface_f(read_only image2d_t surface, int2 at, int mode) {
   int2 inside = clamp(at, (int2)(0), get_image_dim(surface) - 1);
-  return mode == 1 || all(inside == at) ? read_imagef(surface, kiln_texels, inside) : (float4)(0);
+  return mode == 1 || all(inside == at) ? read_imagef(surface, inside) : (float4)(0);
 }
 
 // Outside the surface, mode 1 clamps and the others give 0.
+// Mesa 25's compiler crashes on this function unless it is inlined.
+__attribute__((always_inline))
 float4 kiln_volume_f(read_only image3d_t surface, int4 at, int mode) {
   int4 inside = clamp(at, (int4)(0), max(get_image_dim(surface) - 1, 0));
-  return mode == 1 || all(inside == at) ? read_imagef(surface, kiln_texels, inside) : (float4)(0);
+  return mode == 1 || all(inside == at) ? read_imagef(surface, inside) : (float4)(0);
 }
 
 // Outside the surface, mode 1 clamps and the others write nothing.
@@ -231,15 +232,19 @@ void kiln_store_f(write_only image2d_t surface, int2 at, float4 texel, int mode)
 }
 
 // Outside the surface, mode 1 clamps and the others give 0.
+// Mesa 25's compiler crashes on this function unless it is inlined.
+__attribute__((always_inline))
 int4 kiln_surface_i(read_only image2d_t surface, int2 at, int mode) {
   int2 inside = clamp(at, (int2)(0), get_image_dim(surface) - 1);
-  return mode == 1 || all(inside == at) ? read_imagei(surface, kiln_texels, inside) : (int4)(0);
+  return mode == 1 || all(inside == at) ? read_imagei(surface, inside) : (int4)(0);
 }
 
 // Outside the surface, mode 1 clamps and the others give 0.
+// Mesa 25's compiler crashes on this function unless it is inlined.
+__attribute__((always_inline))
 int4 kiln_volume_i(read_only image3d_t surface, int4 at, int mode) {
   int4 inside = clamp(at, (int4)(0), max(get_image_dim(surface) - 1, 0));
-  return mode == 1 || all(inside == at) ? read_imagei(surface, kiln_texels, inside) : (int4)(0);
+  return mode == 1 || all(inside == at) ? read_imagei(surface, inside) : (int4)(0);
 }
 
 // Outside the surface, mode 1 clamps and the others write nothing.
@@ -249,15 +254,19 @@ void kiln_store_i(write_only image2d_t surface, int2 at, int4 texel, int mode) {
 }
 
 // Outside the surface, mode 1 clamps and the others give 0.
+// Mesa 25's compiler crashes on this function unless it is inlined.
+__attribute__((always_inline))
 uint4 kiln_surface_ui(read_only image2d_t surface, int2 at, int mode) {
   int2 inside = clamp(at, (int2)(0), get_image_dim(surface) - 1);
-  return mode == 1 || all(inside == at) ? read_imageui(surface, kiln_texels, inside) : (uint4)(0);
+  return mode == 1 || all(inside == at) ? read_imageui(surface, inside) : (uint4)(0);
 }
 
 // Outside the surface, mode 1 clamps and the others give 0.
+// Mesa 25's compiler crashes on this function unless it is inlined.
+__attribute__((always_inline))
 uint4 kiln_volume_ui(read_only image3d_t surface, int4 at, int mode) {
   int4 inside = clamp(at, (int4)(0), max(get_image_dim(surface) - 1, 0));
-  return mode == 1 || all(inside == at) ? read_imageui(surface, kiln_texels, inside) : (uint4)(0);
+  return mode == 1 || all(inside == at) ? read_imageui(surface, inside) : (uint4)(0);
 }
 
 // Outside the surface, mode 1 clamps and the others write nothing.

@@ -209,13 +209,13 @@ args = { data.values = [0, 0, 0, 0] }
 TEST(Bursts, KeepTheOrderOfLaunchesAmongSwapsWritesAndReads) {
   const Scratch scratch;
   scratch.write("p.kiln", R"(kiln = 1
-code = "kernel void mix(global int* to, global const int* from, int amount) { *to = (2 * *from + amount) % 1009; }"
+code = "kernel void fold(global int* to, global const int* from, int amount) { *to = (2 * *from + amount) % 1009; }"
 lua = """
 function on_frame(now)
   local last, other, expected = "a", "b", 1
   write(last, { expected })
   for i = 1, 3000 do
-    run("mix", { amount = i, from = last, to = other })
+    run("fold", { amount = i, from = last, to = other })
     last, other, expected = other, last, (2 * expected + i) % 1009
     if i % 700 == 0 then assert(read(last)[1] == expected) end
     if i == 1500 then write(other, { 5 }) swap(last, other) expected = 5 end
@@ -226,7 +226,7 @@ end"""
 a = { values = [0] }
 b = { values = [0] }
 [[passes]]
-kernel = "mix"
+kernel = "fold"
 args = { from = "a", to = "b" }
 )");
   const Outcome outcome = runShell("kiln-cli render p.kiln --frames 4 -o out.npy --device portable", scratch);

@@ -86,7 +86,6 @@ void Output::support(const std::string& code, const Site& site) {
     // Some are written out for each memory.
     if (at == std::string::npos) at = library_.find(" " + word + "(");
     if (word == kMaskType) at = library_.find(" " + word + ";");
-    if (at == std::string::npos) at = library_.find("sampler_t " + word + " = ");
     if (at == std::string::npos || word == site.item.name) continue;
     Item*& item = itemsByText_[word];
     if (item == nullptr) {
