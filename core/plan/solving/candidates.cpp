@@ -48,6 +48,17 @@ Candidates measuresOf(const Puzzle& puzzle) {
   return measures;
 }
 
+// The stride from one matrix to the next, or a total.
+Candidates productsOfMeasures(const Choice& choice, const Candidates& measures) {
+  Candidates products;
+  for (auto one = choice.numbers.begin(); one != choice.numbers.end(); ++one) {
+    for (auto other = one + 1; other != choice.numbers.end(); ++other) {
+      if (measures.contains(*one) && measures.contains(*other)) addIfWhole(products, *one * *other);
+    }
+  }
+  return products;
+}
+
 // The 3 and the 9 of `channels * 3 * 3`.
 Candidates factorsOfArguments(const IndexModel& model) {
   Candidates factors;
@@ -109,12 +120,7 @@ Candidates candidatesForNumbers(const Puzzle& puzzle, const Choice& choice) {
     if (side <= 4) addIfWhole(candidates, 4 * side);  // of scalars, where the elements are vectors
   }
   forEachArrangement(puzzle, [&](const Buffer&, const Arrangement& laid) { addIfWhole(candidates, laid.rowBytes); });
-  // The stride from one matrix to the next, or a total.
-  for (auto one = choice.numbers.begin(); one != choice.numbers.end(); ++one) {
-    for (auto other = one + 1; other != choice.numbers.end(); ++other) {
-      if (measures.contains(*one) && measures.contains(*other)) addIfWhole(candidates, *one * *other);
-    }
-  }
+  candidates.merge(productsOfMeasures(choice, measures));
   const auto raisesTwo = [&](const IndexTerm& term) {
     return term.op == IndexOp::ShiftLeft && puzzle.model.terms[term.b].op != IndexOp::Constant;
   };

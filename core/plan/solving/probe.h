@@ -127,6 +127,7 @@ private:
 
   // probe_sites.cpp
   Site siteOf(const IndexedAccess& access);
+  void addConditions(Site& site, const std::vector<TermId>& index);
   double periodOf(TermId condition) const;
   bool picksAColour(TermId condition) const;
   bool crossesItsIds(const Site& site) const;

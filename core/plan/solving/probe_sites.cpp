@@ -78,11 +78,21 @@ Probe::Site Probe::siteOf(const IndexedAccess& access) {
         op == IndexOp::Remainder || op == IndexOp::Divide || op == IndexOp::ShiftRight || op == IndexOp::BitAnd;
     if (divides && varies_[term] && !varies_[terms_[term].b]) site.divisions.push_back(term);
   }
+  addConditions(site, index);
+  std::vector<TermId> roots = site.conditions;
+  roots.push_back(access.offset);
+  site.terms = varyingOf(termsUnder(roots));
+  addVariables(site);
+  return site;
+}
+
+// `index` holds the terms of the site's offset.
+void Probe::addConditions(Site& site, const std::vector<TermId>& index) {
   // A condition on data that the index does not use may hold, for all that can be told.
   const auto isOtherData = [&](TermId term) {
     return terms_[term].op == IndexOp::Data && !std::ranges::binary_search(index, term);
   };
-  for (const TermId condition : access.conditions) {
+  for (const TermId condition : site.access->conditions) {
     const std::vector<TermId> parts = termsUnder({condition});
     if (std::ranges::any_of(parts, isOtherData)) {
       site.isCertain = false;
@@ -104,11 +114,6 @@ Probe::Site Probe::siteOf(const IndexedAccess& access) {
       moving_[term] = moving_[term] || boundsTheIndex;
     }
   }
-  std::vector<TermId> roots = site.conditions;
-  roots.push_back(access.offset);
-  site.terms = varyingOf(termsUnder(roots));
-  addVariables(site);
-  return site;
 }
 
 double Probe::periodOf(TermId condition) const {

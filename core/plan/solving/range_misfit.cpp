@@ -22,25 +22,37 @@ bool isRowLengthOfAnInput(const Puzzle& puzzle, const Choice& choice, double len
   return !anyHasRows;
 }
 
+// Work-items and groups that the kernel cannot tell apart would all do the same.
+double misfitOfRepeats(const Puzzle& puzzle, const Probe& probe, const Choice& choice, int dimension) {
+  double misfit = 0;
+  const bool repeatsGroups =
+      probe.runsAsOneGroup() || (dimension >= puzzle.dimensionsOfImage && probe.repeatsItsGroupsAlong(dimension));
+  if (repeatsGroups && choice.global[dimension] > choice.local[dimension]) misfit += 1.5;
+  const bool hasNoUseForItems = probe.sharesNothingAlong(dimension) || puzzle.model.knowsOnlyItsGroup.at(dimension);
+  if (puzzle.localIsOpen && choice.local[dimension] > 1 && hasNoUseForItems) misfit += 1.5;
+  return misfit;
+}
+
+double misfitOfGuards(const Puzzle& puzzle, Probe& probe, const Choice& choice, int dimension) {
+  // A kernel that knows the size of its range may stride over the rest.
+  if (probe.uses(IndexOp::GlobalSize, dimension) || probe.uses(IndexOp::GroupCount, dimension)) return 0;
+  double misfit = 0;
+  const std::optional<double> limit = probe.guardLimit(dimension);
+  if (limit > choice.global[dimension]) misfit += 1.5;
+  const double letIn = limit ? 0 : probe.loosestGuard(dimension) / choice.global[dimension];
+  if (letIn > 2 || (letIn > 0 && letIn < 0.4)) misfit += 0.45;
+  const bool addsIdleGroups =
+      limit && choice.global[dimension] > std::max(*limit + choice.local[dimension], puzzle.first.global[dimension]);
+  return addsIdleGroups ? misfit + 1 : misfit;
+}
+
 double misfitOfRange(const Puzzle& puzzle, Probe& probe, const Choice& choice) {
-  double misfit = puzzle.globalIsOpen && probe.readsBeyondTheRange() ? 1.5 : 0;
-  for (int dimension = 0; dimension < puzzle.dimensions && puzzle.globalIsOpen; ++dimension) {
+  if (!puzzle.globalIsOpen) return 0;
+  double misfit = probe.readsBeyondTheRange() ? 1.5 : 0;
+  for (int dimension = 0; dimension < puzzle.dimensions; ++dimension) {
     const bool asksForRows = dimension == 1 && probe.uses(IndexOp::GlobalId, 1) && !probe.guardLimit(1);
     if (choice.global[dimension] == 1 && (puzzle.first.global[dimension] > 1 || asksForRows)) misfit += 0.7;
-    const bool repeatsGroups =
-        probe.runsAsOneGroup() || (dimension >= puzzle.dimensionsOfImage && probe.repeatsItsGroupsAlong(dimension));
-    if (repeatsGroups && choice.global[dimension] > choice.local[dimension]) misfit += 1.5;
-    const bool hasNoUseForItems = probe.sharesNothingAlong(dimension) || puzzle.model.knowsOnlyItsGroup.at(dimension);
-    if (puzzle.localIsOpen && choice.local[dimension] > 1 && hasNoUseForItems) misfit += 1.5;
-    // A kernel that knows the size of its range may stride over the rest.
-    if (probe.uses(IndexOp::GlobalSize, dimension) || probe.uses(IndexOp::GroupCount, dimension)) continue;
-    const std::optional<double> limit = probe.guardLimit(dimension);
-    if (limit > choice.global[dimension]) misfit += 1.5;
-    const double letIn = limit ? 0 : probe.loosestGuard(dimension) / choice.global[dimension];
-    if (letIn > 2 || (letIn > 0 && letIn < 0.4)) misfit += 0.45;
-    const bool addsIdleGroups =
-        limit && choice.global[dimension] > std::max(*limit + choice.local[dimension], puzzle.first.global[dimension]);
-    if (addsIdleGroups) misfit += 1;
+    misfit += misfitOfRepeats(puzzle, probe, choice, dimension) + misfitOfGuards(puzzle, probe, choice, dimension);
   }
   return misfit;
 }
