@@ -11,10 +11,12 @@
 namespace kiln::binding {
 namespace {
 
+const solving::Arrangement& chosenArrangement(const solving::Solution& solution, std::size_t buffer) {
+  return solution.puzzle.buffers[buffer].arrangements[solution.best.choice.arrangements[buffer]];
+}
+
 solving::Flaws flawsOfBuffer(const solving::Solution& solution, std::size_t buffer) {
-  const solving::Puzzle& puzzle = solution.puzzle;
-  const solving::Arrangement& laid = puzzle.buffers[buffer].arrangements[solution.best.choice.arrangements[buffer]];
-  return flawsOf(solution.best.footprints[buffer], laid, puzzle.dimensions);
+  return flawsOf(solution.best.footprints[buffer], chosenArrangement(solution, buffer), solution.puzzle.dimensions);
 }
 
 std::string flawOf(const Slot& slot, const solving::Solution& solution, std::size_t buffer) {
@@ -25,8 +27,7 @@ std::string flawOf(const Slot& slot, const solving::Solution& solution, std::siz
   if (flaws.overruns) return fmt::format("goes outside '{}'", slot.name);
   if (flaws.isAskew) return fmt::format("takes the rows of '{}' to be of another length than they are", slot.name);
   // A launch that Kiln went looking for must fit better than one that the names suggested.
-  const solving::Arrangement& laid =
-      solution.puzzle.buffers[buffer].arrangements[solution.best.choice.arrangements[buffer]];
+  const solving::Arrangement& laid = chosenArrangement(solution, buffer);
   if (footprint.walksLinesOf(laid) && !solution.differsFromFirst()) return {};
   const bool spansItAll = footprint.lowest == 0 && footprint.end == laid.bytes;
   const double leastShare = solution.differsFromFirst() && !spansItAll ? 0.98 : 0.7;
@@ -38,7 +39,7 @@ std::string flawOf(const Slot& slot, const solving::Solution& solution, std::siz
 
 bool isFarOutside(const Slot& slot, const solving::Solution& solution, std::size_t buffer) {
   const solving::Footprint& footprint = solution.best.footprints[buffer];
-  const double bytes = solution.puzzle.buffers[buffer].arrangements[solution.best.choice.arrangements[buffer]].bytes;
+  const double bytes = chosenArrangement(solution, buffer).bytes;
   const auto slack = static_cast<double>(slot.memory->resource.slack);
   return footprint.certainEnd > 2 * bytes + slack && footprint.certainEnd < solving::kAbsurdBytes * 1024;
 }

@@ -275,7 +275,8 @@ private:
       using enum IndexOp;
       return term.op == LocalId || term.op == GroupId || term.op == LocalSize || term.op == GroupCount;
     });
-    posed_.groupsMatter |= solving::Probe(puzzle_).indexesLocalMemoryByGlobalId();
+    if (!posed_.groupsMatter && std::ranges::any_of(puzzle_.buffers, &solving::Buffer::isLocal))
+      posed_.groupsMatter = solving::Probe(puzzle_).indexesLocalMemoryByGlobalId();
     const Range& items = itemsOf(binder_, pass_);
     if (items.size() > 3) throw Error("A range has at most three dimensions.");
     const bool localIsSaid = !pass_.said.local.empty() || !pass_.kernel->requiredLocal.empty() || pass_.localAskedFor;

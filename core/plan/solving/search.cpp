@@ -85,8 +85,9 @@ private:
   // A convolution has too many unknowns to search for at once, but its biases have only one, and its weights two more.
   std::optional<Choice> fitOneInputAtATime() {
     constexpr std::size_t kManyNumbers = 4;
+    if (open_.size() < kManyNumbers) return std::nullopt;
     const std::vector<std::size_t> inputs = inputsBySimplicity(puzzle_, open_);
-    if (open_.size() < kManyNumbers || inputs.size() < 2) return std::nullopt;
+    if (inputs.size() < 2) return std::nullopt;
     Puzzle rest = puzzle_;
     for (const std::size_t input : inputs) {
       const Puzzle part = withOnlyInput(rest, input);

@@ -101,9 +101,8 @@ void addStartWithWholeGroups(const Puzzle& puzzle, Choice choice, std::vector<Ch
 
 // A tensor's channels mostly lie before its rows. A third side of the range may then count its items.
 Choice withTheArraysChannels(const Puzzle& puzzle, Choice choice) {
+  const bool isOfAnArray = std::ranges::any_of(puzzle.buffers, [](const Buffer& one) { return one.axes.size() == 2; });
   for (std::size_t i = 0; i < puzzle.parameters.size(); ++i) {
-    const bool isOfAnArray =
-        std::ranges::any_of(puzzle.buffers, [](const Buffer& one) { return one.axes.size() == 2; });
     if (puzzle.parameters[i].expected != 0 && isOfAnArray) choice.numbers[i] = puzzle.parameters[i].expected;
   }
   const auto channels = std::ranges::find_if(puzzle.parameters, &Parameter::mayCountPlanes);
