@@ -25,7 +25,7 @@ QString nameWithType(const DeviceInfo& device) {
 QString timeTextOf(const Devices& devices, int index) {
   const std::optional<DeviceTime> time = devices.timeOf(index);
   if (!time) return {};
-  return qt(describeTime(time->time.count())) + (time->clock == Clock::Host ? " (host)" : "");
+  return timeText(time->time) + (time->clock == Clock::Host ? " (host)" : "");
 }
 
 QString joinedParts(QStringList parts) {

@@ -22,22 +22,7 @@ inline QString asTip(const QString& text) {
 inline QString asCaption(QString text) { return text.replace('&', "&&"); }
 
 // Three digits and a unit: "412 µs", "12.4 ms", "2.05 s".
-inline QString timeText(Milliseconds time) {
-  // Each threshold is where rounding would give a fourth digit.
-  double value = time.count();
-  QString unit = " ms";
-  if (value >= 999.5) {
-    value /= 1000;
-    unit = " s";
-  } else if (value < 0.9995) {
-    value *= 1000;
-    unit = " µs";
-  }
-  int decimals = 0;
-  if (value < 99.95) decimals = 1;
-  if (value < 9.995) decimals = 2;
-  return QString::number(value, 'f', decimals) + unit;
-}
+QString timeText(Milliseconds time);
 
 // "640×480 float4" for a picture, and "1024 int" for a list.
 inline QString shapeText(const ArrayShape& shape) {

@@ -70,10 +70,16 @@ std::string threeDigits(double value) {
 }
 
 std::string describeTime(double milliseconds) {
-  // The unit changes where three digits would round up to 1000.
-  if (milliseconds < 0.9995) return threeDigits(milliseconds * 1000) + " µs";
-  if (milliseconds < 999.5) return threeDigits(milliseconds) + " ms";
-  return threeDigits(milliseconds / 1000) + " s";
+  // Zeros at the end stay, so that a running time keeps its width. Each threshold is where rounding gains a digit.
+  const auto withUnit = [](double value, const char* unit) {
+    int decimals = 0;
+    if (value < 99.95) decimals = 1;
+    if (value < 9.995) decimals = 2;
+    return fmt::format("{:.{}f} {}", value, decimals, unit);
+  };
+  if (milliseconds < 0.9995) return withUnit(milliseconds * 1000, "µs");
+  if (milliseconds < 999.5) return withUnit(milliseconds, "ms");
+  return withUnit(milliseconds / 1000, "s");
 }
 
 std::string describe(const Speedup& speedup) {

@@ -64,6 +64,14 @@ TEST(Statistics, GivesNoVerdictFromAFewRounds) {
   EXPECT_EQ(describe(speedupOf(std::vector(8, 5.0), std::vector(8, 5.02))), "no difference");
 }
 
+TEST(Wording, ATimeAlwaysHasThreeDigits) {
+  EXPECT_EQ(describeTime(6.5), "6.50 ms");
+  EXPECT_EQ(describeTime(99.7), "99.7 ms");
+  EXPECT_EQ(describeTime(99.96), "100 ms");
+  EXPECT_EQ(describeTime(0.012), "12.0 µs");
+  EXPECT_EQ(describeTime(999.6), "1.00 s");
+}
+
 TEST(Agreement, GivesTheLargestErrorTheCountAndThePsnr) {
   const Agreement found =
       compareOutputs(rowOf(Scalar::UChar, 1, {0, 10, 20, 30}), rowOf(Scalar::UChar, 1, {1, 10, 23, 30}));
