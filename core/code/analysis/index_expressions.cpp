@@ -17,6 +17,15 @@ std::size_t laneCountOf(clang::QualType type) {
   return vector != nullptr ? vector->getNumElements() : 1;
 }
 
+// As `const size_t id[2] = {get_global_id(0), get_global_id(1)}` is. Nothing can change it, so it is as good as a
+// vector.
+bool isShortConstantList(clang::QualType type) {
+  constexpr std::uint64_t kMostEntries = 4;
+  const auto* array = llvm::dyn_cast_or_null<clang::ConstantArrayType>(type->getAsArrayTypeUnsafe());
+  return array != nullptr && array->getElementType()->isIntegerType() && array->getSize().ugt(1) &&
+         array->getSize().ule(kMostEntries) && (type.isConstQualified() || array->getElementType().isConstQualified());
+}
+
 }  // namespace
 
 TermId IndexWalk::Value::lane(std::size_t index) const {
@@ -54,6 +63,7 @@ IndexWalk::Value IndexWalk::compute(const clang::Expr* expression) {
   if (const auto* call = llvm::dyn_cast<clang::CallExpr>(expression)) return valueOfCall(*call);
   if (const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(expression)) return valueOfUnary(*unary);
   if (const auto* list = llvm::dyn_cast<clang::InitListExpr>(expression)) return valueOfList(*list);
+  if (const auto* bits = llvm::dyn_cast<clang::AsTypeExpr>(expression)) return valueOfBits(*bits);
   if (const auto* literal = llvm::dyn_cast<clang::CompoundLiteralExpr>(expression))
     return valueOf(literal->getInitializer());
   if (const auto* real = llvm::dyn_cast<clang::FloatingLiteral>(expression))
@@ -82,7 +92,15 @@ IndexWalk::Value IndexWalk::valueOfList(const clang::InitListExpr& list) {
     if (part->getType()->isPointerType()) lose(value);
     for (std::size_t i = 0; i < laneCountOf(part->getType()); ++i) all.lanes.push_back(value.lane(i));
   }
-  return list.getType()->isVectorType() ? all : Value{};
+  return list.getType()->isVectorType() || isShortConstantList(list.getType()) ? all : Value{};
+}
+
+// Clang gives `as_uchar4(p[i])` no node that loads its operand.
+IndexWalk::Value IndexWalk::valueOfBits(const clang::AsTypeExpr& bits) {
+  const clang::Expr* operand = bits.getSrcExpr();
+  const Value value = operand->isLValue() ? load(placeOf(operand), operand->getType()) : valueOf(operand);
+  const bool keepsItsNumber = operand->getType()->isIntegerType() && bits.getType()->isIntegerType();
+  return keepsItsNumber ? value : Value{};
 }
 
 IndexWalk::Value IndexWalk::converted(const Value& value, clang::QualType from, clang::QualType to) {
@@ -234,6 +252,15 @@ IndexWalk::Place IndexWalk::placeOfMember(const clang::MemberExpr& member) {
   return {.address = advanced(whole, terms_.constant(1), bytes)};
 }
 
+std::optional<IndexWalk::Place> IndexWalk::placeInConstantList(const clang::ArraySubscriptExpr& element) const {
+  const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(element.getBase()->IgnoreParenImpCasts());
+  if (name == nullptr || !isShortConstantList(name->getType())) return std::nullopt;
+  const auto list = path_.variables.find(name->getDecl());
+  const auto index = element.getIdx()->getIntegerConstantExpr(context_);
+  if (list == path_.variables.end() || !index || index->uge(list->second.lanes.size())) return std::nullopt;
+  return Place{.variable = name->getDecl(), .lanes = {static_cast<std::uint32_t>(index->getZExtValue())}};
+}
+
 IndexWalk::Place IndexWalk::placeOf(const clang::Expr* expression) {
   expression = expression->IgnoreParens();
   if (const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(expression)) {
@@ -242,6 +269,7 @@ IndexWalk::Place IndexWalk::placeOf(const clang::Expr* expression) {
     return {.variable = name->getDecl()};
   }
   if (const auto* element = llvm::dyn_cast<clang::ArraySubscriptExpr>(expression)) {
+    if (const std::optional<Place> entry = placeInConstantList(*element)) return *entry;
     const clang::Expr* whole = element->getBase();
     const Value base = whole->isLValue() ? placeOf(whole).address : valueOf(whole);
     const auto bytes = static_cast<double>(sizeOfType(element->getType()));

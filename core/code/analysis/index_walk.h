@@ -70,6 +70,7 @@ private:
   Value valueOfBinary(const clang::BinaryOperator& operation);
   Value valueOfLogic(const clang::BinaryOperator& operation);
   Value valueOfList(const clang::InitListExpr& list);
+  Value valueOfBits(const clang::AsTypeExpr& bits);
   Value combine(clang::BinaryOperatorKind kind, const Value& left, const Value& right, clang::QualType type);
   TermId operate(clang::BinaryOperatorKind kind, TermId left, TermId right, clang::QualType type);
   Value converted(const Value& value, clang::QualType from, clang::QualType to);
@@ -78,6 +79,7 @@ private:
   Value advanced(const Value& pointer, TermId elements, double elementBytes);
   Place placeOf(const clang::Expr* expression);
   Place placeOfMember(const clang::MemberExpr& member);
+  std::optional<Place> placeInConstantList(const clang::ArraySubscriptExpr& element) const;
   Value load(const Place& place, clang::QualType type);
   void store(const Place& place, clang::QualType type, const Value& value);
   void touch(const Value& address, std::size_t bytes, bool reads, bool writes);

@@ -37,7 +37,7 @@ std::optional<Implied> impliedByName(Binder& binder, const PassState& pass, cons
     const Slot* list = pass.findMemory([&](const Slot& memory) {
       return memory.guess->words == reading.owner && memory.memory->form == Form::List && memory.memory->hasOwnFile();
     });
-    if (reading.role == Role::Count && list != nullptr && !list->table)
+    if (reading.role == Role::Count && list != nullptr)
       return Implied{extentOf(binder, *list->memory).count(), "it is named as the length of " + list->name};
   }
   return std::nullopt;

@@ -169,9 +169,7 @@ Derivation derivationOf(Binder& binder, PassState& pass, const Posed& posed) {
   }
   derivation.doubts = doubtsAbout(binder, pass, posed, *solution);
   derivation.isUnproven = isUnproven(posed, *solution);
-  const auto isTheUsers = [](const Slot& slot) { return slot.memory->hasOwnFile(); };
-  derivation.localIsLoose =
-      solution->localIsLoose && pass.findMemory(isTheUsers) != nullptr && !writesOnlyByGroups(*solution);
+  derivation.localIsLoose = solution->localIsLoose && hasFileOfTheUsers(pass) && !writesOnlyByGroups(*solution);
   derivation.readings = readingsOf(posed, *solution);
   const auto isAboutSizes = [](const Diagnostic& said) {
     return said.code == DiagnosticCode::SizesDisagree && said.severity != Severity::Note;

@@ -140,8 +140,7 @@ std::optional<Diagnostic> doubtAboutNumbers(const PassState& pass, const Posed& 
   }
   // Where an index could not be followed, any number that may be a size may be a part of it.
   const auto isLost = [](const solving::Footprint& footprint) {
-    const bool goesByData = std::ranges::count(footprint.widest.axes, solving::Mover::Data, &solving::Axis::mover) > 0;
-    return !footprint.isBounded || (footprint.isWritten && goesByData);
+    return !footprint.isBounded || (footprint.isWritten && footprint.followsData());
   };
   if (loose.empty() && hasInputOfTheUsers(pass) && std::ranges::any_of(solution.best.footprints, isLost)) {
     // A histogram makes its index from fractions too.
@@ -167,7 +166,7 @@ std::optional<Diagnostic> doubtAboutNumbers(const PassState& pass, const Posed& 
 // Any float or radius gives a result that is right for it. A whole number of no known kind is seldom free like that.
 std::optional<Diagnostic> doubtAboutDefaults(const Binder& binder, const PassState& pass, const Posed& posed,
                                              const solving::Solution& solution) {
-  const bool hasFile = pass.findMemory([](const Slot& slot) { return slot.memory->hasOwnFile(); }) != nullptr;
+  const bool hasFile = hasFileOfTheUsers(pass);
   const auto isPinned = [&](const Slot& slot) {
     const auto lane = std::ranges::find(posed.parameters, &slot, &Posed::Lane::slot);
     return lane != posed.parameters.end() && solution.isPinned[lane - posed.parameters.begin()];

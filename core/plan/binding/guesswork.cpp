@@ -30,4 +30,8 @@ bool hasInputOfTheUsers(const PassState& pass) {
   }) != nullptr;
 }
 
+bool hasFileOfTheUsers(const PassState& pass) {
+  return pass.findMemory([](const Slot& slot) { return slot.memory->hasOwnFile(); }) != nullptr;
+}
+
 }  // namespace kiln::binding

@@ -12,5 +12,6 @@ std::string guessesMade(const Posed& posed, const solving::Solution& solution);
 // A buffer with a file or values of its own.
 bool isTheUsers(const Slot& slot);
 bool hasInputOfTheUsers(const PassState& pass);
+bool hasFileOfTheUsers(const PassState& pass);
 
 }  // namespace kiln::binding

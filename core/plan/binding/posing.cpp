@@ -236,10 +236,12 @@ private:
     parameter.isOpen = !isSaid && number.live.empty() && !isFloat(slot.element.scalar) && !slot.isOffset &&
                        !isKnownSide && !isSettledByName(slot) && !posed_.isSizedByTheUser && !isNamedInASize(slot.name);
     parameter.cost = costOfChanging(slot);
+    parameter.isPosition = slot.number->isPosition;
     parameter.isDefault = slot.origin == Origin::Defaulted || slot.isTheHosts;
     parameter.hasRole = slot.role != Role::Control;
     parameter.isWindow = !parameter.hasRole && slot.number->tableMeasure && slot.number->tableMeasure->general;
     if (slot.role == Role::Channels && parameter.isOpen) parameter.expected = channelsOfFirstFile();
+    parameter.mayBeAStep = parameter.isOpen && slot.number->namesAStep;
     const bool isSide = slot.role != Role::Channels && slot.role != Role::Count;
     parameter.isOfTheResult = parameter.isOpen && isSide && slot.number->namesAnOutput && slot.number->mayBeSize;
     parameter.mayCountPlanes = slot.role == Role::Channels && parameter.isOpen && parameter.expected == 0;

@@ -14,7 +14,7 @@ namespace {
 // A kernel that samples its input anywhere, as a warp does, most likely has a work-item for each of its pixels.
 bool rangeFollowsAnInput(const Posed& posed, const solving::Solution& solution) {
   const solving::Choice& choice = solution.best.choice;
-  const double items = choice.global[0] * choice.global[1] * choice.global[2];
+  const double items = solving::productOf(choice.global);
   const double inWholeGroups = (choice.global[0] - choice.local[0] + 1) * (choice.global[1] - choice.local[1] + 1) *
                                (choice.global[2] - choice.local[2] + 1);
   for (std::size_t i = 0; i < posed.buffers.size(); ++i) {
@@ -60,7 +60,7 @@ std::optional<Diagnostic> doubtAboutRange(const Binder& binder, const PassState&
   if (!puzzle.globalIsOpen || puzzle.hasGivenBuffer() || binder.preset.size) return std::nullopt;
   // Kiln's own picture tells the range only of a kernel that filters it.
   const solving::Sides& global = solution.best.choice.global;
-  const bool isTiny = global[0] * global[1] * global[2] < 4;
+  const bool isTiny = solving::productOf(global) < 4;
   if (pass.findMemory(isInput) != nullptr && !isTiny) return std::nullopt;
   const auto drawsByItem = [](const solving::Footprint& footprint) {
     return footprint.isWritten && footprint.followsItems();
@@ -110,13 +110,17 @@ std::optional<Diagnostic> doubtAboutEvidence(const Binder& binder, const PassSta
   const bool codeSaysSo = !pass.guesses->tile.empty() || std::ranges::max(puzzle.model.groupSteps) > 0 ||
                           std::ranges::count(puzzle.model.knowsOnlyItsGroup, true) > 0 ||
                           (local == solution.best.choice.global && solving::Probe(puzzle).runsAsOneGroup());
-  const bool groupsAreTiny = local != puzzle.first.local && local[0] * local[1] * local[2] < 8 && !codeSaysSo;
+  const bool groupsAreTiny = local != puzzle.first.local && solving::productOf(local) < 8 && !codeSaysSo;
   const bool sideIsUnknown = solution.lastSideIsLoose && hasInputOfTheUsers(pass) && !sizeIsGiven;
   const bool groupsAreTooShort =
       solution.groupsAreTooShort && pass.said.local.empty() && pass.kernel->requiredLocal.empty();
-  const bool isUnfounded = sideIsUnknown || groupsAreTooShort || groupsAreTiny || searchedBlindly || groupsAreUnseen ||
-                           groupsAreUnknown || nothingBoundsIt || followsOnlyTables(pass, solution) ||
-                           takesAMatrixForOneRow(puzzle, solution.best);
+  // As over one struct that holds whole arrays.
+  const bool runsOnlyOnce = solving::productOf(solution.best.choice.global) == 1 && !solution.rangeFollowsGuards &&
+                            !sizeIsGiven &&
+                            std::ranges::count(puzzle.model.terms, IndexOp::GlobalId, &IndexTerm::op) > 0;
+  const bool isUnfounded = runsOnlyOnce || sideIsUnknown || groupsAreTooShort || groupsAreTiny || searchedBlindly ||
+                           groupsAreUnseen || groupsAreUnknown || nothingBoundsIt ||
+                           followsOnlyTables(pass, solution) || takesAMatrixForOneRow(puzzle, solution.best);
   if (!puzzle.globalIsOpen || !isUnfounded) return std::nullopt;
   return Diagnostic{Severity::Warning, pass.kernel->where,
                     fmt::format("'{}' runs with {}, which its indices cannot confirm. Check the result, or set the "
@@ -129,8 +133,7 @@ Diagnostics doubtsAboutResizing(const Binder& binder, const PassState& pass) {
   const ResourceState* result = pass.enabled ? pass.lead() : nullptr;
   if (result == nullptr || !pass.guesses->mayResize || !binder.preset.passes.empty() || !result->isPicture()) return {};
   const bool isSaid = binder.preset.size || result->settings.size || !pass.said.global.empty();
-  const bool hasFile = pass.findMemory([](const Slot& slot) { return slot.memory->hasOwnFile(); }) != nullptr;
-  if (isSaid || result->hasOwnFile() || !hasFile) return {};
+  if (isSaid || result->hasOwnFile() || !hasFileOfTheUsers(pass)) return {};
   return {
       {Severity::Warning, pass.kernel->where,
        fmt::format("Nothing says how large the result of '{}' is to be, so it is as large as the input. Set the size.",

@@ -86,6 +86,7 @@ struct NumberGuess {
   bool isVertical = false;  // its name ends in "y"
   bool isPosition = false;  // it picks one of several blocks or rows, so any is as right as another
   bool namesASize = false;
+  bool namesAStep = false;  // "stride", which is no buffer's own as "src_stride" is
   bool namesAnOutput = false;
   bool countsItems = false;  // "n" or "batch_size"
   bool mayBeSize = false;    // its name says nothing, or says size

@@ -197,6 +197,14 @@ bool suggestsSize(const Words& words) {
                              [&](List list) { return anyListed(list, words); });
 }
 
+bool suggestsStep(const Words& words) {
+  const auto isStep = [](const std::string& word) { return listed(" stride strides ", word); };
+  const auto isStepOrAxis = [&](const std::string& word) {
+    return isStep(word) || listed(" x y z h w r c height width conv pool ", word);
+  };
+  return std::ranges::any_of(words, isStep) && std::ranges::all_of(words, isStepOrAxis);
+}
+
 bool suggestsTable(const Words& words, const Usage& usage) {
   const bool sameForAllItems = usage.read && !usage.indexedById;
   const bool namesTable = anyListed(kTables, words) || (sameForAllItems && anyListed(kLikelyTables, words));
@@ -239,7 +247,8 @@ std::optional<TableMeasure> tableMeasureNamed(const Words& words) {
   if (measure.owner.empty() || (measure.centre && measure.owner == Words{"k"})) {
     measure.general = measure.radius || measure.centre || words[0] == "ksize";
   } else {
-    measure.general = anyListed(kTables, measure.owner) || anyListed(kLikelyTables, measure.owner);
+    measure.general =
+        anyListed(kTables, measure.owner) || anyListed(kLikelyTables, measure.owner) || measure.owner == Words{"pool"};
   }
   return measure;
 }

@@ -20,6 +20,7 @@ bool suggestsTable(const Words& words, const Usage& usage);
 bool suggestsSpan(const Words& words);
 bool suggestsHistogram(const Words& words);
 bool suggestsSize(const Words& words);
+bool suggestsStep(const Words& words);
 bool suggestsPosition(const Words& words);
 bool suggestsCountOfItems(const Words& words);
 bool suggestsResizing(const std::string& kernel);

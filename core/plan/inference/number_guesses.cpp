@@ -73,6 +73,7 @@ NumberGuess guessNumber(const std::string& name, const Element& element, const U
   guess.countsItems = element.lanes == 1 && suggestsCountOfItems(words);
   guess.namesAnOutput = suggestsOutput(words);
   guess.namesASize = suggestsSize(words);
+  guess.namesAStep = suggestsStep(words);
   guess.mayBeSize = !guess.control.named || guess.namesASize;
   guess.tableMeasure = tableMeasureNamed(words);
   return guess;

@@ -85,8 +85,11 @@ void appraiseRanges(Solution& solution, Probe& probe) {
   solution.groupsAreTooShort = indexesLocalMemoryAcrossGroups(puzzle, best);
   Choice halved = best.choice;
   halved.local[0] /= 2;
+  // The kernel may be told the size of its groups.
+  Choice halvedAndTold = halved;
+  std::ranges::replace(halvedAndTold.numbers, best.choice.local[0], halved.local[0]);
   solution.localIsLoose = puzzle.localIsOpen && best.choice.local != puzzle.hostLocal &&
-                          std::fmod(halved.local[0], 1) == 0 && asGood(halved);
+                          std::fmod(halved.local[0], 1) == 0 && (asGood(halved) || asGood(halvedAndTold));
 }
 
 }  // namespace kiln::solving

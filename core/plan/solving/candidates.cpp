@@ -75,6 +75,16 @@ Candidates factorsOfArguments(const IndexModel& model) {
 
 }  // namespace
 
+std::set<double> levelsOf(const Buffer& buffer, const Arrangement& laid) {
+  std::set<double> levels{buffer.elementBytes, laid.pixelBytes, laid.rowBytes, laid.sliceBytes, laid.bytes};
+  double bytes = laid.bytes;
+  for (const double axis : buffer.axes) {
+    bytes /= axis;
+    if (bytes >= buffer.elementBytes) levels.insert(bytes);
+  }
+  return levels;
+}
+
 Candidates sidesOf(const Puzzle& puzzle) {
   Candidates sides;
   forEachArrangement(puzzle, [&](const Buffer& buffer, const Arrangement& laid) {
@@ -103,6 +113,12 @@ bool isMeasureOfAnArray(const Puzzle& puzzle, double number) {
     }
   }
   return !anyHasAxes;
+}
+
+bool hasAnAxisOfOne(const Puzzle& puzzle) {
+  return std::ranges::any_of(puzzle.buffers, [](const Buffer& buffer) {
+    return buffer.axes.size() == 2 && std::ranges::count(buffer.axes, 1) == 1;
+  });
 }
 
 Candidates candidatesForNumbers(const Puzzle& puzzle, const Choice& choice) {
@@ -170,6 +186,17 @@ Candidates candidatesForGlobal(const Puzzle& puzzle, const Choice& choice, int d
   }
   candidates.insert({0, local});
   return candidates;
+}
+
+std::set<std::pair<double, double>> candidatesForPictures(const Puzzle& puzzle, const Choice& choice) {
+  std::set<std::pair<double, double>> sizes;
+  if (puzzle.dimensions != 2 || !puzzle.globalIsOpen || choice.global[0] == 0 || choice.global[1] == 0) return sizes;
+  forEachArrangement(puzzle, [&](const Buffer&, const Arrangement& laid) {
+    const double width = laid.rowBytes / laid.pixelBytes;
+    const double height = laid.sliceBytes / laid.rowBytes;
+    if (std::min(width, height) >= 2) sizes.insert({{width, height}, {std::floor(width / 2), std::floor(height / 2)}});
+  });
+  return sizes;
 }
 
 std::vector<Sides> candidatesForLocal(const Puzzle& puzzle, bool isTheWholeRange) {

@@ -7,19 +7,7 @@
 namespace kiln::solving {
 namespace {
 
-double bytesTouchedBy(const Reach& reach) {
-  const double whole = reach.end - reach.lowest;
-  if (!reach.isRegular) return whole;
-  auto touched = static_cast<double>(reach.access->bytes);
-  double span = touched;
-  for (const Axis& axis : reach.axes) {
-    const double wider = span + axis.stride * (axis.extent - 1);
-    // A stencil's steps mostly land where a neighbour's do.
-    touched *= axis.stride < span ? std::min(axis.extent, wider / span) : axis.extent;
-    span = wider;
-  }
-  return std::min(touched, whole);
-}
+double ownBytesOf(const Reach& reach) { return bytesTouchedBy(reach, static_cast<double>(reach.access->bytes)); }
 
 // Whether `other` touches much the same places as `reach`, no further along each axis than `share` of it.
 bool isShiftOf(const Reach& other, const Reach& reach, double share = 0.5) {
@@ -32,7 +20,7 @@ bool isShiftOf(const Reach& other, const Reach& reach, double share = 0.5) {
 }
 
 void addUp(Footprint& footprint) {
-  std::ranges::stable_sort(footprint.reaches, std::greater(), bytesTouchedBy);
+  std::ranges::stable_sort(footprint.reaches, std::greater(), ownBytesOf);
   footprint.widest = footprint.reaches.front();
   footprint.lowest = footprint.widest.lowest;
   std::vector<const Reach*> distinct;
@@ -41,9 +29,24 @@ void addUp(Footprint& footprint) {
     footprint.end = std::max(footprint.end, reach.end);
     if (std::ranges::any_of(distinct, [&](const Reach* known) { return isShiftOf(reach, *known); })) continue;
     distinct.push_back(&reach);
-    footprint.touched += bytesTouchedBy(reach);
+    footprint.touched += ownBytesOf(reach);
   }
   footprint.touched = std::min(footprint.touched, footprint.end - footprint.lowest);
+}
+
+bool hasSeveralDigits(const Reach& reach, const Axis& id) {
+  const auto isOfThatId = [&](const Axis& axis) { return axis.mover == id.mover && axis.index % 3 == id.index % 3; };
+  return std::ranges::count_if(reach.axes, isOfThatId) > 1;
+}
+
+// Whether it numbers all the work-items of one group before those of the next, and so takes no rows into account.
+bool flattensItsGroups(const Reach& reach) {
+  const auto placeOf = [&](Mover mover, int dimension) {
+    return std::ranges::find_if(reach.axes,
+                                [&](const Axis& axis) { return axis.mover == mover && axis.index == dimension; });
+  };
+  const auto group = placeOf(Mover::GroupId, 0);
+  return !reach.usesArguments && group != reach.axes.end() && placeOf(Mover::LocalId, 1) < group;
 }
 
 // Whether one axis runs on into the next step of a wider one. A kernel may `stepOver` its counters, as a stencil does.
@@ -52,12 +55,21 @@ bool axesOverlap(const Reach& reach, bool stepOverCounters) {
   for (const Axis& axis : reach.axes) {
     constexpr double kWidestStencil = 65;
     const bool isLongLoop = axis.mover == Mover::Counter && axis.extent > kWidestStencil;
-    if (axis.mover == Mover::Data || (stepOverCounters && axis.mover != Mover::Id && !isLongLoop)) continue;
+    // `x % 2` picks one of two neighbours, as a short loop would.
+    const bool isOfAStencil = axis.mover == Mover::Id ? axis.extent == 2 && hasSeveralDigits(reach, axis) : !isLongLoop;
+    if (axis.mover == Mover::Data || (stepOverCounters && isOfAStencil)) continue;
     if (axis.stride <= span) return true;
     if (axis.mover == Mover::GroupId && reach.cutsLastGroup) span = 0;
     span += axis.stride * (axis.extent - 1);
   }
   return false;
+}
+
+// Data may decide whether a work-item writes, but hardly that two rows of them keep out of each other's way.
+bool rowsOfItemsOverlap(const Reach& reach) {
+  const std::vector<Axis>& axes = reach.axes;
+  const bool isByTwoIds = axes.size() == 2 && std::ranges::count(axes, Mover::Id, &Axis::mover) == 2;
+  return reach.access->writes && !reach.access->reads && reach.isRegular && isByTwoIds && axesOverlap(reach, false);
 }
 
 // As in `y * width + x + y / 30`: one digit of the row's id moves by whole rows, and another also shifts the columns.
@@ -71,7 +83,7 @@ bool shiftsRows(const Reach& reach, const Arrangement& arrangement) {
 }
 
 bool isAskew(const Reach& reach, const Arrangement& arrangement, int dimensions) {
-  if (shiftsRows(reach, arrangement)) return false;
+  if (shiftsRows(reach, arrangement) || flattensItsGroups(reach)) return false;
   // One id may run through all the rows, in steps of any fixed size.
   if (!reach.isRegular || !reach.isBounded || (dimensions == 1 && !reach.usesArguments)) return false;
   for (const Axis& axis : reach.axes) {
@@ -96,19 +108,40 @@ bool isAskew(const Reach& reach, const Arrangement& arrangement, int dimensions)
 
 }  // namespace
 
+double bytesTouchedBy(const Reach& reach, double bytesEach) {
+  const double whole = reach.end - reach.lowest;
+  if (!reach.isRegular) return whole;
+  double touched = bytesEach;
+  double span = touched;
+  for (const Axis& axis : reach.axes) {
+    const double wider = span + axis.stride * (axis.extent - 1);
+    // A stencil's steps mostly land where a neighbour's do.
+    touched *= axis.stride < span ? std::min(axis.extent, wider / span) : axis.extent;
+    span = wider;
+  }
+  // A last round that only some work-items run is not seen from the middle, but is as dense as the others.
+  if (reach.tiesVariables && span < whole && whole < 2 * span) touched *= whole / span;
+  return std::min(touched, whole);
+}
+
 bool Footprint::followsItems() const { return std::ranges::count(widest.axes, Mover::Id, &Axis::mover) > 0; }
+
+bool Footprint::followsData() const { return std::ranges::count(widest.axes, Mover::Data, &Axis::mover) > 0; }
 
 bool Footprint::writesOverlap() const {
   const auto isPlainWrite = [](const Reach& reach) {
     return reach.access->writes && !reach.access->reads && reach.isRegular && reach.isCertain;
   };
   for (const Reach& reach : reaches) {
+    if (reach.pilesUp || rowsOfItemsOverlap(reach)) return true;
     if (!isPlainWrite(reach)) continue;
     // As out[i] and out[i + plane] do, where the plane is too short.
     const auto landsOnIt = [&](const Reach& other) {
       const bool isBeside = other.access->conditions == reach.access->conditions && other.centre >= reach.centre &&
                             other.access->offset != reach.access->offset;
-      return isPlainWrite(other) && isBeside && other.usesArguments && other.lowest < reach.end &&
+      const bool runsTheSameWay =
+          std::ranges::equal(other.axes, reach.axes, {}, &Axis::runsBackwards, &Axis::runsBackwards);
+      return isPlainWrite(other) && isBeside && runsTheSameWay && other.usesArguments && other.lowest < reach.end &&
              isShiftOf(other, reach, 1);
     };
     if (axesOverlap(reach, false) || std::ranges::any_of(reaches, landsOnIt)) return true;
@@ -146,6 +179,18 @@ bool Footprint::walksLinesOf(const Arrangement& matrix) const {
   };
   const bool crossesIt = end <= matrix.bytes && end - lowest >= matrix.bytes - kBorder * matrix.rowBytes;
   return isKnown() && std::min(width, height) > 2 * kBorder && crossesIt && std::ranges::all_of(reaches, isLine);
+}
+
+bool Footprint::leavesOnlyARimOf(const Arrangement& grid) const {
+  constexpr double kWidestRims = 8;
+  const std::array levels{grid.pixelBytes, grid.rowBytes, grid.sliceBytes, grid.bytes};
+  const std::vector<Axis>& axes = widest.axes;
+  if (axes.size() < 2 || axes.size() >= levels.size() || levels.at(axes.size()) != grid.bytes) return false;
+  const auto leftAlong = [&](std::size_t i) { return levels.at(i + 1) / levels.at(i) - axes[i].extent; };
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    if (axes[i].stride != levels.at(i) || leftAlong(i) != leftAlong(0)) return false;
+  }
+  return leftAlong(0) <= kWidestRims && lowest + end == grid.bytes;
 }
 
 bool Footprint::isAskewIn(const Arrangement& arrangement, int dimensions) const {

@@ -22,6 +22,7 @@ struct Footprint {
   double density() const { return touched / (end - lowest); }
   // Whether each work-item has a place of its own, as opposed to one for each group or datum.
   bool followsItems() const;
+  bool followsData() const;
   // Whether some work-items write what others do, with no atomic function.
   bool writesOverlap() const;
   // Whether a loop that should step over a whole work-group lands on other items' places, as in a group that is too
@@ -30,9 +31,13 @@ struct Footprint {
   bool readsPastItsWrites() const;
   // Whether it goes along a column or a diagonal of the matrix, or along its borders.
   bool walksLinesOf(const Arrangement& matrix) const;
+  bool leavesOnlyARimOf(const Arrangement& grid) const;
   // Whether some access takes the rows to be of another length.
   bool isAskewIn(const Arrangement& arrangement, int dimensions) const;
 };
+
+// About how many distinct bytes an access comes to, if it takes `bytesEach` at each place.
+double bytesTouchedBy(const Reach& reach, double bytesEach);
 
 // One for each of the puzzle's buffers.
 std::vector<Footprint> footprintsOf(const Puzzle& puzzle, const std::vector<Reach>& reaches);

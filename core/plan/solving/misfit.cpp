@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/plan/solving/candidates.h"
+#include "core/plan/solving/oddness.h"
 #include "core/plan/solving/range_misfit.h"
 
 // The costs rank the flaws: idleness above an overrun, that above askew rows, and those above a part left unread. Each
@@ -22,13 +23,15 @@ double misfitOfSized(const Footprint& footprint, const Arrangement& arrangement,
   double misfit = flaws.isAskew ? 2 : 0;
   if (footprint.widest.isMostlyHalo) misfit += 1.5;
   if (footprint.widest.isMostlyClamped) misfit += 1.5;
+  if (footprint.widest.retracesOthers) misfit += 1.5;
   // Where an argument says how much each group takes of a matrix, that is most likely a row.
   const double groupBytes = footprint.widest.usesArguments ? footprint.widest.groupBytes : 0;
   if (dimensions == 1 && arrangement.hasRows() && std::fmod(groupBytes, arrangement.rowBytes) != 0) misfit += 0.25;
   if (flaws.overruns) {
     misfit += footprint.certainLowest < 0 ? 3 : 0;
     if (footprint.certainEnd > arrangement.bytes) misfit += 4 + doublings(footprint.certainEnd / arrangement.bytes) / 2;
-  } else if (footprint.isBounded && footprint.end > 1.5 * arrangement.bytes && footprint.followsItems()) {
+  } else if (footprint.isBounded && footprint.end > 1.5 * arrangement.bytes &&
+             (footprint.followsItems() || (footprint.usesArguments && !footprint.followsData()))) {
     misfit += 2;
   }
   // Where data says how far each goes, as in `in[id * room + found]`, the work-items should still start all over it.
@@ -58,6 +61,16 @@ double misfitOfFree(const Footprint& footprint) {
   return misfit;
 }
 
+// A kernel need not read every lane of a pixel or of a short row, and most leave alpha alone.
+double bytesUsedOf(const Footprint& footprint, const Arrangement& laid) {
+  constexpr double kMostLanes = 8;
+  const double stride = footprint.widest.axes.empty() ? 0 : footprint.widest.axes[0].stride;
+  const bool stepsByShortRows =
+      stride == laid.rowBytes && stride <= kMostLanes * laid.pixelBytes && !footprint.widest.hasIdleVariable;
+  if (stride != laid.pixelBytes && !stepsByShortRows) return footprint.touched;
+  return std::max(footprint.touched, bytesTouchedBy(footprint.widest, stride));
+}
+
 bool leavesAnEvenBorder(const Footprint& footprint, const Arrangement& laid) {
   return footprint.lowest > 0 && footprint.end + footprint.lowest == laid.bytes;
 }
@@ -74,7 +87,12 @@ double surpriseOf(const Footprint& footprint, const Arrangement& expected, const
   const double weight = puzzle.hasGivenBuffer() ? 0.04 : 0.4;
   const double share = (footprint.end + std::max(footprint.lowest, 0.0)) / expected.bytes;
   const bool isOtherSize = share < 0.9 || footprint.end > expected.bytes;
-  return weight * ((isOtherSize ? 1 : 0) + (footprint.isAskewIn(expected, puzzle.dimensions) ? 1 : 0));
+  // A number that is a mere default should not leave the start of an output empty.
+  const bool skipsItsFirstPart = footprint.usesArguments && !isCutToOne &&
+                                 footprint.lowest >= footprint.widest.axes.back().stride &&
+                                 !leavesAnEvenBorder(footprint, expected);
+  return (skipsItsFirstPart ? 0.1 : 0) +
+         weight * ((isOtherSize ? 1 : 0) + (footprint.isAskewIn(expected, puzzle.dimensions) ? 1 : 0));
 }
 
 double misfitOfBuffer(const Puzzle& puzzle, const Buffer& buffer, const Arrangement& arrangement,
@@ -111,22 +129,40 @@ bool isAFilteredSide(const Puzzle& puzzle, const Choice& choice, std::size_t par
                             choice.numbers[parameter]) > 0;
 }
 
+bool isAUsualStep(const Parameter& parameter, double number) {
+  return parameter.mayBeAStep && (number == 1 || number == 2);
+}
+
+double departureOfRange(const Puzzle& puzzle, const Sides& global) {
+  const Sides& first = puzzle.first.global;
+  // A picture that is halved or doubled keeps its proportions, which is likelier than a change of one side.
+  const bool isScaled = puzzle.dimensions == 2 && global[0] * first[1] == global[1] * first[0];
+  double departure = 0;
+  for (int dimension = 0; dimension < 3; ++dimension) {
+    if (global[dimension] == first[dimension]) continue;
+    if (dimension < puzzle.dimensionsOfImage) {
+      departure += puzzle.costOfLeavingImage;
+    } else {
+      departure += isScaled ? 0.04 : 0.1;
+    }
+  }
+  return departure;
+}
+
 double departureOf(const Puzzle& puzzle, const Choice& choice) {
   double departure = 0;
   for (std::size_t i = 0; i < choice.numbers.size(); ++i) {
     const Parameter& parameter = puzzle.parameters[i];
     const bool isTheHosts = choice.numbers[i] == parameter.hostValue && !parameter.hasRole;
     if (choice.numbers[i] != puzzle.first.numbers[i] && !isTheHosts)
-      departure += isAFilteredSide(puzzle, choice, i) ? 0.05 : parameter.cost;
+      departure +=
+          isAFilteredSide(puzzle, choice, i) || isAUsualStep(parameter, choice.numbers[i]) ? 0.05 : parameter.cost;
   }
   for (std::size_t i = 0; i < choice.arrangements.size(); ++i) {
     if (!puzzle.buffers[i].arrangements.empty())
       departure += puzzle.buffers[i].arrangements[choice.arrangements[i]].cost;
   }
-  for (int dimension = 0; dimension < 3; ++dimension) {
-    if (choice.global[dimension] != puzzle.first.global[dimension])
-      departure += dimension < puzzle.dimensionsOfImage ? puzzle.costOfLeavingImage : 0.1;
-  }
+  departure += departureOfRange(puzzle, choice.global);
   if (puzzle.hostLocal && puzzle.localIsOpen) return departure + (choice.local != *puzzle.hostLocal ? 1 : 0);
   return departure + (choice.local != puzzle.first.local ? 0.3 : 0);
 }
@@ -137,9 +173,14 @@ bool canLaunch(const Puzzle& puzzle, const Choice& choice) {
   for (int dimension = 0; dimension < 3; ++dimension) {
     if (std::fmod(choice.global[dimension], choice.local[dimension]) != 0) return false;
   }
-  const auto productOf = [](const Sides& sides) { return sides[0] * sides[1] * sides[2]; };
   const bool fitsDevice = !puzzle.localIsOpen || productOf(choice.local) <= puzzle.largestGroup;
   return fitsDevice && productOf(choice.global) <= std::max(kMostItems, productOf(puzzle.first.global));
+}
+
+// So few elements hardly count as a share of the whole, but a count that is nearly right is wrong.
+bool missesTheLastElement(const Footprint& footprint, const Arrangement& laid) {
+  return footprint.isKnown() && footprint.widest.isRegular && !footprint.followsData() && footprint.lowest == 0 &&
+         footprint.end <= laid.bytes - laid.pixelBytes && footprint.end > 0.99 * laid.bytes;
 }
 
 void assessBuffer(const Puzzle& puzzle, std::size_t index, Assessment& assessment) {
@@ -147,6 +188,7 @@ void assessBuffer(const Puzzle& puzzle, std::size_t index, Assessment& assessmen
   // The rounds of a tree, as in a scan, come back to the same cells.
   const Footprint& shared = assessment.footprints[index];
   if (buffer.sizing == Sizing::LocalPointer && shared.isKnown() && shared.writesOverlap()) assessment.misfit += 3;
+  if (buffer.sizing == Sizing::LocalPointer && shared.isKnown() && shared.readsPastItsWrites()) assessment.misfit += 1;
   if (buffer.arrangements.empty()) return;
   const Arrangement& laid = buffer.arrangements[assessment.choice.arrangements[index]];
   const Footprint& footprint = assessment.footprints[index];
@@ -167,6 +209,9 @@ void assessBuffer(const Puzzle& puzzle, std::size_t index, Assessment& assessmen
     if (buffer.sizing == Sizing::Given && footprint.end < 0.9 * laid.bytes) assessment.misfit += 0.25;
   }
   if (std::ranges::any_of(footprint.reaches, &Reach::runsTooLong)) assessment.departure += 10;
+  if (buffer.sizing == Sizing::Given) assessment.oddness += oddnessOfUse(buffer, laid, footprint);
+  if (buffer.sizing == Sizing::Given && !isFirstChoice && missesTheLastElement(footprint, laid))
+    assessment.oddness += 0.6;
   if (buffer.sizing == Sizing::Free) assessment.oddness += surpriseOf(footprint, laid, puzzle);
 }
 
@@ -190,11 +235,14 @@ void assessNumber(const Puzzle& puzzle, const Probe& probe, std::size_t index, A
   const bool isSide = parameter.mayBeASide && probe.scalesOrBounds(parameter.term);
   const bool hasAReason =
       (!parameter.isDefault && number == puzzle.first.numbers[index]) || number == parameter.hostValue;
-  if (!isSide || hasAReason) return;
-  if (number <= 1) {
+  if (!isSide || hasAReason || isAUsualStep(parameter, number)) return;
+  if (number == 1 && hasAnAxisOfOne(puzzle)) {
+    assessment.oddness += 0.2;
+  } else if (number <= 1) {
     assessment.oddness += number == 1 ? 0.7 : 0.8;
   } else if (!isMeasureOfAnArray(puzzle, number) && !isAFilteredSide(puzzle, assessment.choice, index)) {
     assessment.departure += 0.2;
+    assessment.hasUnexplainedSide = true;
   }
 }
 
@@ -204,25 +252,20 @@ Flaws flawsOf(const Footprint& footprint, const Arrangement& arrangement, int di
   Flaws flaws{.overruns = footprint.certainLowest < 0 || footprint.certainEnd > arrangement.bytes,
               .isAskew = footprint.isAskewIn(arrangement, dimensions)};
   if (!footprint.isKnown() || footprint.widest.usesFractions) return flaws;
-  // An erratic index may reach further than was seen.
-  if (!footprint.widest.isRegular && footprint.end - footprint.lowest > 0.7 * arrangement.bytes) return flaws;
-  // A filter may leave a border alone, and a kernel that reads pixels may leave their alpha.
   const double span = footprint.end - footprint.lowest;
+  if (footprint.widest.usesPosition && (span == arrangement.rowBytes || span == arrangement.sliceBytes)) return flaws;
+  // An erratic index may reach further than was seen.
+  if (!footprint.widest.isRegular && span > 0.7 * arrangement.bytes) return flaws;
+  // A filter may leave a border alone.
   const bool hasEvenBorder = leavesAnEvenBorder(footprint, arrangement);
   const double spanned = hasEvenBorder && span > arrangement.bytes / 2 ? 1 : span / arrangement.bytes;
-  const bool stepsByPixels =
-      !footprint.widest.axes.empty() && footprint.widest.axes[0].stride == arrangement.pixelBytes;
-  const double laneShare = static_cast<double>(footprint.widest.access->bytes) / arrangement.pixelBytes;
-  const auto isByPixels = [&](const Axis& axis) { return axis.stride == arrangement.pixelBytes; };
-  const bool skipsLanes = stepsByPixels && laneShare < 1 && std::ranges::all_of(footprint.widest.axes, isByPixels);
-  const bool skipsAlpha = stepsByPixels && std::abs(footprint.density() - 0.75) < 0.01;
-  const double density = footprint.touched / std::min(span, arrangement.bytes);
-  const double share = std::min(spanned, 1.0) * (skipsLanes || skipsAlpha ? 1 : std::min(density, 1.0));
+  const double density = bytesUsedOf(footprint, arrangement) / std::min(span, arrangement.bytes);
+  const double share = std::min(spanned, 1.0) * std::min(density, 1.0);
   // Each access of a stencil leaves out a rim, and together they leave out none.
   const bool isStencil =
       span == arrangement.bytes && footprint.widest.end - footprint.widest.lowest < span && share >= 0.8;
   const bool isAllButUsed = (1 - share) * arrangement.bytes < 0.9 * arrangement.pixelBytes || share > 0.995;
-  flaws.shareUsed = isStencil || isAllButUsed ? 1 : share;
+  flaws.shareUsed = isStencil || isAllButUsed || footprint.leavesOnlyARimOf(arrangement) ? 1 : share;
   return flaws;
 }
 
@@ -242,6 +285,15 @@ bool merelyOverruns(const Puzzle& puzzle, const Assessment& assessment) {
     ofOverruns += misfitOfBuffer(puzzle, buffer, laid, footprint);
   }
   return overruns && assessment.misfit - ofOverruns < 0.3 && assessment.oddness < 0.9;
+}
+
+bool leavesDataUnused(const Puzzle& puzzle, const Assessment& assessment) {
+  for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
+    if (puzzle.buffers[i].sizing != Sizing::Given) continue;
+    const Arrangement& laid = puzzle.buffers[i].arrangements[assessment.choice.arrangements[i]];
+    if (flawsOf(assessment.footprints[i], laid, puzzle.dimensions).shareUsed < 1) return true;
+  }
+  return false;
 }
 
 bool writesOnlyTheInside(const Puzzle& puzzle, const Assessment& assessment) {
@@ -296,6 +348,7 @@ std::optional<Assessment> assess(const Puzzle& puzzle, Probe& probe, const Choic
   assessment.departure = departureOf(puzzle, *loaded);
   assessment.misfit = misfitOfIdleness(puzzle, assessment.footprints) + misfitOfRanges(puzzle, probe, assessment);
   for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) assessBuffer(puzzle, i, assessment);
+  if (farOutnumbersItsData(puzzle, probe, assessment)) assessment.oddness += 2;
   for (std::size_t i = 0; i < puzzle.parameters.size(); ++i) assessNumber(puzzle, probe, i, assessment);
   return assessment;
 }

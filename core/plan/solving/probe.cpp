@@ -142,6 +142,16 @@ void Probe::set(Variable& variable, double value) {
   }
 }
 
+std::vector<double> Probe::valuesOf(const Site& site) {
+  std::vector<double> values;
+  std::ranges::transform(site.variables, std::back_inserter(values), &Variable::value);
+  return values;
+}
+
+void Probe::restore(Site& site, const std::vector<double>& values) {
+  for (std::size_t i = 0; i < values.size(); ++i) set(site.variables[i], values[i]);
+}
+
 // It leaves the variable at `value`, and the site's terms evaluated there.
 bool Probe::holdsAt(Site& site, Variable& variable, double value) {
   set(variable, value);
@@ -263,7 +273,22 @@ void Probe::addAxis(Site& site, Variable& variable, const Digit& digit, Reach& r
   const bool isEven = (span == 0 && step == 0) || (stepsSeen <= steps && stepsSeen > 0.4 * steps);
   reach.isRegular &= isEven;
   reach.axes.push_back({variable.mover, digit.index, std::abs(isEven ? step : span / steps),
-                        isEven && step != 0 ? std::floor(stepsSeen) + 1 : digit.extent});
+                        isEven && step != 0 ? std::floor(stepsSeen) + 1 : digit.extent, span < 0});
+}
+
+bool Probe::runsToAFixedEnd(const Variable& counter) const {
+  if (counter.loopCondition == kNoTerm) return false;
+  const TermId end = terms_[counter.loopCondition].b;
+  return end != kNoTerm && !varies_[end];
+}
+
+// A loop over a work-item's own share may well run once, and a group may be the only one.
+bool Probe::shouldVary(Site& site, Variable& variable) {
+  const bool isPlainLoop = runsToAFixedEnd(variable) && !variable.stepsByTheRange;
+  if (variable.mover != Mover::Id && !isPlainLoop) return false;
+  const double start = variable.value;
+  const double next = offsetAt(site, variable, start + 1);
+  return next != offsetAt(site, variable, start);
 }
 
 // It leaves an id in the middle of what the conditions allow, where clamps and borders do not bend the index.
@@ -271,6 +296,7 @@ void Probe::measure(Site& site, Variable& variable, Reach& reach) {
   const double start = variable.value;
   const double first = furthest(site, variable, 0);
   const double last = furthest(site, variable, lastOf(variable));
+  reach.hasIdleVariable |= first == last && shouldVary(site, variable);
   std::vector<double> places = placesOf(site, variable);
   std::erase_if(places, [&](double place) { return place > 1 && (first > 0 || place > last); });
 
@@ -291,8 +317,7 @@ void Probe::measure(Site& site, Variable& variable, Reach& reach) {
 
 // The last group may let in only its first few work-items, and so is not seen from the middle of a group.
 void Probe::countPartGroups(Site& site, Reach& reach) {
-  std::vector<double> centre;
-  std::ranges::transform(site.variables, std::back_inserter(centre), &Variable::value);
+  const std::vector<double> centre = valuesOf(site);
   for (Variable& variable : site.variables) {
     if (variable.mover != Mover::GroupId && variable.mover != Mover::Id) set(variable, 0);
   }
@@ -307,7 +332,7 @@ void Probe::countPartGroups(Site& site, Reach& reach) {
     set(group, 0);
     reach.axes.push_back({Mover::GroupId, group.index, std::abs(stride), groups});
   }
-  for (std::size_t i = 0; i < centre.size(); ++i) set(site.variables[i], centre[i]);
+  restore(site, centre);
 }
 
 // Whether the counter's loop starts at this id, as in `for (i = id; i < n; i += items)`.
@@ -329,7 +354,12 @@ void Probe::joinRounds(Site& site, Reach& reach) {
     if (own == reach.axes.end() || own->stride == 0) continue;
     const std::pair centre(id->value, counter.value);
     const double round = offsetAt(site, counter, centre.second + 1) - offsetAt(site, counter, centre.second);
-    if (round != own->stride * (lastOf(*id) + 1)) continue;
+    const double rangeBytes = own->stride * (lastOf(*id) + 1);
+    reach.retracesOthers |= id->mover == Mover::Id && runsToAFixedEnd(counter) && round > own->stride &&
+                            round < rangeBytes && site.usesArguments;
+    if (round != rangeBytes) continue;
+    reach.stridesOverRest |= id->mover == Mover::Id;
+    if (id->mover == Mover::Id && !counter.stepsByTheRange) reach.groupBytes = round;
     double span = 0;
     for (const double sign : {1, -1}) {
       span += pushRounds(site, *id, counter, sign);
@@ -344,8 +374,7 @@ void Probe::joinRounds(Site& site, Reach& reach) {
 
 // From the first item of the first group to the last of the last, with any rounds that were joined to the items.
 double Probe::spanOfGroups(Site& site, std::size_t localId, const Reach& reach) {
-  std::vector<double> centre;
-  std::ranges::transform(site.variables, std::back_inserter(centre), &Variable::value);
+  const std::vector<double> centre = valuesOf(site);
   double span = 0;
   for (const double sign : {1, -1}) {
     double furthest = pushGroup(site, localId, sign);
@@ -358,7 +387,7 @@ double Probe::spanOfGroups(Site& site, std::size_t localId, const Reach& reach) 
         furthest = pushRounds(site, site.variables[localId], counter, sign);
     }
     span += furthest;
-    for (std::size_t i = 0; i < centre.size(); ++i) set(site.variables[i], centre[i]);
+    restore(site, centre);
   }
   return span;
 }
@@ -377,7 +406,7 @@ void Probe::joinGroups(Site& site, Reach& reach) {
     // Groups may read a halo of each other's, but each writes its own part.
     const double groupBytes = local->stride * local->extent;
     const double groupStride = group != reach.axes.end() ? group->stride : groupBytes;
-    const bool readsAHalo = !site.access->writes && groupStride > 0 && groupStride < groupBytes;
+    const bool readsAHalo = !site.access->writes && groupStride >= local->stride && groupStride < groupBytes;
     if (groupStride != groupBytes && !readsAHalo) continue;
     constexpr double kWidestHalo = 8;
     reach.isMostlyHalo |= groupStride * kWidestHalo < groupBytes;
@@ -389,12 +418,43 @@ void Probe::joinGroups(Site& site, Reach& reach) {
   std::ranges::stable_sort(reach.axes, {}, &Axis::stride);
 }
 
+std::vector<std::vector<Axis>> Probe::stridesIn(int memory) {
+  std::vector<std::vector<Axis>> found;
+  for (Site& site : sites_) {
+    if (site.access->memory != memory) continue;
+    std::vector<Axis>& axes = found.emplace_back();
+    // Not at 0, where a clamp would hide the first step.
+    for (Variable& variable : site.variables) set(variable, 1);
+    bool followsItsLocalId = false;
+    for (Variable& variable : site.variables) {
+      if (std::exchange(followsItsLocalId, variable.startsAPair) || variable.mover == Mover::Data) continue;
+      for (const double place : placesOf(site, variable)) {
+        const double next = offsetAt(site, variable, 1 + place);
+        axes.push_back({variable.mover, variable.index, std::abs(next - offsetAt(site, variable, 1))});
+      }
+    }
+  }
+  return found;
+}
+
+bool Probe::pilesUp(const Site& site, const Reach& reach) const {
+  const auto zeroesAnId = [&](TermId product) {
+    const IndexTerm& term = terms_[product];
+    const TermId factor = varies_[std::max(term.a, 0)] ? term.b : term.a;
+    return term.op == IndexOp::Multiply && terms_[factor].op == IndexOp::Argument && values_[factor] == 0;
+  };
+  return site.access->writes && !site.access->reads && site.usesIds && std::ranges::none_of(reach.axes, &Axis::isId) &&
+         !reach.hasIdleVariable && std::ranges::any_of(site.terms, zeroesAnId);
+}
+
 std::vector<Reach> Probe::reaches() {
   std::vector<Reach> found;
   for (Site& site : sites_) {
     if (!findStart(site)) continue;
     Reach& reach = found.emplace_back(Reach{site.access, site.isCertain});
     reach.usesArguments = site.usesArguments;
+    reach.usesPosition = site.usesPosition;
+    reach.tiesVariables = site.tiesVariables;
     reach.usesGroupId = site.usesGroupId;
     reach.usesLocalId = site.usesLocalId;
     reach.usesCounters = site.usesCounters;
@@ -408,6 +468,7 @@ std::vector<Reach> Probe::reaches() {
     if (site.cutsLastGroup) countPartGroups(site, reach);
     joinRounds(site, reach);
     joinGroups(site, reach);
+    reach.pilesUp = pilesUp(site, reach);
     evaluate(site.terms);
     reach.centre = values_[site.access->offset];
     reach.lowest = extreme(site, -1);

@@ -19,6 +19,7 @@ struct Axis {
   int index = 0;      // tells apart the axes of one kind: a dimension, a digit of an id, or a term
   double stride = 0;  // in bytes, and never negative
   double extent = 1;
+  bool runsBackwards = false;
   bool isId() const { return mover != Mover::Counter && mover != Mover::Data; }
 };
 
@@ -29,19 +30,25 @@ struct Reach {
   bool runsTooLong = false;    // it is unbounded although its loop is, since the arguments are absurd
   bool isRegular = true;       // each axis has one stride throughout
   bool usesArguments = false;  // in its index
+  bool usesPosition = false;   // an argument picks the row or the block
   bool usesGroupId = false;
   bool usesLocalId = false;
   bool usesCounters = false;
-  bool usesIds = false;        // of any kind, even if the range leaves them only one value
-  bool isRepeated = false;     // a write that the groups along one dimension all make to the same place
-  bool usesFractions = false;  // as a rotation or a zoom does, which need not cover what it reads
-  bool cutsLastGroup = false;  // a guard may let in only a part of the last group
+  bool usesIds = false;          // of any kind, even if the range leaves them only one value
+  bool isRepeated = false;       // a write that the groups along one dimension all make to the same place
+  bool usesFractions = false;    // as a rotation or a zoom does, which need not cover what it reads
+  bool cutsLastGroup = false;    // a guard may let in only a part of the last group
+  bool pilesUp = false;          // a factor of 0 sends all its work-items to write one place
+  bool tiesVariables = false;    // how far one may go depends on where another is
+  bool hasIdleVariable = false;  // an id or a counter in its index has only one value
+  bool stridesOverRest = false;  // a loop takes the work-items on from where the range ends
+  bool retracesOthers = false;   // such a loop takes shorter steps, and so lands on other work-items' places
   double lowest = 0;
   double end = 0;
   double centre = 0;             // one offset that it touches
   bool isMostlyHalo = false;     // each group reads nearly what the one before it does
   bool isMostlyClamped = false;  // nearly half of the work-items along an axis read at its end
-  double groupBytes = 0;         // from one group to the next, where the two kinds of id make one axis
+  double groupBytes = 0;         // from one group or round to the next, where they make one axis with the items
   std::vector<Axis> axes;        // by stride, without those that leave the index as it is
 };
 
@@ -54,6 +61,8 @@ public:
 
   // For the choice that was loaded. Accesses that no work-item is seen to make are left out.
   std::vector<Reach> reaches();
+  // The strides of each access to one memory, whatever its conditions. It is far quicker than `reaches`.
+  std::vector<std::vector<Axis>> stridesIn(int memory);
   // How many work-items the kernel's guards let in along a dimension.
   std::optional<double> guardLimit(int dimension);
   // The most that any guard with an argument in it lets in, even if other accesses go unguarded; 0 with none.
@@ -66,6 +75,8 @@ public:
   bool uses(IndexOp op, int dimension) const;
   // Whether it knows only its place within a group, so that all groups would do the same.
   bool runsAsOneGroup() const;
+  bool loopsByItsRange() const;
+  bool guardsInclusively(int dimension) const;
   bool repeatsItsGroupsAlong(int dimension) const;
   // Whether work-items along it would take the same cells of local memory, which those along another share out.
   bool sharesNothingAlong(int dimension) const;
@@ -84,6 +95,7 @@ private:
     int index = 0;
     std::vector<TermId> loopTerms;  // of a counter: the terms to evaluate for its loop's condition
     TermId loopCondition = kNoTerm;
+    bool stepsByTheRange = false;  // its loop has a size of the range or of a group in it
     double value = 0;
     bool isLost = false;       // it takes the index anywhere, so it is left at its start
     double knownLast = 0;      // of a counter, where its loop last ended
@@ -109,12 +121,13 @@ private:
     double period = 1;  // of a condition that lets in only every so many work-items, as `id % 32 == 0` does
     bool isCertain = true;
     bool usesArguments = false;
+    bool usesPosition = false;
     bool usesGroupId = false;
     bool usesLocalId = false;
     bool usesCounters = false;
     bool usesIds = false;
     bool cutsLastGroup = false;  // a guard may let in only a part of the last group
-    bool cutsLastRound = false;  // or only some of the work-items in a loop's last round
+    bool tiesVariables = false;  // how far one may go depends on where another is
   };
 
   // A condition on the ids of one dimension alone.
@@ -126,10 +139,12 @@ private:
   };
 
   // probe_sites.cpp
+  void markScalingTerms();
   Site siteOf(const IndexedAccess& access);
   void addConditions(Site& site, const std::vector<TermId>& index);
   double periodOf(TermId condition) const;
   bool picksAColour(TermId condition) const;
+  bool comparesDigits(TermId condition) const;
   bool crossesItsIds(const Site& site) const;
   void addIds(Site& site) const;
   void addVariables(Site& site) const;
@@ -142,6 +157,8 @@ private:
   // probe.cpp
   void evaluate(const std::vector<TermId>& terms);
   void set(Variable& variable, double value);
+  static std::vector<double> valuesOf(const Site& site);
+  void restore(Site& site, const std::vector<double>& values);
   bool holdsAt(Site& site, Variable& variable, double value);
   double lastOf(Variable& variable);
   double furthest(Site& site, Variable& variable, double target);
@@ -149,6 +166,8 @@ private:
   bool isRepeated(const Site& site) const;
   bool holdsAtShares(Site& site, const std::function<double(const Variable&)>& shareOf);
   bool findStart(Site& site);
+  bool runsToAFixedEnd(const Variable& counter) const;
+  bool shouldVary(Site& site, Variable& variable);
   void measure(Site& site, Variable& variable, Reach& reach);
   void countPartGroups(Site& site, Reach& reach);
   void addAxis(Site& site, Variable& variable, const Digit& digit, Reach& reach);
@@ -156,6 +175,7 @@ private:
   void joinRounds(Site& site, Reach& reach);
   double spanOfGroups(Site& site, std::size_t localId, const Reach& reach);
   void joinGroups(Site& site, Reach& reach);
+  bool pilesUp(const Site& site, const Reach& reach) const;
   std::optional<double> limitOf(const Bound& bound);
 
   // probe_extremes.cpp
@@ -163,6 +183,7 @@ private:
   double pushGroup(Site& site, std::size_t localId, double sign);
   double pushRounds(Site& site, Variable& id, Variable& counter, double sign);
   void raiseByDigits(Site& site, Variable& id);
+  double pushInOrder(Site& site, const std::vector<Variable*>& order);
   double pushCoarsestFirst(Site& site);
   double extreme(Site& site, double sign);
 

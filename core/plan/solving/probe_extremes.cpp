@@ -1,6 +1,7 @@
 // Probe: the least and the greatest offset of an access.
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <ranges>
 
 #include "core/plan/solving/bisection.h"
@@ -70,32 +71,42 @@ void Probe::raiseByDigits(Site& site, Variable& id) {
   }
 }
 
-// In `tile * 32 + lane < n`, a lane that has moved first keeps the tile from the last one. Returns the greatest offset.
-double Probe::pushCoarsestFirst(Site& site) {
+// Raises each variable in turn, from the least offset. Returns the greatest.
+double Probe::pushInOrder(Site& site, const std::vector<Variable*>& order) {
   constexpr double kNone = -1e300;
+  for (Variable& variable : site.variables) push(site, variable, -1, kNone);
   double best = kNone;
-  using enum Mover;
-  // A work-item's own loop may step over the group, or within its own block of cells.
-  for (const auto& order : {std::array{GroupId, Counter, LocalId, Id}, std::array{GroupId, LocalId, Id, Counter}}) {
-    for (Variable& variable : site.variables) push(site, variable, -1, kNone);
-    for (const Mover mover : order) {
-      for (Variable& variable : site.variables) {
-        if (variable.mover != mover) continue;
-        if (mover == LocalId) raiseByDigits(site, variable);
-        evaluate(site.terms);
-        best = std::max(best, push(site, variable, 1, values_[site.access->offset]));
-      }
-    }
+  for (Variable* variable : order) {
+    if (variable->mover == Mover::LocalId) raiseByDigits(site, *variable);
+    evaluate(site.terms);
+    best = std::max(best, push(site, *variable, 1, values_[site.access->offset]));
   }
   return best;
+}
+
+// In `tile * 32 + lane < n`, a lane that has moved first keeps the tile from the last one. Returns the greatest offset.
+double Probe::pushCoarsestFirst(Site& site) {
+  std::vector<Variable*> order;
+  std::map<const Variable*, double> steps;
+  for (Variable& variable : site.variables) {
+    const double start = variable.value;
+    const double next = offsetAt(site, variable, start + 1);
+    steps[&variable] = std::abs(next - offsetAt(site, variable, start));
+    order.push_back(&variable);
+  }
+  std::ranges::stable_sort(order, std::greater(), [&](const Variable* variable) { return steps.at(variable); });
+  const double best = pushInOrder(site, order);
+  // One step of a local id with several digits says little of how far it goes.
+  const auto localId = std::ranges::find(order, Mover::LocalId, &Variable::mover);
+  if (localId == order.end() || site.divisions.empty()) return best;
+  std::ranges::stable_partition(order, [](const Variable* variable) { return variable->mover != Mover::Counter; });
+  return std::max(best, pushInOrder(site, order));
 }
 
 double Probe::extreme(Site& site, double sign) {
   evaluate(site.terms);
   double best = sign * values_[site.access->offset];
-  std::vector<double> centre;
-  centre.reserve(site.variables.size());
-  for (const Variable& variable : site.variables) centre.push_back(variable.value);
+  const std::vector<double> centre = valuesOf(site);
   const double atCentre = best;
   for (std::size_t i = 0; i < site.variables.size(); ++i) {
     if (site.variables[i].startsAPair) best = pushGroup(site, i, sign);
@@ -109,8 +120,8 @@ double Probe::extreme(Site& site, double sign) {
   for (int round = 0; round < (site.conditions.empty() ? 1 : 2); ++round) {
     for (Variable& variable : site.variables) best = push(site, variable, sign, best);
   }
-  if (sign > 0 && (site.cutsLastRound || site.cutsLastGroup)) best = std::max(best, pushCoarsestFirst(site));
-  for (std::size_t i = 0; i < centre.size(); ++i) set(site.variables[i], centre[i]);
+  if (sign > 0 && site.tiesVariables) best = std::max(best, pushCoarsestFirst(site));
+  restore(site, centre);
   return sign * std::max(best, atCentre);
 }
 

@@ -10,6 +10,8 @@ namespace {
 
 bool isIdOp(IndexOp op) { return op == IndexOp::GlobalId || op == IndexOp::LocalId || op == IndexOp::GroupId; }
 
+bool isSizeOp(IndexOp op) { return op == IndexOp::GlobalSize || op == IndexOp::LocalSize || op == IndexOp::GroupCount; }
+
 bool isPartOfDivision(IndexOp op) {
   return op == IndexOp::Truncate || op == IndexOp::Remainder || op == IndexOp::Divide;
 }
@@ -28,14 +30,24 @@ Probe::Probe(const Puzzle& puzzle)
     for (const TermId operand : {term.a, term.b, term.c}) varies |= operand != kNoTerm && varies_[operand];
     if (!varies) uniformTerms_.push_back(static_cast<TermId>(varies_.size()));
     varies_.push_back(varies);
+  }
+  markScalingTerms();
+  for (const IndexedAccess& access : puzzle.model.accesses) {
+    if (puzzle.buffers.at(access.memory).sizing != Sizing::Ignored) sites_.push_back(siteOf(access));
+  }
+}
+
+// From the last term back, so that the factors of a product that scales are found to scale too.
+void Probe::markScalingTerms() {
+  for (auto id = static_cast<TermId>(terms_.size()) - 1; id >= 0; --id) {
+    const IndexTerm& term = terms_[id];
+    // In `m[k * n + j]`, `k` picks a row. Any row will do, so it is no size.
+    if (term.op == IndexOp::Multiply && !varies_[id] && !scaling_[id]) continue;
     if (term.op == IndexOp::Multiply) scaling_[term.a] = true;
     const bool scales = term.op == IndexOp::Multiply || term.op == IndexOp::Divide || term.op == IndexOp::Remainder;
     // `mode > 0` makes a switch of an argument, and no bound.
     if (scales || (term.op == IndexOp::Less && terms_[term.a].op != IndexOp::Constant))
       scaling_[terms_[term.b].op == IndexOp::AsUnsigned ? terms_[term.b].a : term.b] = true;
-  }
-  for (const IndexedAccess& access : puzzle.model.accesses) {
-    if (puzzle.buffers.at(access.memory).sizing != Sizing::Ignored) sites_.push_back(siteOf(access));
   }
 }
 
@@ -68,6 +80,8 @@ Probe::Site Probe::siteOf(const IndexedAccess& access) {
     if (!varies_[term] && op != IndexOp::Divide) site.fixedTerms.push_back(term);
     site.isCertain &= op != IndexOp::Data;
     site.usesArguments |= op == IndexOp::Argument;
+    const auto parameter = std::ranges::find(puzzle_.parameters, term, &Parameter::term);
+    site.usesPosition |= parameter != puzzle_.parameters.end() && parameter->isPosition;
     site.usesGroupId |= op == IndexOp::GroupId;
     site.usesLocalId |= op == IndexOp::LocalId;
     site.usesCounters |= op == IndexOp::Counter;
@@ -94,7 +108,7 @@ void Probe::addConditions(Site& site, const std::vector<TermId>& index) {
   };
   for (const TermId condition : site.access->conditions) {
     const std::vector<TermId> parts = termsUnder({condition});
-    if (std::ranges::any_of(parts, isOtherData)) {
+    if (std::ranges::any_of(parts, isOtherData) || comparesDigits(condition)) {
       site.isCertain = false;
       continue;
     }
@@ -105,7 +119,8 @@ void Probe::addConditions(Site& site, const std::vector<TermId>& index) {
       return std::ranges::any_of(parts, [&](TermId part) { return terms_[part].op == op; });
     };
     site.cutsLastGroup |= has(IndexOp::GroupId) && has(IndexOp::Argument);
-    site.cutsLastRound |= has(IndexOp::Counter) && (has(IndexOp::LocalId) || has(IndexOp::GlobalId));
+    const auto isVariable = [&](TermId part) { return isIdOp(terms_[part].op) || terms_[part].op == IndexOp::Counter; };
+    site.tiesVariables |= std::ranges::count_if(parts, isVariable) > 1 || site.cutsLastGroup;
     addBound(condition);
     const bool boundsTheIndex = std::ranges::any_of(
         parts, [&](TermId part) { return varies_[part] && std::ranges::binary_search(index, part); });
@@ -135,6 +150,17 @@ bool Probe::picksAColour(TermId condition) const {
                           ? terms_[condition].a
                           : condition;
   return dimensions.size() > 1 && periodOf(test) == 2;
+}
+
+// `id / n < id % n` lets in scattered runs of ids, whose ends no bisection can find.
+bool Probe::comparesDigits(TermId condition) const {
+  const IndexTerm& test = terms_[terms_[condition].op == IndexOp::Not ? terms_[condition].a : condition];
+  const auto isADigit = [&](TermId side) {
+    if (terms_[side].op == IndexOp::AsUnsigned) side = terms_[side].a;
+    return varies_[side] && isPartOfDivision(terms_[side].op);
+  };
+  const bool compares = test.op == IndexOp::Less || test.op == IndexOp::LessOrEqual || test.op == IndexOp::Equal;
+  return compares && isADigit(test.a) && isADigit(test.b);
 }
 
 // A tiled transpose adds the local id of one dimension to the group id of the other.
@@ -195,6 +221,8 @@ void Probe::addVariables(Site& site) const {
       if (!isOfLoop || !std::ranges::binary_search(termsUnder({condition}), term)) continue;
       counter.loopCondition = condition;
       counter.loopTerms = varyingOf(termsUnder({condition}));
+      counter.stepsByTheRange =
+          std::ranges::any_of(termsUnder({condition}), [&](TermId part) { return isSizeOp(terms_[part].op); });
       break;
     }
   }
@@ -280,6 +308,18 @@ bool Probe::uses(IndexOp op, int dimension) const {
 bool Probe::runsAsOneGroup() const {
   const auto has = [&](IndexOp op) { return std::ranges::count(terms_, op, &IndexTerm::op) > 0; };
   return has(IndexOp::LocalId) && !has(IndexOp::GlobalId) && !has(IndexOp::GroupId);
+}
+
+bool Probe::loopsByItsRange() const {
+  return std::ranges::any_of(
+      sites_, [](const Site& site) { return std::ranges::any_of(site.variables, &Variable::stepsByTheRange); });
+}
+
+bool Probe::guardsInclusively(int dimension) const {
+  return std::ranges::any_of(bounds_, [&](const Bound& bound) {
+    const IndexTerm& test = terms_[bound.condition];
+    return bound.dimension == dimension && test.op == IndexOp::LessOrEqual && varies_[test.a];
+  });
 }
 
 bool Probe::repeatsItsGroupsAlong(int dimension) const {

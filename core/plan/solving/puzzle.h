@@ -11,6 +11,8 @@ namespace kiln::solving {
 // Sizes are doubles here, as in the model's terms.
 using Sides = std::array<double, 3>;
 
+inline double productOf(const Sides& sides) { return sides[0] * sides[1] * sides[2]; }
+
 // One way for a buffer's contents to lie in memory. A list is one row.
 struct Arrangement {
   double pixelBytes = 1;
@@ -46,11 +48,13 @@ struct Buffer {
 struct Parameter {
   TermId term = kNoTerm;
   bool isOpen = false;
+  bool isPosition = false;          // its name makes it pick one of several rows or blocks
   double cost = 0;                  // of leaving its first value
   bool mayBeASide = false;          // it is open, and its name does not say otherwise
   bool isDefault = false;           // nothing speaks for its first value
   bool hasRole = false;             // its name makes it a width, a count or the like
   bool isWindow = false;            // its name makes it the side of a filter, which is small
+  bool mayBeAStep = false;          // its name makes it a row's length or else a window's step, which is 1 or 2
   bool isOfTheResult = false;       // its name makes it a side of the output, which need not be the input's
   bool mayCountPlanes = false;      // its name makes it a count of channels, which no picture's tell
   double expected = 0;              // if not 0, any other value is suspect: a channel count should be the file's

@@ -33,12 +33,17 @@ double misfitOfRepeats(const Puzzle& puzzle, const Probe& probe, const Choice& c
   return misfit;
 }
 
-double misfitOfGuards(const Puzzle& puzzle, Probe& probe, const Choice& choice, int dimension) {
+double misfitOfGuards(const Puzzle& puzzle, Probe& probe, const Assessment& assessment, int dimension) {
+  const Choice& choice = assessment.choice;
   // A kernel that knows the size of its range may stride over the rest.
-  if (probe.uses(IndexOp::GlobalSize, dimension) || probe.uses(IndexOp::GroupCount, dimension)) return 0;
+  const auto strides = [](const Footprint& footprint) { return footprint.widest.stridesOverRest; };
+  const bool knowsItsRange = probe.uses(IndexOp::GlobalSize, dimension) || probe.uses(IndexOp::GroupCount, dimension);
+  if ((knowsItsRange && probe.loopsByItsRange()) || std::ranges::any_of(assessment.footprints, strides)) return 0;
   double misfit = 0;
   const std::optional<double> limit = probe.guardLimit(dimension);
-  if (limit > choice.global[dimension]) misfit += 1.5;
+  // `id <= n` lets in one more than its author meant.
+  const bool isOneTooMany = limit == choice.global[dimension] + 1 && probe.guardsInclusively(dimension);
+  if (limit > choice.global[dimension]) misfit += isOneTooMany ? 0.45 : 1.5;
   const double letIn = limit ? 0 : probe.loosestGuard(dimension) / choice.global[dimension];
   if (letIn > 2 || (letIn > 0 && letIn < 0.4)) misfit += 0.45;
   const bool addsIdleGroups =
@@ -46,13 +51,15 @@ double misfitOfGuards(const Puzzle& puzzle, Probe& probe, const Choice& choice, 
   return addsIdleGroups ? misfit + 1 : misfit;
 }
 
-double misfitOfRange(const Puzzle& puzzle, Probe& probe, const Choice& choice) {
+double misfitOfRange(const Puzzle& puzzle, Probe& probe, const Assessment& assessment) {
   if (!puzzle.globalIsOpen) return 0;
+  const Choice& choice = assessment.choice;
   double misfit = probe.readsBeyondTheRange() ? 1.5 : 0;
   for (int dimension = 0; dimension < puzzle.dimensions; ++dimension) {
     const bool asksForRows = dimension == 1 && probe.uses(IndexOp::GlobalId, 1) && !probe.guardLimit(1);
-    if (choice.global[dimension] == 1 && (puzzle.first.global[dimension] > 1 || asksForRows)) misfit += 0.7;
-    misfit += misfitOfRepeats(puzzle, probe, choice, dimension) + misfitOfGuards(puzzle, probe, choice, dimension);
+    if (choice.global[dimension] == 1 && (puzzle.first.global[dimension] > 1 || asksForRows))
+      misfit += hasAnAxisOfOne(puzzle) || dimension == 2 ? 0.2 : 0.7;
+    misfit += misfitOfRepeats(puzzle, probe, choice, dimension) + misfitOfGuards(puzzle, probe, assessment, dimension);
   }
   return misfit;
 }
@@ -116,9 +123,28 @@ bool takesAMatrixForOneRow(const Puzzle& puzzle, const Assessment& assessment) {
   return false;
 }
 
+bool farOutnumbersItsData(const Puzzle& puzzle, Probe& probe, const Assessment& assessment) {
+  constexpr double kMostItemsForEach = 128;
+  const Choice& choice = assessment.choice;
+  if (choice.global == puzzle.first.global) return false;
+  double elements = 0;
+  for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
+    const Footprint& footprint = assessment.footprints[i];
+    if (!footprint.isReached) continue;
+    if (!footprint.isBounded || footprint.followsData()) return false;
+    elements = std::max(elements, footprint.end / puzzle.buffers[i].elementBytes);
+  }
+  // A kernel over all pairs lets them in by its own guards.
+  const bool isOverAllPairs =
+      puzzle.dimensions == 2 && probe.guardLimit(0) >= choice.global[0] && probe.guardLimit(1) >= choice.global[1];
+  // A whole group may work for one result.
+  const bool hasAGroupForEach = productOf(choice.global) == elements * choice.local[0];
+  return productOf(choice.global) > kMostItemsForEach * elements && !isOverAllPairs && !hasAGroupForEach;
+}
+
 double misfitOfRanges(const Puzzle& puzzle, Probe& probe, const Assessment& assessment) {
   const double ofLocalMemory = puzzle.localIsOpen && indexesLocalMemoryAcrossGroups(puzzle, assessment) ? 2 : 0;
-  const double ofGlobal = misfitOfRange(puzzle, probe, assessment.choice);
+  const double ofGlobal = misfitOfRange(puzzle, probe, assessment);
   return ofGlobal + misfitOfRows(puzzle, probe, assessment.choice) + misfitOfGroups(puzzle, assessment) + ofLocalMemory;
 }
 

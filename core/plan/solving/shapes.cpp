@@ -58,6 +58,12 @@ std::optional<Shape> shapeOfBlocks(const Solution& solution, const Footprint& fo
   return std::nullopt;
 }
 
+// Where data picks the cell in each work-item's or group's own part, the last of them gets its whole part too.
+double endOfWholeStrides(const Footprint& footprint) {
+  const std::vector<Axis>& axes = footprint.widest.axes;
+  return footprint.followsData() && axes.back().isId() ? axes.back().stride * axes.back().extent : 0;
+}
+
 Shape shapeOf(const Solution& solution, const Footprint& footprint, double elementBytes) {
   if (const std::optional<Shape> blocks = shapeOfBlocks(solution, footprint, elementBytes)) return *blocks;
   std::vector<double> levels = levelsOf(footprint.widest);
@@ -79,8 +85,10 @@ Shape shapeOf(const Solution& solution, const Footprint& footprint, double eleme
       return {{wholeUp(rowBytes / pixelBytes), wholeUp(levels[2] / rowBytes), wholeUp(bytes / levels[2])}, lanes, true};
     return {{wholeUp(rowBytes / pixelBytes), wholeUp(bytes / rowBytes)}, lanes, true};
   }
-  const double elements = std::ceil(footprint.end / pixelBytes) * lanes;
-  return shapeLikeAnInput(solution, elements, lanes).value_or(Shape{{wholeUp(elements)}});
+  const double elements = std::ceil(std::max(footprint.end, endOfWholeStrides(footprint)) / pixelBytes) * lanes;
+  // A list's border is taken to be even too.
+  const double border = footprint.lowest == elementBytes && footprint.density() == 1 ? 1 : 0;
+  return shapeLikeAnInput(solution, elements, lanes).value_or(Shape{{wholeUp(elements + border)}});
 }
 
 bool mustGrow(const Footprint& footprint, const Arrangement& first) {

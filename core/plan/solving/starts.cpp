@@ -140,7 +140,7 @@ void addStartsWithAGroupForAnArray(const Puzzle& puzzle, Choice choice, std::vec
   for (const Buffer& buffer : puzzle.buffers) {
     if (std::ssize(buffer.axes) < puzzle.dimensions) continue;
     std::copy_n(buffer.axes.rbegin(), puzzle.dimensions, choice.local.begin());
-    if (choice.local[0] * choice.local[1] * choice.local[2] > puzzle.largestGroup) continue;
+    if (productOf(choice.local) > puzzle.largestGroup) continue;
     for (int turn = 0; turn < 2; ++turn) {
       choice.global = choice.local;
       if (std::ranges::count(starts, choice) == 0) starts.push_back(choice);
@@ -172,6 +172,10 @@ Choice followingGuards(const Puzzle& puzzle, Probe& probe, Choice choice) {
   return choice;
 }
 
+Choice plainestChoice(const Puzzle& puzzle, Probe& probe) {
+  return plainestArrangements(puzzle, followingGuards(puzzle, probe, puzzle.first));
+}
+
 Puzzle withOnlyInput(Puzzle puzzle, std::size_t input) {
   for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
     if (i != input) puzzle.buffers[i].sizing = Sizing::Ignored;
@@ -196,7 +200,7 @@ std::vector<std::size_t> inputsBySimplicity(const Puzzle& puzzle, const std::vec
 
 std::vector<Choice> startsOf(const Puzzle& puzzle, Probe& probe, const std::vector<std::size_t>& open,
                              const CostOfChoice& costOf) {
-  const Choice plainest = plainestArrangements(puzzle, followingGuards(puzzle, probe, puzzle.first));
+  const Choice plainest = plainestChoice(puzzle, probe);
   std::vector<Choice> all{plainest, puzzle.first};
   if (withHostValues(puzzle, plainest) != plainest) all.push_back(withHostValues(puzzle, plainest));
   addStartWithWholeGroups(puzzle, plainest, all);

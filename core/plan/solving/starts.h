@@ -15,6 +15,9 @@ std::optional<Choice> launchOfTheHost(const Puzzle& puzzle, Probe& probe);
 // With each guarded side of the range following its guard.
 Choice followingGuards(const Puzzle& puzzle, Probe& probe, Choice choice);
 
+// The first choice, with its inputs as they come and its range following its guards.
+Choice plainestChoice(const Puzzle& puzzle, Probe& probe);
+
 // The given buffers that tell something of the open numbers, those with the fewest of them first.
 std::vector<std::size_t> inputsBySimplicity(const Puzzle& puzzle, const std::vector<std::size_t>& open);
 Puzzle withOnlyInput(Puzzle puzzle, std::size_t input);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <optional>
 
@@ -41,9 +42,11 @@ StopCheck stopCheckFor(const Deadline& deadline) {
 
 std::size_t lastOffsetOf(const Array& list) {
   const std::size_t count = list.shape.extent.width;
-  if (isFloat(list.shape.element.scalar) || count < 2 || list.at(0) != 0) return 0;
+  if (count < 2 || list.at(0) != 0) return 0;
   for (std::size_t i = 1; i < count; ++i) {
-    if (list.at(i) < list.at(i - 1)) return 0;
+    // Some programs keep their offsets as doubles.
+    const bool isAnOffset = list.at(i) >= list.at(i - 1) && list.at(i) < 0x1p53 && list.at(i) == std::floor(list.at(i));
+    if (!isAnOffset) return 0;
   }
   return static_cast<std::size_t>(list.at(count - 1));
 }

@@ -20,6 +20,7 @@ struct Finding {
   std::size_t count = 1;              // how often it happened on this line
   bool countsWorkItems = false;       // `count` is that of the work-items that did it, and the message says it
   std::string argument;               // the buffer, image or array, where it is known
+  bool writes = false;
   bool writesBeforeTheStart = false;  // there no guard bytes take the blow
 
   Diagnostic diagnostic() const { return {Severity::Error, where, message}; }

@@ -91,7 +91,8 @@ Finding findingOf(const GuardFault& fault, const Plan& plan, GuardAim aim) {
     case Trouble::Outside:
       finding.kind = FindingKind::OutOfBounds;
       deed = outside(fault);
-      finding.writesBeforeTheStart = fault.deed != Deed::Read && fault.imageSides.empty() && fault.facts[0] < 0;
+      finding.writes = fault.deed != Deed::Read && fault.imageSides.empty();
+      finding.writesBeforeTheStart = finding.writes && fault.facts[0] < 0;
       break;
     case Trouble::Misaligned:
       finding.kind = FindingKind::Misaligned;

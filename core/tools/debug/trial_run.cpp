@@ -46,19 +46,21 @@ bool lengthen(Planned& planned, const BufferUse& use, const Finding& overrun, Di
 }
 
 // A stray read may do no harm to the result, so only a plain run can tell whether it must be refused.
-bool crashes(Engine& engine, const Plan& plan, const FrameInputs& frame, const Deadline& deadline) {
+// Returns what became of a run that did not end well.
+std::optional<std::string> mishapOf(Engine& engine, const Plan& plan, const FrameInputs& frame,
+                                    const Deadline& deadline) {
   try {
     engine.start(plan, deadline);
     Worker& worker = engine.worker(deadline);
     worker.process().setOutput({});
     worker.run(frame, deadline);
   } catch (const Error& error) {
-    if (error.fault() != Fault::Crash) throw;
+    if (error.fault() != Fault::Crash && error.fault() != Fault::Timeout) throw;
     engine.dismiss();
-    return true;
+    return error.fault() == Fault::Crash ? "crashes" : "does not end within the time limit";
   }
   engine.dismiss();  // its memory may have been damaged
-  return false;
+  return std::nullopt;
 }
 
 // So far that a run might spoil other memory, whether or not it is seen to crash.
@@ -85,15 +87,19 @@ Diagnostics tryBounds(Engine& engine, Planned& planned, const FrameInputs& frame
   // An array in local or private memory has no spare bytes around it.
   for (const Finding& finding : report.findings) {
     const bool isOfABuffer = std::ranges::count(report.buffers, finding.argument, &BufferUse::argument) > 0;
-    if (!stray && !isOfABuffer && finding.kind == FindingKind::OutOfBounds) stray = finding;
+    if (isOfABuffer || finding.kind != FindingKind::OutOfBounds) continue;
+    if (!stray || finding.writes) stray = finding;
+    isFarOutside |= finding.writes;
   }
   const bool isDoubted = std::ranges::any_of(planned.diagnostics, [](const Diagnostic& said) {
     return said.code == DiagnosticCode::LooseSize || said.code == DiagnosticCode::DoubtfulGuess;
   });
-  if (!stray || !isDoubted || (!isFarOutside && !crashes(engine, *planned.plan, frame, deadline))) return found;
-  const char* outcome = isFarOutside ? "writes far outside its buffers" : "crashes";
+  if (!stray || !isDoubted) return found;
+  const std::optional<std::string> mishap =
+      isFarOutside ? "writes far outside its buffers" : mishapOf(engine, *planned.plan, frame, deadline);
+  if (!mishap) return found;
   return {{Severity::Error, stray->where,
-           fmt::format("With the values that Kiln guessed, the kernel {}. {}", outcome, stray->message),
+           fmt::format("With the values that Kiln guessed, the kernel {}. {}", *mishap, stray->message),
            DiagnosticCode::NeedsSetting}};
 }
 

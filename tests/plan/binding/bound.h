@@ -3,6 +3,8 @@
 
 #include <gmock/gmock.h>
 
+#include <sstream>
+
 #include "core/code/preset/preset_file.h"
 #include "core/run/session/code.h"
 
@@ -28,7 +30,18 @@ inline DeviceInfo describedDevice() {
           .maxImage3d = {2048, 2048, 2048}};
 }
 
+// "4x20x28.npy" holds floats along those axes.
+inline InputInfo arrayNamedByItsAxes(const std::string& path) {
+  std::vector<std::size_t> axes;
+  std::istringstream name(path);
+  for (std::size_t axis = 0; name >> axis; name.ignore()) axes.push_back(axis);
+  Extent extent{axes.back(), axes.size() > 1 ? axes.end()[-2] : 1};
+  for (std::size_t i = 0; i + 2 < axes.size(); ++i) extent.depth *= axes[i];
+  return {.shape = {Element::tight(Scalar::Float), extent, axes.size() > 1}, .axes = axes};
+}
+
 inline InputInfo describedInput(const std::string& path) {
+  if (std::isdigit(path.at(0)) != 0) return arrayNamedByItsAxes(path);
   if (path == kSamplePhotograph) return {{Element::tight(Scalar::UChar, 3), {600, 400}}};
   if (path == "rgb.png") return {{Element::tight(Scalar::UChar, 3), {12, 8}}};
   if (path == "gray.png") return {{Element::tight(Scalar::UChar), {5, 3}}};
@@ -87,6 +100,11 @@ inline Bound bound(const std::string& arguments, const std::string& body, const 
   Preset preset = kernelOf(arguments, body);
   preset.size = size;
   return boundPreset(preset, sets);
+}
+
+// With no size said, so that only the inputs can tell it.
+inline Bound fitted(const std::string& arguments, const std::string& body, const Sets& sets = {}) {
+  return bound(arguments, body, sets, {});
 }
 
 }  // namespace kiln

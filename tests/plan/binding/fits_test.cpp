@@ -8,10 +8,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-Bound fitted(const std::string& arguments, const std::string& body, const Sets& sets = {}) {
-  return bound(arguments, body, sets, {});
-}
-
 TEST(Fits, DealATensorsAxesToArgumentsThatStandInTheirOrder) {
   const Bound b = fitted("global const float* in, global float* out, int a, int b, int c, int d",
                          "float sum = 0; if (X >= a) return;\n"

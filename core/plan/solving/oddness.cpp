@@ -1,0 +1,64 @@
+#include "core/plan/solving/oddness.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/plan/solving/candidates.h"
+
+namespace kiln::solving {
+namespace {
+
+// Whether one id or counter runs through several axes of an array file, while another has nothing to run through.
+bool mergesAxes(const Buffer& buffer, const Reach& reach) {
+  const auto isLong = [](double axis) { return axis > 1; };
+  return reach.hasIdleVariable && std::ssize(reach.axes) < std::ranges::count_if(buffer.axes, isLong);
+}
+
+// Data may lead anywhere in a list, but work-items that each take an entry of their own most likely take them all.
+bool leavesHalfToGathers(const Footprint& footprint, const Arrangement& laid) {
+  const Reach& own = footprint.widest;
+  return !footprint.isBounded && own.isBounded && own.isCertain && !own.axes.empty() && own.axes.back().isId() &&
+         own.end <= laid.bytes / 2;
+}
+
+// As one access of a stencil does under `x + 1 < n`, where `n` is too small.
+bool stopsShortOfItsNeighbours(const Footprint& footprint) {
+  const Reach& widest = footprint.widest;
+  const auto isAsLong = [](const Axis& axis, const Axis& wide) {
+    return axis.extent >= std::min(0.8 * wide.extent, wide.extent - 2);
+  };
+  const auto isAnUpperDigit = [](const Axis& axis) { return axis.mover == Mover::Id && axis.index >= 3; };
+  return std::ranges::any_of(footprint.reaches, [&](const Reach& reach) {
+    return reach.isRegular && !reach.access->writes && reach.usesArguments && reach.usesIds &&
+           (reach.axes.size() > 1 || std::ranges::any_of(reach.axes, isAnUpperDigit)) &&
+           std::ranges::equal(reach.axes, widest.axes, {}, &Axis::stride, &Axis::stride) &&
+           !std::ranges::equal(reach.axes, widest.axes, isAsLong);
+  });
+}
+
+// A kernel with an id or a counter to spare for each axis of an array file most likely gives each its own.
+int levelsWithoutAnAxis(const Buffer& buffer, const Arrangement& laid, const Reach& reach) {
+  constexpr double kLongestStep = 4;
+  if (!reach.isRegular || !reach.usesArguments || buffer.axes.size() < 3 || reach.axes.size() < buffer.axes.size())
+    return 0;
+  int missed = 0;
+  for (const double level : levelsOf(buffer, laid)) {
+    const auto stepsByIt = [&](const Axis& axis) {
+      return std::fmod(axis.stride, level) == 0 && axis.stride <= kLongestStep * level;
+    };
+    if (level > laid.pixelBytes && level < laid.bytes && std::ranges::none_of(reach.axes, stepsByIt)) ++missed;
+  }
+  return missed;
+}
+
+}  // namespace
+
+double oddnessOfUse(const Buffer& buffer, const Arrangement& laid, const Footprint& footprint) {
+  double oddness = 0.4 * levelsWithoutAnAxis(buffer, laid, footprint.widest);
+  if (mergesAxes(buffer, footprint.widest)) oddness += 0.7;
+  if (stopsShortOfItsNeighbours(footprint)) oddness += 0.1;
+  if (leavesHalfToGathers(footprint, laid)) oddness += 0.1;
+  return oddness;
+}
+
+}  // namespace kiln::solving

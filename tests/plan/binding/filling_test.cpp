@@ -1,0 +1,166 @@
+// Numbers and ranges that are no side of any input, and follow only from the room that the inputs leave.
+#include "tests/plan/binding/bound.h"
+
+namespace kiln {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+TEST(Filling, TakesALoopToTheEndOfItsTable) {
+  const Bound b = fitted("global const float* in, global const float* keys, global float* out, int turns",
+                         "float v = in[X]; for (int r = 0; r < turns; ++r) v = v * keys[r] + keys[r + 1];\n"
+                         "out[X] = v + keys[turns + 1];",
+                         {"in.file=100.npy", "keys.file=13.npy"});
+  EXPECT_EQ(b.value("turns"), 11);
+}
+
+TEST(Filling, ShortensEachSideOfTheRangeByItsOwnSideOfTheWindow) {
+  const Bound b = fitted("global const float* in, global const float* taps, global float* out, int a, int p, int q",
+                         "float sum = 0; for (int j = 0; j < q; ++j) for (int i = 0; i < p; ++i)\n"
+                         "  sum += in[(Y + j) * a + X + i] * taps[j * p + i];\nout[Y * (a - p + 1) + X] = sum;",
+                         {"in.file=30x44.npy", "taps.file=3x7.npy"});
+  EXPECT_THAT(b.global(), ElementsAre(38, 28));
+  EXPECT_EQ(b.resource("out").shape.extent, (Extent{38, 28}));
+}
+
+TEST(Filling, FindsTheStridesOfABatchOfProducts) {
+  const Bound b = fitted(
+      "global const float* a, global const float* b, global float* c, int m, int n, int k, int sa, int sb, int sc",
+      "if (X >= n || Y >= m) return; int z = get_global_id(2); float sum = 0;\n"
+      "for (int i = 0; i < k; ++i) sum += a[z * sa + Y * k + i] * b[z * sb + i * n + X];\n"
+      "c[z * sc + Y * n + X] = sum;",
+      {"a.file=5x10x14.npy", "b.file=5x14x18.npy"});
+  EXPECT_THAT((std::array{b.value("m"), b.value("n"), b.value("k")}), ElementsAre(10, 18, 14));
+  EXPECT_THAT((std::array{b.value("sa"), b.value("sb"), b.value("sc")}), ElementsAre(140, 252, 180));
+  EXPECT_EQ(b.global().at(2), 5);
+}
+
+TEST(Filling, PoolsEachPlaneAndAsksOnlyForTheWindow) {
+  const Bound b = fitted("global const float* in, global float* out, int H, int W, int pool_size, int stride",
+                         "int z = get_global_id(2); float most = 0;\n"
+                         "for (int j = 0; j < pool_size; ++j) for (int i = 0; i < pool_size; ++i)\n"
+                         "  most = max(most, in[(X * H + Y * stride + j) * W + z * stride + i]);\n"
+                         "out[(X * (H / stride) + Y) * (W / stride) + z] = most;",
+                         {"in.file=6x24x40.npy", "pool_size=2", "stride=2"});
+  EXPECT_THAT(b.global(), ElementsAre(6, 12, 20));
+  EXPECT_THAT(b.messages(), IsEmpty());
+}
+
+TEST(Filling, TakesTheLastIndexOfAGridForItsBound) {
+  const Bound b = fitted("global const float* in, global float* out, int m, int n",
+                         "for (int i = X + 1; i < m; i += get_global_size(0)) for (int j = 1; j < n; ++j) {\n"
+                         "  int at = i * (m + 1) + j;\n"
+                         "  out[at] = in[at - 1] + in[at + 1] + in[at - m - 1] + in[at + m + 1]; }",
+                         {"in.file=34x34.npy"});
+  EXPECT_THAT((std::array{b.value("m"), b.value("n")}), ElementsAre(33, 33));
+}
+
+TEST(Filling, NeverShortensTheRangeForAFixedShift) {
+  const Bound b = fitted("global const float* in, global float* out, int a, int b",
+                         "if (Y < b) out[Y * a + X] = in[(Y + 1) * a + X];", {"in.file=30x44.npy", "b=30"});
+  EXPECT_THAT(b.global(), ElementsAre(44, 30));
+  EXPECT_THAT(b.messages(), HasSubstr("reads outside 'in'"));
+}
+
+TEST(Filling, HalvesBothSidesOfAPictureThatIsToldNeither) {
+  const Bound b = fitted("global const float* in, global float* out",
+                         "int w = get_global_size(0), at = 2 * Y * 2 * w + 2 * X;\n"
+                         "out[Y * w + X] = in[at] + in[at + 1] + in[at + 2 * w] + in[at + 2 * w + 1];",
+                         {"in.file=64x96.npy"});
+  EXPECT_THAT(b.global(), ElementsAre(48, 32));
+}
+
+TEST(Filling, GivesALoopThatStepsByAnArgumentARangeOfThatStep) {
+  const Bound b = fitted("global const float* in, global float* sums, int every, int size",
+                         "float sum = 0; for (int i = X; i < size; i += every) sum += in[i];\nsums[X] = sum;",
+                         {"in.file=7x7x24.npy"});
+  EXPECT_EQ(b.value("every"), 24);
+  EXPECT_THAT(b.global(), ElementsAre(24));
+}
+
+TEST(Filling, MultipliesAMatrixByAColumn) {
+  const Bound b = fitted("global const float* a, global const float* b, global float* c, int m, int n",
+                         "float sum = 0; for (int k = 0; k < m; ++k) sum += a[X * m + k] * b[k * n + Y];\n"
+                         "c[X * n + Y] = sum;",
+                         {"a.file=12x16.npy", "b.file=16x1.npy"});
+  EXPECT_THAT(b.global(), ElementsAre(12, 1));
+}
+
+TEST(Filling, GivesAllPairsUnderOneIdTheirSquare) {
+  const Bound b =
+      fitted("global const float* place, global float* gap, int points",
+             "int i = X / points, j = X % points;\ngap[X] = i < j ? place[j] - place[i] : 0;", {"place.file=50.npy"});
+  EXPECT_THAT(b.global(), ElementsAre(2500));
+}
+
+TEST(Filling, ReadsOneRowOfAnInputWhereAnArgumentPicksIt) {
+  const Bound b =
+      fitted("global const float* all, global const float* some, global float* out, int at_index, int r, int c",
+             "if (X >= r) return; float sum = 0;\n"
+             "for (int i = 0; i < c; ++i) sum += all[X * c + i] * some[at_index * c + i];\nout[X] = sum;",
+             {"all.file=30x12.npy", "some.file=8x12.npy"});
+  EXPECT_THAT((std::array{b.value("at_index"), b.value("r"), b.value("c")}), ElementsAre(0, 30, 12));
+}
+
+TEST(Filling, LeavesLanesOfShortRowsUnread) {
+  const Bound b =
+      fitted("global const float* v, global float* out", "out[X] = v[3 * X + 2] - v[3 * X];", {"v.file=90x3.npy"});
+  EXPECT_THAT(b.global(), ElementsAre(90));
+}
+
+TEST(Filling, SeesAReadThroughAsType) {
+  const Bound b =
+      fitted("global const float* in, global uint* out, int width, int height, int layers",
+             "uint all = 0; for (int z = 0; z < layers; ++z) all ^= as_uint(in[(z * height + Y) * width + X]);\n"
+             "out[Y * width + X] = all;",
+             {"in.file=5x12x16.npy"});
+  EXPECT_EQ(b.value("layers"), 5);
+}
+
+TEST(Filling, GivesAPatternItsOwnLength) {
+  const Bound b = fitted("global const float* text, global const float* pattern, global int* found, int pattern_len",
+                         "for (int at = X; text[at] > 0; ++at) { int k = pattern_len - 1;\n"
+                         "  while (k >= 0 && text[at + k] == pattern[k]) --k;\n  found[X] = k; }",
+                         {"text.file=200.npy", "pattern.file=3.npy"});
+  EXPECT_EQ(b.value("pattern_len"), 3);
+}
+
+TEST(Filling, SizesAnOutputForALastRowThatOnlyAFewLanesWrite) {
+  const Bound b = fitted("global const float* in, global float* out, int n",
+                         "int row = Y * 64 + get_local_id(0);\nif (row < n) out[row * 5 + get_group_id(0)] = in[row];",
+                         {"in.file=300.npy", "n=300"});
+  const Range& local = b.passes.at(0).local;
+  EXPECT_GE(b.resource("out").shape.extent.count(), 299 * 5 + b.global().at(0) / local.at(0));
+}
+
+TEST(Filling, KeepsWorkItemsApartWhereAnOffsetMultipliesTheirId) {
+  const Bound b = fitted("global const float* in, global float* out, int offset",
+                         "for (int c = 0; c < 4; ++c) out[X * offset + c] = in[X];", {"in.file=50.npy"});
+  EXPECT_EQ(b.value("offset"), 4);
+}
+
+TEST(Filling, FollowsIdsThroughAConstantArray) {
+  const Bound b = fitted("global const float* a, global const float* b, global float* out",
+                         "const size_t id[2] = {X, Y};\nout[id[1] * get_global_size(0) + id[0]] = a[id[0]] * b[id[1]];",
+                         {"a.file=12.npy", "b.file=20.npy"});
+  EXPECT_THAT(b.global(), ElementsAre(12, 20));
+}
+
+TEST(Filling, StartsAnEliminationAtItsFirstRow) {
+  const Bound b =
+      fitted("global float* m, global float* rhs, int side, int k",
+             "int i = X + k + 1; if (i >= side) return; float f = m[i * side + k] / m[k * side + k];\n"
+             "for (int j = k; j < side; ++j) m[i * side + j] -= f * m[k * side + j];\nrhs[i] -= f * rhs[k];",
+             {"m.file=20x20.npy", "rhs.file=20.npy"});
+  EXPECT_THAT((std::array{b.value("side"), b.value("k")}), ElementsAre(20, 0));
+}
+
+TEST(Filling, DoubtsARangeOfOneForAKernelThatAsksForItsId) {
+  const Bound b = fitted("global const float* step, global float* out", "out[X] = X * step[0];", {"step.file=1.npy"});
+  EXPECT_THAT(b.messages(), HasSubstr("which its indices cannot confirm"));
+}
+
+}  // namespace
+}  // namespace kiln
