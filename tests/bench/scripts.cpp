@@ -40,11 +40,16 @@ private:
   cl::Kernel kernel_{cl::Program(context_, kSmallKernel, true), "add"};
 };
 
+// The mean of a run of frames, as an animation makes them. A CPU driver's threads take a few frames to settle on their
+// cores after another process has run, and single frames in turn would time mostly that.
 template <class Frame>
-double millisecondsOf(const Frame& frame) {
+double millisecondsInARun(const Frame& frame) {
+  constexpr int kToSettle = 2;
+  constexpr int kTimed = 20;
+  for (int i = 0; i < kToSettle; ++i) frame();
   const auto start = std::chrono::steady_clock::now();
-  frame();
-  return Milliseconds(std::chrono::steady_clock::now() - start).count();
+  for (int i = 0; i < kTimed; ++i) frame();
+  return Milliseconds(std::chrono::steady_clock::now() - start).count() / kTimed;
 }
 
 // Of the bare host, and of the script.
@@ -61,16 +66,12 @@ std::pair<double, double> medianFramesMs(Engine& engine, std::size_t items) {
   Worker& worker = engine.worker({});
 
   // Turn by turn, so that both meet the same noise. Kiln's time includes the trip to its worker and back.
-  constexpr int kWarmUp = 5;
-  constexpr int kFrames = 201;
+  constexpr int kRuns = 25;
   std::vector<double> bareMs;
   std::vector<double> scriptMs;
-  for (int frame = -kWarmUp; frame < kFrames; ++frame) {
-    const double ofBare = millisecondsOf([&] { bare.frame(); });
-    const double ofScript = millisecondsOf([&] { worker.run({}, {}); });
-    if (frame < 0) continue;
-    bareMs.push_back(ofBare);
-    scriptMs.push_back(ofScript);
+  for (int run = 0; run < kRuns; ++run) {
+    bareMs.push_back(millisecondsInARun([&] { bare.frame(); }));
+    scriptMs.push_back(millisecondsInARun([&] { worker.run({}, {}); }));
   }
   return {medianOf(bareMs).value, medianOf(scriptMs).value};
 }

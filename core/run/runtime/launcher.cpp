@@ -189,7 +189,8 @@ void Launcher::sendValue(cl::Kernel& kernel, cl_uint index, const ValueArgument&
   }
 }
 
-void Launcher::sendArguments(const Memories& memories) {
+// To `burst`, or with none to the driver itself.
+void Launcher::sendArguments(const Memories& memories, LaunchBursts* burst) {
   for (cl_uint i = 0; i < slots_.size(); ++i) {
     const BoundArgument& argument = next_.arguments[i];
     Slot& slot = slots_[i];
@@ -200,12 +201,21 @@ void Launcher::sendArguments(const Memories& memories) {
       }
       const std::span bytes(value->bytes.data(), value->bytes.size());
       if (std::ranges::equal(bytes, slot.sentValue)) continue;
-      sendValue(kernel_, i, *value);
+      if (burst != nullptr) {
+        burst->setArgument(i, bytes);
+      } else {
+        sendValue(kernel_, i, *value);
+      }
       slot.sentValue.assign(bytes.begin(), bytes.end());
     } else if (const auto* use = std::get_if<MemoryArgument>(&argument)) {
       Memory& memory = *memories[use->resource];
       const cl::Memory& copy = use->secondCopy ? memory.second(!next_.overwrite) : memory.current();
-      if (copy() != slot.sentMemory) kernel_.setArg(i, copy);
+      if (copy() == slot.sentMemory) continue;
+      if (burst != nullptr) {
+        burst->setArgument(i, std::as_bytes(std::span(&copy(), 1)));
+      } else {
+        kernel_.setArg(i, copy);
+      }
       slot.sentMemory = copy();
     } else if (const auto* local = std::get_if<LocalArgument>(&argument)) {
       if (local->bytes != slot.sentLocalBytes) kernel_.setArg(i, cl::Local(local->bytes));
@@ -233,18 +243,7 @@ bool Launcher::holdBack(const Memories& memories, cl::Event* event) {
   fitIntoGroups();
   if (!canBeHeldBack()) return false;
   LaunchBursts& burst = context_.bursts();
-  for (cl_uint i = 0; i < slots_.size(); ++i) {
-    Slot& slot = slots_[i];
-    if (const auto* value = std::get_if<ValueArgument>(&next_.arguments[i])) {
-      const std::span bytes(value->bytes.data(), value->bytes.size());
-      if (std::ranges::equal(bytes, slot.sentValue)) continue;
-      burst.setArgument(i, bytes);
-      std::ranges::copy(bytes, slot.sentValue.begin());
-    } else if (const auto* use = std::get_if<MemoryArgument>(&next_.arguments[i])) {
-      const cl_mem memory = memories[use->resource]->current()();
-      if (std::exchange(slot.sentMemory, memory) != memory) burst.setArgument(i, std::as_bytes(std::span(&memory, 1)));
-    }
-  }
+  sendArguments(memories, &burst);
   burst.add({kernel_(), rangeOf(next_.offset), rangeOf(next_.global), rangeOf(next_.local), event});
   return true;
 }
@@ -285,7 +284,7 @@ void Launcher::enqueue(const Memories& memories, cl::Event* event) {
   fitIntoGroups();
   // Before any argument changes, since the burst may hold launches of this kernel.
   const cl::CommandQueue& queue = context_.queue();
-  sendArguments(memories);
+  sendArguments(memories, nullptr);
   queue.enqueueNDRangeKernel(kernel_, rangeOf(next_.offset), rangeOf(next_.global), rangeOf(next_.local), nullptr,
                              event);
   sentLocal_ = next_.local;

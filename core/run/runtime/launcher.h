@@ -30,9 +30,9 @@ public:
   const Launch& next() const { return next_; }
   // Enqueues it, and makes the second copies current. A bypassed pass leaves `event` as it is.
   void enqueue(const Memories& memories, cl::Event* event);
-  // Call before `enqueue`, for a launch that has a shadow. `turn` is what its kernel is told.
   // Adds it to the context's bursts instead. False if it must be made at once.
   bool holdBack(const Memories& memories, cl::Event* event);
+  // Call before `enqueue`, for a launch that has a shadow. `turn` is what its kernel is told.
   void enqueueShadow(const Memories& memories, cl_uint turn);
 
 private:
@@ -51,7 +51,7 @@ private:
   bool canBeHeldBack() const;
   cl::Kernel kernelIn(const Program& program);
   void sendValue(cl::Kernel& kernel, cl_uint index, const ValueArgument& value);
-  void sendArguments(const Memories& memories);
+  void sendArguments(const Memories& memories, LaunchBursts* burst);
 
   Context& context_;
   Launch planned_;
