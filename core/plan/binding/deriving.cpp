@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/plan/binding/doubts.h"
+#include "core/plan/binding/image_doubts.h"
 #include "core/plan/binding/range_doubts.h"
 #include "core/plan/binding/ranges.h"
 #include "core/plan/binding/sizes.h"
@@ -188,6 +189,7 @@ Derivation derive(Binder& binder, PassState& pass) {
     const auto isBuffer = [](const Slot& slot) { return slot.kind == ArgumentKind::Buffer; };
     Derivation derivation{.isUnproven = pass.enabled && pass.kernel->bodyKnown && pass.findMemory(isBuffer) != nullptr};
     if (posed) derivation = derivationOf(binder, pass, *posed);
+    if (!posed && pass.findMemory(isBuffer) == nullptr) derivation.doubts = doubtsAboutImages(pass);
     if (derivation.doubts.empty() && derivation.derived.memory.empty())
       derivation.doubts = doubtsAboutResizing(binder, pass);
     return derivation;

@@ -51,10 +51,6 @@ bool hasGuessedNumbers(const Posed& posed, const solving::Solution& solution) {
   return false;
 }
 
-Diagnostic doubtAt(const Slot& slot, const std::string& text) {
-  return {Severity::Warning, slot.argument->where, text, DiagnosticCode::DoubtfulGuess, slot.address};
-}
-
 std::optional<Diagnostic> doubtAboutFit(const PassState& pass, const Posed& posed, const solving::Solution& solution) {
   const std::string guesses = guessesMade(posed, solution);
   for (std::size_t i = 0; i < posed.buffers.size() && !guesses.empty(); ++i) {
@@ -81,12 +77,6 @@ std::optional<Diagnostic> doubtAboutFit(const PassState& pass, const Posed& pose
       fmt::format("With {}, the indices of '{}' fit its buffers only roughly. Check the result, or set these yourself.",
                   guesses, pass.name()),
       DiagnosticCode::DoubtfulGuess};
-}
-
-bool isUnknownWholeNumber(const Slot& slot) {
-  const bool isWhole = slot.kind == ArgumentKind::Value && !isFloat(slot.element.scalar) && slot.values.size() == 1;
-  return isWhole && slot.origin == Origin::Defaulted && slot.number->mayBeSize && !slot.settings.max &&
-         slot.settings.choices.empty();
 }
 
 bool isUnknownFraction(const Slot& slot) {
@@ -194,8 +184,7 @@ std::optional<Diagnostic> doubtAboutDefaults(const Binder& binder, const PassSta
                                        slot.argument->name));
     if (isUnknownWholeNumber(slot) && slot.role == Role::Control && !slot.argument->element.isStruct() &&
         !isPinned(slot))
-      return doubtAt(slot, fmt::format("Nothing tells what '{}' should be for this input, so it is {}. Set it.",
-                                       slot.name, formatNumber(slot.values[0])));
+      return doubtAboutADefault(slot);
   }
   return std::nullopt;
 }
@@ -216,6 +205,25 @@ std::optional<Diagnostic> doubtAboutPitch(const PassState& pass, const Posed& po
   return std::nullopt;
 }
 
+const std::string& layoutOfFile(const Slot& slot) {
+  return wordFor(slot.memory->input->shape.element.lanes == 3 ? Layout::Rgb : Layout::Rgba);
+}
+
+// A photograph may be wanted in gray, but an array's numbers are mostly meant as they are.
+std::optional<Diagnostic> doubtAboutMixedChannels(const Posed& posed, const solving::Solution& solution) {
+  for (std::size_t i = 0; i < posed.buffers.size(); ++i) {
+    if (posed.puzzle.buffers[i].arrangements.empty() || chosenArrangement(solution, i).cost < 1) continue;
+    const Slot& slot = *posed.buffers[i];
+    const int channels = slot.memory->input->shape.element.lanes;
+    if (slot.memory->resource.stored.lanes != 1 || channels < 3 || solution.rival) continue;
+    return doubtAt(
+        slot, fmt::format("'{0}' gets the {1} channels of its array mixed into one gray. To pass them as they are, "
+                          "set {0}.layout to {2}.",
+                          slot.name, channels, layoutOfFile(slot)));
+  }
+  return std::nullopt;
+}
+
 // The input that the rival arranges otherwise.
 std::optional<std::size_t> disputedInput(const Posed& posed, const solving::Solution& solution) {
   for (std::size_t i = 0; i < posed.buffers.size() && solution.rival; ++i) {
@@ -225,10 +233,6 @@ std::optional<std::size_t> disputedInput(const Posed& posed, const solving::Solu
     if (state.hasOwnFile() && state.resource.stored.lanes == 1 && (channels == 3 || channels == 4)) return i;
   }
   return std::nullopt;
-}
-
-const std::string& layoutOfFile(const Slot& slot) {
-  return wordFor(slot.memory->input->shape.element.lanes == 3 ? Layout::Rgb : Layout::Rgba);
 }
 
 }  // namespace
@@ -262,7 +266,8 @@ Diagnostics doubtsAbout(const Binder& binder, const PassState& pass, const Posed
     return doubts;
   }
   for (const auto& doubt : {doubtAboutFit(pass, posed, solution), doubtAboutNumbers(pass, posed, solution),
-                            doubtAboutRange(binder, pass, solution), doubtAboutPitch(pass, posed, solution)}) {
+                            doubtAboutRange(binder, pass, solution), doubtAboutPitch(pass, posed, solution),
+                            doubtAboutMixedChannels(posed, solution)}) {
     if (doubt) doubts.push_back(*doubt);
   }
   if (const auto doubt = doubtAboutEvidence(binder, pass, posed, solution); doubt && doubts.empty())

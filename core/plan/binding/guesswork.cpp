@@ -34,4 +34,19 @@ bool hasFileOfTheUsers(const PassState& pass) {
   return pass.findMemory([](const Slot& slot) { return slot.memory->hasOwnFile(); }) != nullptr;
 }
 
+bool isUnknownWholeNumber(const Slot& slot) {
+  const bool isWhole = slot.kind == ArgumentKind::Value && !isFloat(slot.element.scalar) && slot.values.size() == 1;
+  return isWhole && slot.origin == Origin::Defaulted && slot.number->mayBeSize && !slot.settings.max &&
+         slot.settings.choices.empty();
+}
+
+Diagnostic doubtAt(const Slot& slot, const std::string& text) {
+  return {Severity::Warning, slot.argument->where, text, DiagnosticCode::DoubtfulGuess, slot.address};
+}
+
+Diagnostic doubtAboutADefault(const Slot& slot) {
+  return doubtAt(slot, fmt::format("Nothing tells what '{}' should be for this input, so it is {}. Set it.", slot.name,
+                                   formatNumber(slot.values[0])));
+}
+
 }  // namespace kiln::binding

@@ -13,5 +13,10 @@ std::string guessesMade(const Posed& posed, const solving::Solution& solution);
 bool isTheUsers(const Slot& slot);
 bool hasInputOfTheUsers(const PassState& pass);
 bool hasFileOfTheUsers(const PassState& pass);
+// It is a mere default, and may be a size.
+bool isUnknownWholeNumber(const Slot& slot);
+
+Diagnostic doubtAt(const Slot& slot, const std::string& text);
+Diagnostic doubtAboutADefault(const Slot& slot);
 
 }  // namespace kiln::binding

@@ -32,10 +32,9 @@ double Descent::costOf(const Choice& choice) {
   if (const auto known = costs_.find(choice); known != costs_.end()) return known->second;
   if (!hasWorkLeft() && !costs_.empty()) return kRefused;
   const std::optional<Assessment> assessment = assess(puzzle_, probe_, choice);
-  const double cost = costs_[choice] = assessment ? assessment->cost() : kRefused;
-  if (assessment && (!overrunning_ || cost < costs_.at(*overrunning_)) && merelyOverruns(puzzle_, *assessment))
-    overrunning_ = choice;
-  return cost;
+  const bool isLikelier = assessment && (!overrunning_ || assessment->unlikeliness() < overrunning_->unlikeliness());
+  if (isLikelier && merelyOverruns(puzzle_, *assessment)) overrunning_ = assessment;
+  return costs_[choice] = assessment ? assessment->cost() : kRefused;
 }
 
 void Descent::consider(const Choice& choice) {
@@ -218,6 +217,10 @@ void Descent::varyInterior() {
     const std::optional<Assessment> inside = choice ? assess(puzzle_, probe_, *choice) : std::nullopt;
     if (inside && writesOnlyTheInside(puzzle_, *inside)) consider(*choice);
   }
+  // One id may run through the inside, row by row.
+  if (puzzle_.dimensions > 1) return;
+  const std::optional<Assessment> filled = assess(puzzle_, probe_, withRangeThatFills(puzzle_, probe_, from));
+  if (filled && writesOnlyTheInside(puzzle_, *filled)) consider(filled->choice);
 }
 
 // What looks like a count may be the side of a square or a cube, which the kernel multiplies out for its guard.

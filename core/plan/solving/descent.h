@@ -19,8 +19,8 @@ public:
   bool hasWorkLeft() const { return probe_.work() <= mostWork_; }
   double costOf(const Choice& choice);
   bool fitsWell(const Choice& choice);
-  // The cheapest so far of those whose only flaw is a slight overrun.
-  const std::optional<Choice>& overrunning() const { return overrunning_; }
+  // The likeliest so far of those whose only flaw is a slight overrun.
+  const std::optional<Assessment>& overrunning() const { return overrunning_; }
 
   Choice descendFrom(const Choice& start, bool rangeFirst);
   // Tries only the axes of array files for `parameters`, and lets the range follow each. That is cheap enough for a
@@ -63,7 +63,7 @@ private:
   std::size_t mostWork_;
   std::vector<std::size_t> open_;
   std::map<Choice, double> costs_;
-  std::optional<Choice> overrunning_;
+  std::optional<Assessment> overrunning_;
   Choice leader_;  // the best so far
 };
 

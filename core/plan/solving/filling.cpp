@@ -7,6 +7,18 @@
 namespace kiln::solving {
 namespace {
 
+// Whether the kernel itself keeps off the rim: it writes from the second cell on along every axis, or it takes its id
+// apart into rows that are shorter than the buffer's.
+bool leavesABorder(const Reach& reach, const std::set<double>& levels) {
+  const std::vector<Axis>& axes = reach.axes;
+  if (axes.size() < 2 || !std::ranges::all_of(axes, &Axis::isId)) return false;
+  if (axes[1].index == axes[0].index + 3)
+    return levels.contains(axes[1].stride) && axes[0].stride * axes[0].extent < axes[1].stride;
+  double oneOfEach = 0;
+  for (const Axis& axis : axes) oneOfEach += axis.stride;
+  return reach.access->writes && reach.lowest == oneOfEach;
+}
+
 // How many steps of `id` fit into the level that it goes along, beside the other axes there.
 std::optional<double> stepsThatFit(const Reach& reach, const Axis& id, const std::set<double>& levels) {
   const auto level = levels.upper_bound(id.stride);
@@ -17,7 +29,7 @@ std::optional<double> stepsThatFit(const Reach& reach, const Axis& id, const std
     if (&other != &id && other.stride >= unit && other.stride < *level) taken += other.stride * (other.extent - 1);
   }
   // A plain step with a fixed shift, as in `in[x + 1]`, is an overrun to report. It says nothing of the range.
-  const bool isPlain = taken == 0 && id.stride == unit;
+  const bool isPlain = taken == 0 && id.stride == unit && !leavesABorder(reach, levels);
   if (!isPlain && reach.lowest > 0) taken += std::floor(std::fmod(reach.lowest, *level) / unit) * unit;
   const double steps = std::floor((*level - unit - taken) / id.stride) + 1;
   return steps >= 1 ? std::optional(steps) : std::nullopt;
@@ -30,12 +42,20 @@ std::optional<double> sideThatFills(const Puzzle& puzzle, const Choice& choice, 
     const Buffer& buffer = puzzle.buffers[reach.access->memory];
     if (buffer.sizing != Sizing::Given || !reach.isRegular || !reach.isBounded) continue;
     const auto isOfDimension = [&](const Axis& axis) { return axis.isId() && axis.index % 3 == dimension; };
-    const auto id = std::ranges::find_if(reach.axes, isOfDimension);
-    if (std::ranges::count_if(reach.axes, isOfDimension) != 1 || id->mover == Mover::LocalId) continue;
+    std::vector<const Axis*> digits;
+    for (const Axis& axis : reach.axes) {
+      if (isOfDimension(axis)) digits.push_back(&axis);
+    }
+    const auto isOfAGlobalId = [](const Axis* axis) { return axis->mover == Mover::Id; };
+    const bool isTakenApart = digits.size() > 1 && std::ranges::all_of(digits, isOfAGlobalId);
+    if (!isTakenApart && (digits.size() != 1 || digits[0]->mover == Mover::LocalId)) continue;
+    const Axis* id = *std::ranges::max_element(digits, {}, &Axis::index);
+    double itemsInAStep = id->mover == Mover::GroupId ? choice.local[dimension] : 1;
+    for (const Axis* digit : digits) itemsInAStep *= digit != id ? digit->extent : 1;
     const Arrangement& laid = buffer.arrangements[choice.arrangements[reach.access->memory]];
     const std::optional<double> steps = stepsThatFit(reach, *id, levelsOf(buffer, laid));
     if (!steps) continue;
-    const double side = id->mover == Mover::GroupId ? *steps * choice.local[dimension] : *steps;
+    const double side = *steps * itemsInAStep;
     shortest = std::min(shortest.value_or(side), side);
   }
   return shortest;
@@ -105,7 +125,8 @@ Choice withRangeThatFills(const Puzzle& puzzle, Probe& probe, const Choice& choi
     if (choice.global[dimension] != 0) small.global[dimension] = kFewGroups * choice.local[dimension];
   }
   const bool stridesFollowTheRange = probe.uses(IndexOp::GlobalSize, 0) || probe.uses(IndexOp::GlobalSize, 1);
-  if (!probe.load(stridesFollowTheRange ? choice : small)) return choice;
+  if (!probe.load(stridesFollowTheRange || !probe.divisorsOfIds().empty() || puzzle.dimensions == 1 ? choice : small))
+    return choice;
   const std::vector<Reach> reaches = probe.reaches();
   Choice filled = choice;
   for (int dimension = puzzle.dimensionsOfImage; dimension < puzzle.dimensions; ++dimension) {

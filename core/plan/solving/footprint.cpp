@@ -83,7 +83,9 @@ bool shiftsRows(const Reach& reach, const Arrangement& arrangement) {
 }
 
 bool isAskew(const Reach& reach, const Arrangement& arrangement, int dimensions) {
-  if (shiftsRows(reach, arrangement) || flattensItsGroups(reach)) return false;
+  const bool isDiagonal =
+      reach.axes.size() == 1 && reach.axes[0].stride == arrangement.rowBytes + arrangement.pixelBytes;
+  if (isDiagonal || shiftsRows(reach, arrangement) || flattensItsGroups(reach)) return false;
   // One id may run through all the rows, in steps of any fixed size.
   if (!reach.isRegular || !reach.isBounded || (dimensions == 1 && !reach.usesArguments)) return false;
   for (const Axis& axis : reach.axes) {
@@ -190,7 +192,9 @@ bool Footprint::leavesOnlyARimOf(const Arrangement& grid) const {
   for (std::size_t i = 0; i < axes.size(); ++i) {
     if (axes[i].stride != levels.at(i) || leftAlong(i) != leftAlong(0)) return false;
   }
-  return leftAlong(0) <= kWidestRims && lowest + end == grid.bytes;
+  // Differences that look back only, as on a staggered grid, leave a rim on one side.
+  const bool isOneSided = leftAlong(0) == 1 && end == grid.bytes && lowest > 0;
+  return leftAlong(0) <= kWidestRims && (lowest + end == grid.bytes || isOneSided);
 }
 
 bool Footprint::isAskewIn(const Arrangement& arrangement, int dimensions) const {

@@ -77,7 +77,7 @@ bool leavesAnEvenBorder(const Footprint& footprint, const Arrangement& laid) {
 
 double misfitOfGaps(const Footprint& footprint) {
   const bool hasGaps = footprint.isKnown() && footprint.isWritten && footprint.density() < 0.99;
-  return hasGaps ? 0.2 + 2 * (1 - footprint.density()) : 0;
+  return hasGaps ? 0.5 + 2 * (1 - footprint.density()) : 0;
 }
 
 // All else being equal, an output has the size that was first thought of. With no input, that is all there is to go by.
@@ -173,6 +173,9 @@ bool canLaunch(const Puzzle& puzzle, const Choice& choice) {
   for (int dimension = 0; dimension < 3; ++dimension) {
     if (std::fmod(choice.global[dimension], choice.local[dimension]) != 0) return false;
   }
+  for (std::size_t i = 0; i < choice.numbers.size(); ++i) {
+    if (puzzle.parameters[i].isOpen && std::fmod(choice.numbers[i], 1) != 0) return false;
+  }
   const bool fitsDevice = !puzzle.localIsOpen || productOf(choice.local) <= puzzle.largestGroup;
   return fitsDevice && productOf(choice.global) <= std::max(kMostItems, productOf(puzzle.first.global));
 }
@@ -188,6 +191,9 @@ void assessBuffer(const Puzzle& puzzle, std::size_t index, Assessment& assessmen
   // The rounds of a tree, as in a scan, come back to the same cells.
   const Footprint& shared = assessment.footprints[index];
   if (buffer.sizing == Sizing::LocalPointer && shared.isKnown() && shared.writesOverlap()) assessment.misfit += 3;
+  // A list of prime length divides into no other groups, unless the range is rounded up.
+  if (buffer.sizing == Sizing::LocalPointer && shared.widest.usesLocalId && productOf(assessment.choice.local) == 1)
+    assessment.misfit += 1.5;
   if (buffer.sizing == Sizing::LocalPointer && shared.isKnown() && shared.readsPastItsWrites()) assessment.misfit += 1;
   if (buffer.arrangements.empty()) return;
   const Arrangement& laid = buffer.arrangements[assessment.choice.arrangements[index]];
@@ -235,12 +241,14 @@ void assessNumber(const Puzzle& puzzle, const Probe& probe, std::size_t index, A
   const bool isSide = parameter.mayBeASide && probe.scalesOrBounds(parameter.term);
   const bool hasAReason =
       (!parameter.isDefault && number == puzzle.first.numbers[index]) || number == parameter.hostValue;
+  const bool isTheResultsWidth = puzzle.dimensions > 1 && parameter.hasRole && number == assessment.choice.global[0];
   if (!isSide || hasAReason || isAUsualStep(parameter, number)) return;
   if (number == 1 && hasAnAxisOfOne(puzzle)) {
     assessment.oddness += 0.2;
   } else if (number <= 1) {
     assessment.oddness += number == 1 ? 0.7 : 0.8;
-  } else if (!isMeasureOfAnArray(puzzle, number) && !isAFilteredSide(puzzle, assessment.choice, index)) {
+  } else if (!isMeasureOfAnArray(puzzle, number) && !isAFilteredSide(puzzle, assessment.choice, index) &&
+             !isTheResultsWidth) {
     assessment.departure += 0.2;
     assessment.hasUnexplainedSide = true;
   }
@@ -287,11 +295,12 @@ bool merelyOverruns(const Puzzle& puzzle, const Assessment& assessment) {
   return overruns && assessment.misfit - ofOverruns < 0.3 && assessment.oddness < 0.9;
 }
 
-bool leavesDataUnused(const Puzzle& puzzle, const Assessment& assessment) {
+bool leavesDataUnusedOrOverruns(const Puzzle& puzzle, const Assessment& assessment) {
   for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
     if (puzzle.buffers[i].sizing != Sizing::Given) continue;
     const Arrangement& laid = puzzle.buffers[i].arrangements[assessment.choice.arrangements[i]];
-    if (flawsOf(assessment.footprints[i], laid, puzzle.dimensions).shareUsed < 1) return true;
+    const Flaws flaws = flawsOf(assessment.footprints[i], laid, puzzle.dimensions);
+    if (flaws.shareUsed < 1 || flaws.overruns) return true;
   }
   return false;
 }

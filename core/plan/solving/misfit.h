@@ -21,6 +21,7 @@ struct Assessment {
   double departure = 0;             // the cost of differing from what names and types suggest
   double oddness = 0;               // the cost of sides that are 0 or 1, and of outputs of a surprising size
   bool hasUnexplainedSide = false;  // it is no measure of any array file
+  double unlikeliness() const { return departure + oddness; }
   double cost() const { return misfit + departure + oddness; }
 };
 
@@ -30,7 +31,7 @@ std::optional<Assessment> assess(const Puzzle& puzzle, Probe& probe, const Choic
 // Whether all that is wrong with it is that the kernel steps a little past the ends of its buffers.
 bool merelyOverruns(const Puzzle& puzzle, const Assessment& assessment);
 
-bool leavesDataUnused(const Puzzle& puzzle, const Assessment& assessment);
+bool leavesDataUnusedOrOverruns(const Puzzle& puzzle, const Assessment& assessment);
 
 // Whether each output is written but for a border, which is as wide before as after.
 bool writesOnlyTheInside(const Puzzle& puzzle, const Assessment& assessment);

@@ -51,11 +51,40 @@ int levelsWithoutAnAxis(const Buffer& buffer, const Arrangement& laid, const Rea
   return missed;
 }
 
+// In a kernel over all pairs, each entry that the loop meets should have a work-item too.
+bool hasItemsForAFewEntries(const Footprint& footprint) {
+  const std::vector<Axis>& all = footprint.widest.axes;
+  if (all.empty() || all.back().mover != Mover::Counter) return false;
+  return std::ranges::any_of(footprint.reaches, [&](const Reach& own) {
+    if (!own.isRegular || own.axes.empty() || own.usesGroupId) return false;
+    const Axis& id = own.axes.back();
+    return id.isId() && id.stride == all.back().stride && id.extent < 0.9 * all.back().extent;
+  });
+}
+
+// A window that slides in both directions is seldom wider than a few cells.
+bool slidesAHugeWindow(const Reach& reach) {
+  constexpr double kWidestUsual = 15;
+  int slidingSides = 0;
+  bool isHuge = false;
+  for (std::size_t i = 0; i + 1 < reach.axes.size(); ++i) {
+    const Axis& window = reach.axes[i];
+    if (window.mover != Mover::Counter || reach.axes[i + 1].mover != Mover::Id ||
+        window.stride * window.extent <= reach.axes[i + 1].stride)
+      continue;
+    ++slidingSides;
+    isHuge |= window.extent > kWidestUsual;
+  }
+  return slidingSides > 1 && isHuge;
+}
+
 }  // namespace
 
 double oddnessOfUse(const Buffer& buffer, const Arrangement& laid, const Footprint& footprint) {
   double oddness = 0.4 * levelsWithoutAnAxis(buffer, laid, footprint.widest);
   if (mergesAxes(buffer, footprint.widest)) oddness += 0.7;
+  if (slidesAHugeWindow(footprint.widest)) oddness += 1;
+  if (hasItemsForAFewEntries(footprint)) oddness += 0.5;
   if (stopsShortOfItsNeighbours(footprint)) oddness += 0.1;
   if (leavesHalfToGathers(footprint, laid)) oddness += 0.1;
   return oddness;

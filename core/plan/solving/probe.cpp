@@ -212,6 +212,24 @@ bool Probe::holdsAtShares(Site& site, const std::function<double(const Variable&
   return holdsAt(site, any, any.value);
 }
 
+// As `id == n + 1` is met by one work-item, anywhere in the range. The variable is left there, or else at 0.
+bool Probe::meetsAnEquation(Site& site, Variable& variable) {
+  for (const TermId condition : site.conditions) {
+    const IndexTerm& test = terms_[condition];
+    if (test.op != IndexOp::Equal) continue;
+    const auto gapAt = [&](double value) {
+      holdsAt(site, variable, value);
+      return values_[test.b] - values_[test.a];
+    };
+    const double atOne = gapAt(1);
+    const double atZero = gapAt(0);
+    const double root = atZero / (atZero - atOne);
+    if (root > 0 && root <= lastOf(variable) && std::fmod(root, 1) == 0 && holdsAt(site, variable, root)) return true;
+    set(variable, 0);
+  }
+  return false;
+}
+
 bool Probe::findStart(Site& site) {
   // Shares of each variable's range: for ids, for local ids, and for the rest.
   constexpr std::array<std::array<double, 3>, 10> kStarts{
@@ -245,7 +263,8 @@ bool Probe::findStart(Site& site) {
     };
     if (puzzle_.dimensions > 1 && holdsAtShares(site, shareOf)) return true;
   }
-  return false;
+  holdsAtShares(site, [](const Variable&) { return 0.0; });
+  return std::ranges::any_of(site.variables, [&](Variable& variable) { return meetsAnEquation(site, variable); });
 }
 
 // The variable stands in the middle of the digit's range, and is left there.

@@ -165,6 +165,7 @@ private:
   double offsetAt(Site& site, Variable& variable, double value);
   bool isRepeated(const Site& site) const;
   bool holdsAtShares(Site& site, const std::function<double(const Variable&)>& shareOf);
+  bool meetsAnEquation(Site& site, Variable& variable);
   bool findStart(Site& site);
   bool runsToAFixedEnd(const Variable& counter) const;
   bool shouldVary(Site& site, Variable& variable);

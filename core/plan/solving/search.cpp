@@ -53,7 +53,7 @@ private:
     }
     const Choice best = cheapestChoice();
     const Assessment found = assess(puzzle_, probe_, best).value();
-    if (onlyDodgesAnOverrun(found)) return *descent_.overrunning();
+    if (onlyDodgesAnOverrun(found)) return descent_.overrunning()->choice;
     // What names suggest may well be right although it fits loosely, so a merely better fit does not replace it.
     const bool isClearGain = found.cost() < first.cost() - 0.2;
     const bool mendsMostOfIt =
@@ -65,9 +65,8 @@ private:
 
   // Leaving a part of the data alone is no cure for a kernel that steps past its end with likelier numbers.
   bool onlyDodgesAnOverrun(const Assessment& found) {
-    if (found.misfit < kPerfect || !descent_.overrunning() || !leavesDataUnused(puzzle_, found)) return false;
-    const Assessment overrunning = assess(puzzle_, probe_, *descent_.overrunning()).value();
-    return overrunning.departure + overrunning.oddness < found.departure + found.oddness;
+    if (found.misfit < kPerfect || !descent_.overrunning() || !leavesDataUnusedOrOverruns(puzzle_, found)) return false;
+    return descent_.overrunning()->unlikeliness() < found.unlikeliness();
   }
 
   Choice cheapestChoice() {

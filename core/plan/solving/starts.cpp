@@ -99,6 +99,21 @@ void addStartWithWholeGroups(const Puzzle& puzzle, Choice choice, std::vector<Ch
   if (std::ranges::count(starts, choice) == 0) starts.insert(starts.begin() + 1, choice);
 }
 
+// A kernel with local ids that divides a global id by 8 is finding its group, which then has that side.
+void addStartWithDividedGroups(const Puzzle& puzzle, Probe& probe, Choice choice, std::vector<Choice>& starts) {
+  const std::vector<IndexTerm>& terms = puzzle.model.terms;
+  const Sides before = choice.local;
+  for (const IndexTerm& term : terms) {
+    if (term.op != IndexOp::Divide || terms[term.a].op != IndexOp::GlobalId || terms[term.b].op != IndexOp::Constant)
+      continue;
+    if (probe.uses(IndexOp::LocalId, terms[term.a].index) && terms[term.b].value >= 1)
+      choice.local.at(terms[term.a].index) = terms[term.b].value;
+  }
+  if (!puzzle.localIsOpen || !puzzle.globalIsOpen || choice.local == before) return;
+  choice.global = choice.local;
+  starts.insert(starts.begin() + 1, choice);
+}
+
 // A tensor's channels mostly lie before its rows. A third side of the range may then count its items.
 Choice withTheArraysChannels(const Puzzle& puzzle, Choice choice) {
   const bool isOfAnArray = std::ranges::any_of(puzzle.buffers, [](const Buffer& one) { return one.axes.size() == 2; });
@@ -204,6 +219,7 @@ std::vector<Choice> startsOf(const Puzzle& puzzle, Probe& probe, const std::vect
   std::vector<Choice> all{plainest, puzzle.first};
   if (withHostValues(puzzle, plainest) != plainest) all.push_back(withHostValues(puzzle, plainest));
   addStartWithWholeGroups(puzzle, plainest, all);
+  addStartWithDividedGroups(puzzle, probe, plainest, all);
   addStartsInOrderOfAxes(puzzle, costOf, plainest, all);
   addStartInsideAHalo(puzzle, open, plainest, all);
   const Choice withChannels = withTheArraysChannels(puzzle, plainest);

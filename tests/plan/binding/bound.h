@@ -54,6 +54,8 @@ inline InputInfo describedInput(const std::string& path) {
   if (path == "weights.npy") return {.shape = {Element::tight(Scalar::Float), {3, 3, 20}}, .axes = {4, 5, 3, 3}};
   if (path == "stereo.npy") return {.shape = {Element::tight(Scalar::Float), {2, 100}}, .axes = {100, 2}};
   if (path == "narrow.npy") return {.shape = {Element::tight(Scalar::Float), {5, 12}}, .axes = {12, 5}};
+  if (path == "labels.npy") return {.shape = {Element::tight(Scalar::UInt), {12, 9}}, .axes = {9, 12}};
+  if (path == "colours.npy") return {.shape = {Element::tight(Scalar::UChar, 3), {12, 9}}, .axes = {9, 12, 3}};
   if (path == "dims.npy") return {.shape = {Element::tight(Scalar::UInt), {3}, false}, .firstNumbers = {20, 10, 99}};
   throw Error("Cannot read " + path + ".");
 }

@@ -162,5 +162,34 @@ TEST(Filling, DoubtsARangeOfOneForAKernelThatAsksForItsId) {
   EXPECT_THAT(b.messages(), HasSubstr("which its indices cannot confirm"));
 }
 
+TEST(Filling, SizesAnOutputForAWorkItemThatAnEquationPicks) {
+  const Bound b = fitted("global const float* x, global float* out, int columns",
+                         "int i = X; float sum = 0;\n"
+                         "if (i < columns) { for (int r = 0; r < 40; ++r) sum += x[r * columns + i]; out[i] = sum; }\n"
+                         "else if (i == columns + 1) out[i] = 1;",
+                         {"x.file=40x9.npy"});
+  EXPECT_GT(b.resource("out").shape.extent.count(), std::min<std::size_t>(b.global().at(0) - 1, 10));
+}
+
+TEST(Filling, RunsOneIdThroughTheInsideOfAGrid) {
+  const Bound b = fitted("global const float* in, global float* out, int n",
+                         "int at = (X / (n - 2) + 1) * n + X % (n - 2) + 1;\n"
+                         "out[at] = in[at - n] + in[at + n] + in[at - 1] + in[at + 1];",
+                         {"in.file=45x70.npy"});
+  EXPECT_THAT(b.global(), ElementsAre(43 * 68));
+}
+
+TEST(Filling, TakesTheDivisorOfAGlobalIdForTheSideOfItsGroup) {
+  const Bound b = fitted(
+      "global const float* in, global float* out, int width, int height",
+      "int lx = get_local_id(0), ly = get_local_id(1); local float tile[32][32];\n"
+      "for (int c = 0; c < 4; ++c) tile[4 * lx + c][ly] = in[(Y / 32 * 32 + ly) * width + X / 8 * 32 + 4 * lx + c];\n"
+      "barrier(CLK_LOCAL_MEM_FENCE);\n"
+      "for (int c = 0; c < 4; ++c) out[(X / 8 * 32 + ly) * height + Y / 32 * 32 + 4 * lx + c] = tile[ly][4 * lx + c];",
+      {"in.file=64x160.npy"});
+  EXPECT_THAT(b.passes.at(0).local, ElementsAre(8, 32));
+  EXPECT_THAT(b.global(), ElementsAre(40, 64));
+}
+
 }  // namespace
 }  // namespace kiln

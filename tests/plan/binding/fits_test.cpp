@@ -104,6 +104,30 @@ TEST(Fits, DoubtAResultWhoseOwnWidthIsOnlyTheInputs) {
   EXPECT_THAT(b.messages(), HasSubstr("Nothing says how large the result"));
 }
 
+TEST(Fits, DoubtAnArrayWhoseChannelsAreMixedToGray) {
+  const Bound b = fitted("global const uchar* in, global uchar* out, int width", "out[Y * width + X] = in[Y * 12 + X];",
+                         {"in.file=colours.npy", "width=12"});
+  EXPECT_THAT(b.messages(), HasSubstr("in.layout"));
+}
+
+TEST(Fits, DoubtALoopAcrossAnImageButNotAFiltersWindow) {
+  const auto messagesFor = [](const std::string& limit) {
+    const std::string loop = "for (int i = 0; i < " + limit + "; ++i) sum += read_imagef(in, (int2)(i, Y));\n";
+    return fitted("read_only image2d_t in, write_only image2d_t out, int " + limit,
+                  "float4 sum = 0; " + loop + "write_imagef(out, (int2)(X, Y), sum);", {"in.file=rgb.png"})
+        .messages();
+  };
+  EXPECT_THAT(messagesFor("q"), HasSubstr("Nothing tells what 'q' should be"));
+  EXPECT_THAT(messagesFor("filter_size"), IsEmpty());
+}
+
+TEST(Fits, DoubtAnImageOfBytesBesideLabelsOf32Bits) {
+  const std::string arguments = "read_only image2d_t in, write_only image2d_t out";
+  const std::string body = "write_imageui(out, (int2)(X, Y), read_imageui(in, (int2)(X, Y)));";
+  EXPECT_THAT(fitted(arguments, body, {"in.file=labels.npy"}).messages(), HasSubstr("set out.format to uint4"));
+  EXPECT_THAT(fitted(arguments, body, {"in.file=labels.npy", "out.format=uint4"}).messages(), IsEmpty());
+}
+
 TEST(Fits, KeepPlanesOfAnOutputApart) {
   const Bound b = fitted("global const float* in, global float* out, int apart",
                          "out[X] = in[X]; out[apart + X] = -in[X];", {"in.file=list.npy"});
