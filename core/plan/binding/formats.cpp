@@ -184,6 +184,9 @@ bool canShareMemory(const Element& a, const Element& b, Form form) {
 bool isColumnMajor(const PassState& pass, const Slot& slot) {
   const Usage& usage = slot.usage();
   if (!usage.rowsFirst || !usage.rowStride) return false;
+  // In `(x * ny + y) * nz + z`, `x` picks a volume's slice, and no column of one.
+  const bool isVolume = slot.memory->input && slot.memory->input->shape.extent.depth > 1;
+  if (isVolume && usage.pixelStride && !usage.pixelStride->arguments.empty()) return false;
   return std::ranges::any_of(usage.rowStride->arguments, [&](int index) {
     const Slot* factor = pass.findArgument(index);
     return factor != nullptr && factor->role == Role::Height;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/plan/solving/candidates.h"
+#include "core/plan/solving/departure.h"
 #include "core/plan/solving/oddness.h"
 #include "core/plan/solving/range_misfit.h"
 
@@ -14,6 +15,20 @@ namespace {
 
 // It grows with the ratio, so that the search can tell nearer from further.
 double doublings(double ratio) { return std::min(std::log2(std::max(ratio, 1.0)), 16.0); }
+
+double misfitOfUnbounded(const Footprint& footprint, const Arrangement& arrangement) {
+  double misfit = 0;
+  // Where data says how far each goes, as in `in[id * room + found]`, the work-items should still start all over it.
+  const std::vector<Axis>& axes = footprint.widest.axes;
+  const bool startsByArgument = footprint.usesArguments && !axes.empty() && axes.back().isId();
+  if (startsByArgument && arrangement.hasRows() && axes.back().stride * axes.back().extent != arrangement.bytes)
+    misfit += 0.5;
+  // What could be followed of an array that is worked on in place should go through all of it.
+  if (footprint.isWritten && footprint.widest.isBounded && footprint.widest.isCertain && footprint.usesArguments &&
+      footprint.followsItems() && footprint.certainEnd <= arrangement.bytes / 2)
+    misfit += 0.5;
+  return misfit;
+}
 
 double misfitOfSized(const Footprint& footprint, const Arrangement& arrangement, int dimensions) {
   if (!footprint.isReached) return 0;
@@ -34,18 +49,10 @@ double misfitOfSized(const Footprint& footprint, const Arrangement& arrangement,
              (footprint.followsItems() || (footprint.usesArguments && !footprint.followsData()))) {
     misfit += 2;
   }
-  // Where data says how far each goes, as in `in[id * room + found]`, the work-items should still start all over it.
-  const std::vector<Axis>& axes = footprint.widest.axes;
-  const bool startsByArgument = !footprint.isBounded && footprint.usesArguments && !axes.empty() && axes.back().isId();
-  if (startsByArgument && arrangement.hasRows() && axes.back().stride * axes.back().extent != arrangement.bytes)
-    misfit += 0.5;
-  // What could be followed of an array that is worked on in place should go through all of it.
-  if (!footprint.isBounded && footprint.isWritten && footprint.widest.isBounded && footprint.widest.isCertain &&
-      footprint.usesArguments && footprint.followsItems() && footprint.certainEnd <= arrangement.bytes / 2)
-    misfit += 0.5;
+  if (!footprint.isBounded) misfit += misfitOfUnbounded(footprint, arrangement);
   // A kernel may take only the settings that it needs from a list of them.
-  const bool holdsSettings =
-      axes.empty() && !footprint.usesArguments && !footprint.widest.usesIds && !footprint.widest.usesCounters;
+  const bool holdsSettings = footprint.widest.axes.empty() && !footprint.usesArguments && !footprint.widest.usesIds &&
+                             !footprint.widest.usesCounters;
   if (flaws.shareUsed < 1 && !holdsSettings)
     misfit += 0.2 + 3 * (1 - flaws.shareUsed) + doublings(1 / flaws.shareUsed) / 4;
   return misfit;
@@ -121,50 +128,6 @@ double misfitOfIdleness(const Puzzle& puzzle, const std::vector<Footprint>& foot
     if (isUsed && puzzle.buffers[i].sizing != Sizing::Ignored && !footprints[i].isReached) misfit += 8;
   }
   return misfit;
-}
-
-bool isAFilteredSide(const Puzzle& puzzle, const Choice& choice, std::size_t parameter) {
-  return puzzle.parameters[parameter].isOfTheResult &&
-         std::ranges::count(smallerSidesOf(puzzle, choice, puzzle.first.numbers[parameter]),
-                            choice.numbers[parameter]) > 0;
-}
-
-bool isAUsualStep(const Parameter& parameter, double number) {
-  return parameter.mayBeAStep && (number == 1 || number == 2);
-}
-
-double departureOfRange(const Puzzle& puzzle, const Sides& global) {
-  const Sides& first = puzzle.first.global;
-  // A picture that is halved or doubled keeps its proportions, which is likelier than a change of one side.
-  const bool isScaled = puzzle.dimensions == 2 && global[0] * first[1] == global[1] * first[0];
-  double departure = 0;
-  for (int dimension = 0; dimension < 3; ++dimension) {
-    if (global[dimension] == first[dimension]) continue;
-    if (dimension < puzzle.dimensionsOfImage) {
-      departure += puzzle.costOfLeavingImage;
-    } else {
-      departure += isScaled ? 0.04 : 0.1;
-    }
-  }
-  return departure;
-}
-
-double departureOf(const Puzzle& puzzle, const Choice& choice) {
-  double departure = 0;
-  for (std::size_t i = 0; i < choice.numbers.size(); ++i) {
-    const Parameter& parameter = puzzle.parameters[i];
-    const bool isTheHosts = choice.numbers[i] == parameter.hostValue && !parameter.hasRole;
-    if (choice.numbers[i] != puzzle.first.numbers[i] && !isTheHosts)
-      departure +=
-          isAFilteredSide(puzzle, choice, i) || isAUsualStep(parameter, choice.numbers[i]) ? 0.05 : parameter.cost;
-  }
-  for (std::size_t i = 0; i < choice.arrangements.size(); ++i) {
-    if (!puzzle.buffers[i].arrangements.empty())
-      departure += puzzle.buffers[i].arrangements[choice.arrangements[i]].cost;
-  }
-  departure += departureOfRange(puzzle, choice.global);
-  if (puzzle.hostLocal && puzzle.localIsOpen) return departure + (choice.local != *puzzle.hostLocal ? 1 : 0);
-  return departure + (choice.local != puzzle.first.local ? 0.3 : 0);
 }
 
 bool canLaunch(const Puzzle& puzzle, const Choice& choice) {

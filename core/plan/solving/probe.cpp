@@ -21,12 +21,6 @@ void joinDigits(std::vector<Axis>& axes, std::size_t first) {
   }
 }
 
-bool hasDigits(const Reach& reach, int dimension) {
-  return std::ranges::any_of(reach.axes, [&](const Axis& axis) {
-    return axis.mover == Mover::LocalId && axis.index > dimension && axis.index % 3 == dimension;
-  });
-}
-
 }  // namespace
 
 void Probe::evaluate(const std::vector<TermId>& terms) {
@@ -68,65 +62,6 @@ std::optional<Choice> Probe::load(Choice choice) {
     choice.global[dimension] = std::ceil(*limit / choice.local[dimension]) * choice.local[dimension];
   }
   return load(choice);
-}
-
-std::optional<double> Probe::limitOf(const Bound& bound) {
-  constexpr double kFarthestId = 1 << 30;
-  for (const TermId term : bound.terms) values_[term] = 0;
-  const int dimension = bound.dimension;
-  const auto letsIn = [&](double group) {
-    groupId_[dimension] = group;
-    localId_[dimension] = 0;
-    evaluate(bound.terms);
-    return values_[bound.condition] != 0;
-  };
-  if (letsIn(kFarthestId)) return std::nullopt;
-  return (lastHolding(0, kFarthestId, letsIn) + 1) * choice_.local[dimension];
-}
-
-std::optional<double> Probe::guardLimit(int dimension) {
-  std::vector<std::pair<TermId, double>> limits;
-  for (const Bound& bound : bounds_) {
-    const std::optional<double> limit = bound.dimension == dimension ? limitOf(bound) : std::nullopt;
-    if (limit) limits.emplace_back(bound.condition, *limit);
-  }
-  std::optional<double> widest;
-  for (const Site& site : sites_) {
-    std::optional<double> own;
-    for (const auto& [condition, limit] : limits) {
-      if (std::ranges::count(site.conditions, condition) > 0) own = std::min(own.value_or(limit), limit);
-    }
-    // A reduction writes a result for each group, however many there are. Its guard is on what it reads.
-    const bool isShared = puzzle_.buffers[site.access->memory].isLocal();
-    const auto isOwnId = [&](const Variable& id) { return id.mover == Mover::Id && id.index == dimension; };
-    if (!own && !isShared && std::ranges::any_of(site.variables, isOwnId)) return std::nullopt;
-    if (own) widest = std::max(widest.value_or(0), *own);
-  }
-  return widest;
-}
-
-bool Probe::readsBeyondTheRange() {
-  for (const Bound& bound : bounds_) {
-    const auto readsUnderIt = [&](const Site& site) {
-      return puzzle_.buffers[site.access->memory].sizing == Sizing::Given && !site.access->writes &&
-             std::ranges::count(site.conditions, bound.condition) > 0;
-    };
-    const auto isPlain = [&](TermId term) { return terms_[term].op != IndexOp::Counter; };
-    if (!bound.usesArguments || !std::ranges::all_of(bound.terms, isPlain) || limitOf(bound)) continue;
-    groupId_[bound.dimension] = 0;
-    localId_[bound.dimension] = choice_.global[bound.dimension] - 1;
-    evaluate(bound.terms);
-    if (values_[bound.condition] == 0 && std::ranges::any_of(sites_, readsUnderIt)) return true;
-  }
-  return false;
-}
-
-double Probe::loosestGuard(int dimension) {
-  double loosest = 0;
-  for (const Bound& bound : bounds_) {
-    if (bound.dimension == dimension && bound.usesArguments) loosest = std::max(loosest, limitOf(bound).value_or(0));
-  }
-  return loosest;
 }
 
 void Probe::set(Variable& variable, double value) {
@@ -332,109 +267,6 @@ void Probe::measure(Site& site, Variable& variable, Reach& reach) {
   for (const Digit& digit : digits) addAxis(site, variable, digit, reach);
   if (variable.mover == Mover::LocalId) joinDigits(reach.axes, firstAxis);
   if (last == kWild || !holdsAt(site, variable, middle)) set(variable, start);
-}
-
-// The last group may let in only its first few work-items, and so is not seen from the middle of a group.
-void Probe::countPartGroups(Site& site, Reach& reach) {
-  const std::vector<double> centre = valuesOf(site);
-  for (Variable& variable : site.variables) {
-    if (variable.mover != Mover::GroupId && variable.mover != Mover::Id) set(variable, 0);
-  }
-  for (Variable& group : site.variables) {
-    if (group.mover != Mover::GroupId || !holdsAt(site, group, group.value)) continue;
-    const double groups = furthest(site, group, lastOf(group)) + 1;
-    const auto axis = std::ranges::find_if(
-        reach.axes, [&](const Axis& one) { return one.mover == Mover::GroupId && one.index == group.index; });
-    if (axis != reach.axes.end() && groups == axis->extent + 1) axis->extent = groups;
-    if (axis != reach.axes.end() || groups != 2 || group.value != 0) continue;
-    const double stride = offsetAt(site, group, 1) - offsetAt(site, group, 0);
-    set(group, 0);
-    reach.axes.push_back({Mover::GroupId, group.index, std::abs(stride), groups});
-  }
-  restore(site, centre);
-}
-
-// Whether the counter's loop starts at this id, as in `for (i = id; i < n; i += items)`.
-bool Probe::stridesOver(const Variable& counter, const Variable& id) const {
-  if (counter.mover != Mover::Counter || (id.mover != Mover::Id && id.mover != Mover::LocalId)) return false;
-  const IndexOp op = id.mover == Mover::Id ? IndexOp::GlobalId : IndexOp::LocalId;
-  return std::ranges::any_of(counter.loopTerms,
-                             [&](TermId term) { return terms_[term].op == op && terms_[term].index == id.index; });
-}
-
-// The work-items and the rounds of such a loop make one axis, if each round starts where the last one ended.
-void Probe::joinRounds(Site& site, Reach& reach) {
-  for (Variable& counter : site.variables) {
-    const auto id =
-        std::ranges::find_if(site.variables, [&](const Variable& one) { return stridesOver(counter, one); });
-    if (id == site.variables.end() || counter.isLost || hasDigits(reach, id->index)) continue;
-    const auto own = std::ranges::find_if(
-        reach.axes, [&](const Axis& axis) { return axis.mover == id->mover && axis.index == id->index; });
-    if (own == reach.axes.end() || own->stride == 0) continue;
-    const std::pair centre(id->value, counter.value);
-    const double round = offsetAt(site, counter, centre.second + 1) - offsetAt(site, counter, centre.second);
-    const double rangeBytes = own->stride * (lastOf(*id) + 1);
-    reach.retracesOthers |= id->mover == Mover::Id && runsToAFixedEnd(counter) && round > own->stride &&
-                            round < rangeBytes && site.usesArguments;
-    if (round != rangeBytes) continue;
-    reach.stridesOverRest |= id->mover == Mover::Id;
-    if (id->mover == Mover::Id && !counter.stepsByTheRange) reach.groupBytes = round;
-    double span = 0;
-    for (const double sign : {1, -1}) {
-      span += pushRounds(site, *id, counter, sign);
-      set(*id, centre.first);
-      set(counter, centre.second);
-    }
-    own->extent = span / own->stride + 1;
-    std::erase_if(reach.axes,
-                  [&](const Axis& axis) { return axis.mover == Mover::Counter && axis.index == counter.index; });
-  }
-}
-
-// From the first item of the first group to the last of the last, with any rounds that were joined to the items.
-double Probe::spanOfGroups(Site& site, std::size_t localId, const Reach& reach) {
-  const std::vector<double> centre = valuesOf(site);
-  double span = 0;
-  for (const double sign : {1, -1}) {
-    double furthest = pushGroup(site, localId, sign);
-    for (Variable& counter : site.variables) {
-      const auto isItsAxis = [&](const Axis& axis) {
-        return axis.mover == Mover::Counter && axis.index == counter.index;
-      };
-      if (stridesOver(counter, site.variables[localId]) && !counter.isLost &&
-          std::ranges::none_of(reach.axes, isItsAxis))
-        furthest = pushRounds(site, site.variables[localId], counter, sign);
-    }
-    span += furthest;
-    restore(site, centre);
-  }
-  return span;
-}
-
-// A group's items and the groups make one axis, if the groups leave no room between them.
-void Probe::joinGroups(Site& site, Reach& reach) {
-  for (std::size_t i = 0; i < site.variables.size(); ++i) {
-    if (!site.variables[i].startsAPair || hasDigits(reach, site.variables[i].index)) continue;
-    const auto axisOf = [&](const Variable& id) {
-      return std::ranges::find_if(reach.axes,
-                                  [&](const Axis& axis) { return axis.mover == id.mover && axis.index == id.index; });
-    };
-    const auto local = axisOf(site.variables[i]);
-    const auto group = axisOf(site.variables[i + 1]);
-    if (local == reach.axes.end() || local->stride == 0) continue;
-    // Groups may read a halo of each other's, but each writes its own part.
-    const double groupBytes = local->stride * local->extent;
-    const double groupStride = group != reach.axes.end() ? group->stride : groupBytes;
-    const bool readsAHalo = !site.access->writes && groupStride >= local->stride && groupStride < groupBytes;
-    if (groupStride != groupBytes && !readsAHalo) continue;
-    constexpr double kWidestHalo = 8;
-    reach.isMostlyHalo |= groupStride * kWidestHalo < groupBytes;
-    local->extent = spanOfGroups(site, i, reach) / local->stride + 1;
-    local->mover = Mover::Id;
-    if (group != reach.axes.end()) reach.groupBytes = std::exchange(group->stride, 0);
-  }
-  std::erase_if(reach.axes, [](const Axis& axis) { return axis.stride == 0; });
-  std::ranges::stable_sort(reach.axes, {}, &Axis::stride);
 }
 
 std::vector<std::vector<Axis>> Probe::stridesIn(int memory) {

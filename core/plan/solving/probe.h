@@ -170,14 +170,18 @@ private:
   bool runsToAFixedEnd(const Variable& counter) const;
   bool shouldVary(Site& site, Variable& variable);
   void measure(Site& site, Variable& variable, Reach& reach);
-  void countPartGroups(Site& site, Reach& reach);
   void addAxis(Site& site, Variable& variable, const Digit& digit, Reach& reach);
+  bool pilesUp(const Site& site, const Reach& reach) const;
+
+  // probe_guards.cpp
+  std::optional<double> limitOf(const Bound& bound);
+
+  // probe_joins.cpp
+  void countPartGroups(Site& site, Reach& reach);
   bool stridesOver(const Variable& counter, const Variable& id) const;
   void joinRounds(Site& site, Reach& reach);
   double spanOfGroups(Site& site, std::size_t localId, const Reach& reach);
   void joinGroups(Site& site, Reach& reach);
-  bool pilesUp(const Site& site, const Reach& reach) const;
-  std::optional<double> limitOf(const Bound& bound);
 
   // probe_extremes.cpp
   double push(Site& site, Variable& variable, double sign, double best);

@@ -189,37 +189,43 @@ void Launcher::sendValue(cl::Kernel& kernel, cl_uint index, const ValueArgument&
   }
 }
 
-// To `burst`, or with none to the driver itself.
+void Launcher::updateValue(cl_uint index, const ValueArgument& value, LaunchBursts* burst) {
+  const std::span bytes(value.bytes.data(), value.bytes.size());
+  std::vector<std::byte>& sent = slots_[index].sentValue;
+  if (std::ranges::equal(bytes, sent)) return;
+  if (burst != nullptr) {
+    burst->setArgument(index, bytes);
+  } else {
+    sendValue(kernel_, index, value);
+  }
+  sent.assign(bytes.begin(), bytes.end());
+}
+
+void Launcher::updateMemory(cl_uint index, const cl::Memory& memory, LaunchBursts* burst) {
+  if (memory() == slots_[index].sentMemory) return;
+  if (burst != nullptr) {
+    burst->setArgument(index, std::as_bytes(std::span(&memory(), 1)));
+  } else {
+    kernel_.setArg(index, memory);
+  }
+  slots_[index].sentMemory = memory();
+}
+
 void Launcher::sendArguments(const Memories& memories, LaunchBursts* burst) {
   for (cl_uint i = 0; i < slots_.size(); ++i) {
     const BoundArgument& argument = next_.arguments[i];
-    Slot& slot = slots_[i];
     if (const auto* value = std::get_if<ValueArgument>(&argument)) {
       if (value->sizeOfArgument >= 0) {
         const std::uint64_t bytes = bytesBehind(next_.arguments.at(value->sizeOfArgument), memories);
         std::memcpy(bytesOfValue(i), &bytes, sizeof bytes);
       }
-      const std::span bytes(value->bytes.data(), value->bytes.size());
-      if (std::ranges::equal(bytes, slot.sentValue)) continue;
-      if (burst != nullptr) {
-        burst->setArgument(i, bytes);
-      } else {
-        sendValue(kernel_, i, *value);
-      }
-      slot.sentValue.assign(bytes.begin(), bytes.end());
+      updateValue(i, *value, burst);
     } else if (const auto* use = std::get_if<MemoryArgument>(&argument)) {
       Memory& memory = *memories[use->resource];
-      const cl::Memory& copy = use->secondCopy ? memory.second(!next_.overwrite) : memory.current();
-      if (copy() == slot.sentMemory) continue;
-      if (burst != nullptr) {
-        burst->setArgument(i, std::as_bytes(std::span(&copy(), 1)));
-      } else {
-        kernel_.setArg(i, copy);
-      }
-      slot.sentMemory = copy();
+      updateMemory(i, use->secondCopy ? memory.second(!next_.overwrite) : memory.current(), burst);
     } else if (const auto* local = std::get_if<LocalArgument>(&argument)) {
-      if (local->bytes != slot.sentLocalBytes) kernel_.setArg(i, cl::Local(local->bytes));
-      slot.sentLocalBytes = local->bytes;
+      if (local->bytes != slots_[i].sentLocalBytes) kernel_.setArg(i, cl::Local(local->bytes));
+      slots_[i].sentLocalBytes = local->bytes;
     }
   }
 }

@@ -51,6 +51,9 @@ private:
   bool canBeHeldBack() const;
   cl::Kernel kernelIn(const Program& program);
   void sendValue(cl::Kernel& kernel, cl_uint index, const ValueArgument& value);
+  // These send to `burst`, or with none to the driver itself.
+  void updateValue(cl_uint index, const ValueArgument& value, LaunchBursts* burst);
+  void updateMemory(cl_uint index, const cl::Memory& memory, LaunchBursts* burst);
   void sendArguments(const Memories& memories, LaunchBursts* burst);
 
   Context& context_;

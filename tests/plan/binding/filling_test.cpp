@@ -191,5 +191,13 @@ TEST(Filling, TakesTheDivisorOfAGlobalIdForTheSideOfItsGroup) {
   EXPECT_THAT(b.global(), ElementsAre(40, 64));
 }
 
+TEST(Filling, LeavesACubeAsItLiesWhereTheLastIdRunsAlongItsRows) {
+  const Bound b =
+      fitted("global const float* in, global float* out, int nx, int ny, int nz",
+             "int at = ((X + 1) * ny + Y + 1) * nz + get_global_id(2) + 1;\nout[at] = in[at] - in[at - nz];",
+             {"in.file=9x9x9.npy"});
+  EXPECT_FALSE(b.resource("in").transposed);
+}
+
 }  // namespace
 }  // namespace kiln
