@@ -237,6 +237,7 @@ private:
                        !isKnownSide && !isSettledByName(slot) && !posed_.isSizedByTheUser && !isNamedInASize(slot.name);
     parameter.cost = costOfChanging(slot);
     parameter.isPosition = slot.number->isPosition;
+    parameter.isWidth = slot.role == Role::Width;
     parameter.isDefault = slot.origin == Origin::Defaulted || slot.isTheHosts;
     parameter.hasRole = slot.role != Role::Control;
     parameter.isWindow = !parameter.hasRole && slot.number->tableMeasure && slot.number->tableMeasure->general;

@@ -103,8 +103,11 @@ bool isFilteredInPlace(const ResourceState& state) {
   const auto [pass, slot] = state.uses.front();
   const auto isPlainInput = [](const Slot& other) { return other.reads && !other.writes && !other.table; };
   const auto hasAFile = [](const Slot& other) { return other.memory->hasOwnFile(); };
-  const bool isATotal = slot->usage().onlyFirst && pass->findMemory(hasAFile) != nullptr;
-  return slot->reads && slot->writes && !isATotal && !state.named && !state.fedBack &&
+  // A total, or flags such as `visited`, beside the user's own data. A host program would have zeroed it.
+  const bool hasNoPixels =
+      slot->usage().onlyFirst || (!slot->usage().indexedById && pass->kernel->bodyKnown && !pass->kernel->serial);
+  const bool keepsCount = hasNoPixels && pass->findMemory(hasAFile) != nullptr;
+  return slot->reads && slot->writes && !keepsCount && !state.named && !state.fedBack &&
          pass->findMemory(isPlainInput) == nullptr;
 }
 

@@ -197,6 +197,15 @@ bool Footprint::leavesOnlyARimOf(const Arrangement& grid) const {
   return leftAlong(0) <= kWidestRims && (lowest + end == grid.bytes || isOneSided);
 }
 
+bool Footprint::samplesEvenly(const Arrangement& picture) const {
+  const std::vector<Axis>& axes = widest.axes;
+  if (axes.size() != 2 || !std::ranges::all_of(axes, &Axis::isId) || isWritten || !widest.isRegular) return false;
+  const double step = axes[0].stride / picture.pixelBytes;
+  const auto covers = [&](const Axis& axis, double bytes) { return std::abs(axis.extent - bytes / axis.stride) < 1; };
+  return step > 1 && axes[1].stride == step * picture.rowBytes && covers(axes[0], picture.rowBytes) &&
+         covers(axes[1], picture.bytes);
+}
+
 bool Footprint::isAskewIn(const Arrangement& arrangement, int dimensions) const {
   return arrangement.hasRows() && !walksLinesOf(arrangement) &&
          std::ranges::any_of(reaches, [&](const Reach& reach) { return isAskew(reach, arrangement, dimensions); });

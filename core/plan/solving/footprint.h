@@ -32,6 +32,8 @@ struct Footprint {
   // Whether it goes along a column or a diagonal of the matrix, or along its borders.
   bool walksLinesOf(const Arrangement& matrix) const;
   bool leavesOnlyARimOf(const Arrangement& grid) const;
+  // Whether it reads every so many pixels of as many rows, all over the picture.
+  bool samplesEvenly(const Arrangement& picture) const;
   // Whether some access takes the rows to be of another length.
   bool isAskewIn(const Arrangement& arrangement, int dimensions) const;
 };

@@ -16,6 +16,15 @@ namespace {
 // It grows with the ratio, so that the search can tell nearer from further.
 double doublings(double ratio) { return std::min(std::log2(std::max(ratio, 1.0)), 16.0); }
 
+// Data decides whether the access is made, but the launch decides where.
+bool mayGoFarOutside(const Footprint& footprint, const Arrangement& arrangement) {
+  const Reach& widest = footprint.widest;
+  const double far = 1.5 * arrangement.bytes;
+  if (widest.usesRangeSize && widest.isBounded && widest.end > far && !footprint.followsData()) return true;
+  const bool followsArguments = footprint.usesArguments && !footprint.followsData();
+  return footprint.isBounded && footprint.end > far && (footprint.followsItems() || followsArguments);
+}
+
 double misfitOfUnbounded(const Footprint& footprint, const Arrangement& arrangement) {
   double misfit = 0;
   // Where data says how far each goes, as in `in[id * room + found]`, the work-items should still start all over it.
@@ -45,8 +54,7 @@ double misfitOfSized(const Footprint& footprint, const Arrangement& arrangement,
   if (flaws.overruns) {
     misfit += footprint.certainLowest < 0 ? 3 : 0;
     if (footprint.certainEnd > arrangement.bytes) misfit += 4 + doublings(footprint.certainEnd / arrangement.bytes) / 2;
-  } else if (footprint.isBounded && footprint.end > 1.5 * arrangement.bytes &&
-             (footprint.followsItems() || (footprint.usesArguments && !footprint.followsData()))) {
+  } else if (mayGoFarOutside(footprint, arrangement)) {
     misfit += 2;
   }
   if (!footprint.isBounded) misfit += misfitOfUnbounded(footprint, arrangement);
@@ -222,7 +230,7 @@ void assessNumber(const Puzzle& puzzle, const Probe& probe, std::size_t index, A
 Flaws flawsOf(const Footprint& footprint, const Arrangement& arrangement, int dimensions) {
   Flaws flaws{.overruns = footprint.certainLowest < 0 || footprint.certainEnd > arrangement.bytes,
               .isAskew = footprint.isAskewIn(arrangement, dimensions)};
-  if (!footprint.isKnown() || footprint.widest.usesFractions) return flaws;
+  if (!footprint.isKnown() || footprint.widest.usesFractions || footprint.samplesEvenly(arrangement)) return flaws;
   const double span = footprint.end - footprint.lowest;
   if (footprint.widest.usesPosition && (span == arrangement.rowBytes || span == arrangement.sliceBytes)) return flaws;
   // An erratic index may reach further than was seen.

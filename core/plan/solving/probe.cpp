@@ -306,6 +306,8 @@ std::vector<Reach> Probe::reaches() {
     reach.usesArguments = site.usesArguments;
     reach.usesPosition = site.usesPosition;
     reach.tiesVariables = site.tiesVariables;
+    reach.usesRangeSize =
+        std::ranges::any_of(site.fixedTerms, [&](TermId term) { return terms_[term].op == IndexOp::GlobalSize; });
     reach.usesGroupId = site.usesGroupId;
     reach.usesLocalId = site.usesLocalId;
     reach.usesCounters = site.usesCounters;

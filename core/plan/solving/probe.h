@@ -30,7 +30,8 @@ struct Reach {
   bool runsTooLong = false;    // it is unbounded although its loop is, since the arguments are absurd
   bool isRegular = true;       // each axis has one stride throughout
   bool usesArguments = false;  // in its index
-  bool usesPosition = false;   // an argument picks the row or the block
+  bool usesRangeSize = false;
+  bool usesPosition = false;  // an argument picks the row or the block
   bool usesGroupId = false;
   bool usesLocalId = false;
   bool usesCounters = false;

@@ -48,7 +48,8 @@ struct Buffer {
 struct Parameter {
   TermId term = kNoTerm;
   bool isOpen = false;
-  bool isPosition = false;          // its name makes it pick one of several rows or blocks
+  bool isPosition = false;  // its name makes it pick one of several rows or blocks
+  bool isWidth = false;
   double cost = 0;                  // of leaving its first value
   bool mayBeASide = false;          // it is open, and its name does not say otherwise
   bool isDefault = false;           // nothing speaks for its first value

@@ -60,13 +60,30 @@ private:
         found.misfit < first.misfit / (first.misfit > 4 ? 2 : 4) && best.arrangements == puzzle_.first.arrangements;
     const bool isConvincing = found.misfit < kPerfect || mendsMostOfIt || isPlainlyWrong(puzzle_, first) ||
                               hasRowStarts || changesOnlyDefaults(found.choice);
-    return isClearGain && isConvincing ? best : puzzle_.first;
+    return isClearGain && isConvincing && !onlyBendsTheWidth(first, found.choice) ? best : puzzle_.first;
   }
 
   // Leaving a part of the data alone is no cure for a kernel that steps past its end with likelier numbers.
   bool onlyDodgesAnOverrun(const Assessment& found) {
     if (found.misfit < kPerfect || !descent_.overrunning() || !leavesDataUnusedOrOverruns(puzzle_, found)) return false;
     return descent_.overrunning()->unlikeliness() < found.unlikeliness();
+  }
+
+  // A kernel may mean to work on half of each row. Another width would use more of the picture, but is not the
+  // picture's.
+  bool onlyBendsTheWidth(const Assessment& first, const Choice& found) const {
+    const Choice& named = puzzle_.first;
+    const auto isGiven = [](const Buffer& buffer) { return buffer.sizing == Sizing::Given; };
+    if (std::ranges::count_if(puzzle_.buffers, isGiven) != 1 || isPlainlyWrong(puzzle_, first)) return false;
+    const auto picture = std::ranges::find_if(puzzle_.buffers, isGiven);
+    const Arrangement& laid = picture->arrangements[0];
+    const bool staysInside = first.footprints[picture - puzzle_.buffers.begin()].end <= laid.bytes;
+    const auto isBentWidth = [&](std::size_t i) {
+      const bool isWidth = puzzle_.parameters[i].isWidth && named.numbers[i] == laid.rowBytes / laid.pixelBytes;
+      return isWidth && found.numbers[i] != named.numbers[i];
+    };
+    return laid.hasRows() && staysInside && found.global == named.global && found.arrangements == named.arrangements &&
+           std::ranges::any_of(open_, isBentWidth);
   }
 
   Choice cheapestChoice() {

@@ -199,5 +199,25 @@ TEST(Filling, LeavesACubeAsItLiesWhereTheLastIdRunsAlongItsRows) {
   EXPECT_FALSE(b.resource("in").transposed);
 }
 
+TEST(Filling, KeepsTheWidthOfAKernelThatWorksOnHalfOfEachRow) {
+  const Bound b = fitted("global float* img, int width, int count",
+                         "if (X < count && X % width < width / 2) img[X] *= 2;", {"img.file=45x70.npy"});
+  EXPECT_EQ(b.value("width"), 70);
+}
+
+TEST(Filling, SizesTheResultOfAKernelThatTakesEveryFifthPixel) {
+  const Bound b = fitted("global const float* in, global float* out, int width, int new_width, int new_height",
+                         "if (X < new_width && Y < new_height) out[Y * new_width + X] = in[5 * Y * width + 5 * X];",
+                         {"in.file=100x140.npy"});
+  EXPECT_EQ(b.resource("out").shape.extent, (Extent{28, 20}));
+}
+
+TEST(Filling, StartsFlagsBesideTheUsersDataAtZero) {
+  const Bound b = fitted("global const float* edges, global int* seen",
+                         "if (X == 0) for (int i = 0; i < 16; ++i) if (edges[i] > 0 && seen[i] == 0) seen[i] = 1;",
+                         {"edges.file=16.npy"});
+  EXPECT_THAT(b.resource("seen").contents.file, IsEmpty());
+}
+
 }  // namespace
 }  // namespace kiln
