@@ -50,6 +50,14 @@ bool followsOnlyTables(const PassState& pass, const solving::Solution& solution)
   return puzzle.model.lost.empty();
 }
 
+// A struct may hold whole arrays, or the sides of the result, so that one of them does not mean one work-item.
+bool runsOverOneStruct(const PassState& pass, const solving::Solution& solution) {
+  const auto holdsStructs = [](const Slot& slot) { return slot.element.isStruct(); };
+  const bool asksForItsId = std::ranges::count(solution.puzzle.model.terms, IndexOp::GlobalId, &IndexTerm::op) > 0;
+  return solving::productOf(solution.best.choice.global) == 1 && asksForItsId && !solution.rangeFollowsGuards &&
+         pass.findMemory(holdsStructs) != nullptr;
+}
+
 }  // namespace
 
 // A picture's size is a fair default. For anything else, the number of work-items is part of the question.
@@ -114,10 +122,7 @@ std::optional<Diagnostic> doubtAboutEvidence(const Binder& binder, const PassSta
   const bool sideIsUnknown = solution.lastSideIsLoose && hasInputOfTheUsers(pass) && !sizeIsGiven;
   const bool groupsAreTooShort =
       solution.groupsAreTooShort && pass.said.local.empty() && pass.kernel->requiredLocal.empty();
-  // As over one struct that holds whole arrays.
-  const bool runsOnlyOnce = solving::productOf(solution.best.choice.global) == 1 && !solution.rangeFollowsGuards &&
-                            !sizeIsGiven &&
-                            std::ranges::count(puzzle.model.terms, IndexOp::GlobalId, &IndexTerm::op) > 0;
+  const bool runsOnlyOnce = !sizeIsGiven && runsOverOneStruct(pass, solution);
   const bool isUnfounded = runsOnlyOnce || sideIsUnknown || groupsAreTooShort || groupsAreTiny || searchedBlindly ||
                            groupsAreUnseen || groupsAreUnknown || nothingBoundsIt ||
                            followsOnlyTables(pass, solution) || takesAMatrixForOneRow(puzzle, solution.best);

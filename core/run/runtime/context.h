@@ -44,7 +44,7 @@ private:
   cl::Context context_;
   cl::CommandQueue queue_;
   cl::CommandQueue secondQueue_;
-  LaunchBursts bursts_{queue_};
+  LaunchBursts bursts_{queue_, !sharesMemory() && std::thread::hardware_concurrency() > 2};
   std::list<BuiltProgram> programs_;  // the latest first
 };
 

@@ -1,51 +1,73 @@
 #include "core/run/runtime/launch_bursts.h"
 
+#include <chrono>
 #include <utility>
 
 namespace kiln {
 namespace {
 
+constexpr std::size_t kShortBurst = 32;
+constexpr std::size_t kLongBurst = 200;
+
 const std::size_t* sidesOf(const cl::NDRange& range) { return range.dimensions() > 0 ? range.get() : nullptr; }
 
 }  // namespace
+
+LaunchBursts::~LaunchBursts() {
+  awaitChangeFrom(Sender::Sending);
+  become(Sender::Dismissed);
+}
 
 void LaunchBursts::setArgument(cl_uint index, std::span<const std::byte> bytes) {
   gathering_.arguments.push_back({gathering_.launches.size(), index, gathering_.bytes.size(), bytes.size()});
   gathering_.bytes.insert(gathering_.bytes.end(), bytes.begin(), bytes.end());
 }
 
+// Waking the sender takes a core from a CPU device, so there it is done less often.
 void LaunchBursts::add(const Launch& launch) {
-  constexpr std::size_t kShortestBurst = 200;
+  const std::size_t shortestBurst = hasCoresToSpare_ ? kShortBurst : kLongBurst;
   gathering_.launches.push_back(launch);
-  if (gathering_.launches.size() % kShortestBurst != 0) return;
-  const std::scoped_lock held(lock_);
   // While the sender is busy, the burst grows.
-  if (isSending_) return;
-  std::swap(gathering_, sending_);
-  isSending_ = true;
-  changed_.notify_all();
-  if (!sender_.joinable()) sender_ = std::jthread([this](const std::stop_token& stop) { sendInBackground(stop); });
+  if (gathering_.launches.size() % shortestBurst == 0 && state_ == Sender::Idle) handOver();
 }
 
 void LaunchBursts::sendAll() {
-  awaitSender();
+  awaitChangeFrom(Sender::Sending);
+  // The driver's data is in the caches of the sender's core by now.
+  if (hasCoresToSpare_ && gathering_.launches.size() >= kShortBurst) {
+    handOver();
+    awaitChangeFrom(Sender::Sending);
+  }
   send(gathering_);
   if (status_ != CL_SUCCESS) throw cl::Error(std::exchange(status_, CL_SUCCESS), "clEnqueueNDRangeKernel");
 }
 
-void LaunchBursts::awaitSender() {
-  std::unique_lock held(lock_);
-  changed_.wait(held, [this] { return !isSending_; });
+void LaunchBursts::handOver() {
+  std::swap(gathering_, sending_);
+  become(Sender::Sending);
+  if (!sender_.joinable()) sender_ = std::jthread([this] { sendInBackground(); });
 }
 
-void LaunchBursts::sendInBackground(const std::stop_token& stop) {
-  std::unique_lock held(lock_);
-  while (changed_.wait(held, stop, [this] { return isSending_; })) {
-    held.unlock();
+void LaunchBursts::become(Sender state) {
+  state_ = state;
+  state_.notify_all();
+}
+
+// A thread that has slept wakes late and on a cold core, which costs as much as a hundred launches.
+LaunchBursts::Sender LaunchBursts::awaitChangeFrom(Sender state) const {
+  constexpr std::chrono::milliseconds kPatience(1);
+  if (state_ == state && hasCoresToSpare_) {
+    const auto end = std::chrono::steady_clock::now() + kPatience;
+    while (state_ == state && std::chrono::steady_clock::now() < end) continue;
+  }
+  state_.wait(state);
+  return state_;
+}
+
+void LaunchBursts::sendInBackground() {
+  while (awaitChangeFrom(Sender::Idle) == Sender::Sending) {
     send(sending_);
-    held.lock();
-    isSending_ = false;
-    changed_.notify_all();
+    become(Sender::Idle);
   }
 }
 

@@ -3,8 +3,7 @@
 #pragma once
 
 #include <CL/opencl.hpp>
-#include <condition_variable>
-#include <mutex>
+#include <atomic>
 #include <span>
 #include <thread>
 #include <vector>
@@ -21,7 +20,12 @@ public:
     cl::Event* event = nullptr;
   };
 
-  explicit LaunchBursts(const cl::CommandQueue& queue) : queue_(queue) {}
+  // `hasCoresToSpare`: the device does not compute on the host's cores, and there are several.
+  LaunchBursts(const cl::CommandQueue& queue, bool hasCoresToSpare)
+      : queue_(queue), hasCoresToSpare_(hasCoresToSpare) {}
+  LaunchBursts(const LaunchBursts&) = delete;
+  LaunchBursts& operator=(const LaunchBursts&) = delete;
+  ~LaunchBursts();
 
   // Of the launch that is added next.
   void setArgument(cl_uint index, std::span<const std::byte> bytes);
@@ -42,17 +46,21 @@ private:
     std::vector<std::byte> bytes;
   };
 
+  enum class Sender { Idle, Sending, Dismissed };
+
   void send(Burst& burst);
-  void sendInBackground(const std::stop_token& stop);
-  void awaitSender();
+  void handOver();
+  void sendInBackground();
+  void become(Sender state);
+  // Returns the state that follows `state`.
+  Sender awaitChangeFrom(Sender state) const;
 
   const cl::CommandQueue& queue_;
+  bool hasCoresToSpare_;
   Burst gathering_;
-  Burst sending_;               // the sender's, while `isSending_`
+  Burst sending_;               // the sender's, while it is sending
   cl_int status_ = CL_SUCCESS;  // likewise
-  bool isSending_ = false;
-  std::mutex lock_;
-  std::condition_variable_any changed_;
+  std::atomic<Sender> state_ = Sender::Idle;
   std::jthread sender_;  // started with the first full burst
 };
 

@@ -157,9 +157,12 @@ TEST(Filling, StartsAnEliminationAtItsFirstRow) {
   EXPECT_THAT((std::array{b.value("side"), b.value("k")}), ElementsAre(20, 0));
 }
 
-TEST(Filling, DoubtsARangeOfOneForAKernelThatAsksForItsId) {
-  const Bound b = fitted("global const float* step, global float* out", "out[X] = X * step[0];", {"step.file=1.npy"});
-  EXPECT_THAT(b.messages(), HasSubstr("which its indices cannot confirm"));
+TEST(Filling, DoubtsARangeOfOneOverAStructOfArrays) {
+  const Preset preset = kernelOf("global Table* table", "table->sums[X] += table->values[X];",
+                                 "typedef struct { float values[8]; float sums[8]; } Table;\n");
+  EXPECT_THAT(boundPreset(preset, {"table.count=1", "table.fill=1"}).messages(), HasSubstr("cannot confirm"));
+  EXPECT_THAT(fitted("global const float* in, global float* out", "out[X] = in[X];", {"in.file=1.npy"}).messages(),
+              IsEmpty());
 }
 
 TEST(Filling, SizesAnOutputForAWorkItemThatAnEquationPicks) {

@@ -3,18 +3,11 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
-#include <cstdlib>
 
-#include "core/run/runtime/devices.h"
+#include "tests/run/runtime/pocl_device.h"
 
 namespace kiln {
 namespace {
-
-// The other drivers stay unloaded: Mesa's leak as they start, which a sanitized build would count.
-cl::Device poclDevice() {
-  setenv("OCL_ICD_VENDORS", "pocl.icd", 1);
-  return allDevices().at(0);
-}
 
 // The conversion is for devices with memory of their own, which is all that PoCL has to pretend to be.
 TEST(Presenter, ADeviceTurnsFloatsIntoTheSameBytesAsTheHost) {
