@@ -66,6 +66,35 @@ TEST_F(Review, TheRowStartsOfASparseMatrixGiveOneRowLessThanTheirLength) {
   EXPECT_EQ(outcome.out, "3\n0\n12\n6\n") << outcome.err;
 }
 
+TEST_F(Review, RowStartsMayBeKeptAsFloats) {
+  scratch.write("starts.csv", "0.0\n2.0\n2.0\n5.0\n6.0\n");
+  scratch.write("values.csv", "1\n2\n3\n4\n5\n6\n");
+  scratch.write("rows.cl",
+                R"(kernel void sums(global const float* starts, global const float* values, global float* out) {
+    int row = get_global_id(0);
+    float sum = 0;
+    for (int k = starts[row]; k < (int)starts[row + 1]; ++k) sum += values[k];
+    out[row] = sum;
+  })");
+  const Outcome outcome =
+      runShell("kiln-cli render rows.cl --device portable -i starts.csv -i values.csv -o -", scratch);
+  EXPECT_EQ(outcome.out, "3\n0\n12\n6\n") << outcome.err;
+}
+
+TEST_F(Review, AGuessThatWritesOutsideLocalMemoryIsAskedAbout) {
+  scratch.write("bins.cl", R"(kernel void k(global const int* in, global int* out, int spread) {
+    local int bins[4];
+    bins[in[get_global_id(0)] / spread] = 1;
+    out[get_global_id(0)] = bins[0];
+  })");
+  scratch.write("in.csv", "0\n10\n20\n30\n40\n50\n60\n70\n");
+  const std::string command = "kiln-cli render bins.cl --device portable -i in.csv -o -";
+  const Outcome guessed = runShell(command, scratch);
+  EXPECT_EQ(guessed.exit, 2);
+  EXPECT_THAT(guessed.err, HasSubstr("With the values that Kiln guessed"));
+  EXPECT_EQ(runShell(command + " --set spread=20", scratch).exit, 0);
+}
+
 TEST_F(Review, NanAndInfinityAreCountedAndTraced) {
   EXPECT_THAT(render("out[i] = sqrt(in[i] - 3);").err, AllOf(HasSubstr("NaN in 2 of its 8"), HasSubstr("k.cl:2:")));
   const Outcome strict = render("out[i] = 1 / (in[i] - 3);", "--strict");
