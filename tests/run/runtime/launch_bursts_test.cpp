@@ -8,6 +8,13 @@ namespace kiln {
 namespace {
 
 // Each launch changes the number in a way that no other order of them would.
+cl::Kernel kernelIn(const cl::Context& context) {
+  const cl::Program program(context, "kernel void k(global uint* n, uint added) { *n = *n * 31 + added; }");
+  // The constructor's own build asks for OpenCL C 2.0, which PoCL 6 refuses.
+  program.build("");
+  return {program, "k"};
+}
+
 class Bursts : public testing::TestWithParam<bool> {
 protected:
   Bursts() { kernel_.setArg(0, number_); }
@@ -29,8 +36,7 @@ private:
   cl::CommandQueue queue_{context_};
   cl_uint zero_ = 0;
   cl::Buffer number_{context_, CL_MEM_COPY_HOST_PTR, sizeof zero_, &zero_};
-  cl::Kernel kernel_{cl::Program(context_, "kernel void k(global uint* n, uint step) { *n = *n * 31 + step; }", true),
-                     "k"};
+  cl::Kernel kernel_ = kernelIn(context_);
   LaunchBursts bursts_{queue_, GetParam()};
 };
 
