@@ -66,6 +66,9 @@ kernel void k(global float4* out, float gain /*@ value=0.2 */) {
   for (int i = 0; i < 900000; ++i) idle += i;
   out[get_global_id(0)] = (float4)(gain, GREEN, 0, 1);
 })");
+  // The version is recorded once its header has been read, which may be after the first picture.
+  command("Versions");
+  waitUntil("the first version", [&] { return cells("Versions", 0).size() == 1; });
   command("Pin as Baseline");
   // The baseline keeps its code, but takes the new value.
   enter("gain", "0.6");
