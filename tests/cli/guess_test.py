@@ -15,6 +15,45 @@ class Guesses(InAFolder):
             out[get_global_id(0)] = in[get_global_id(0)].x + 100 * width + height; }""")
         assert_array_equal(self.render("k.cl -i in.npy").ravel(), np.full(15, 503))
 
+    def test_a_grid_of_structs_wraps_around_at_its_own_sides(self):
+        cells = np.zeros((6, 10), [("heat", "f4"), ("flow", "f4")])
+        cells["heat"] = np.arange(60).reshape(6, 10)
+        np.save(self.folder / "in.npy", cells)
+        self.write("k.cl", """typedef struct { float heat, flow; } Cell;
+          kernel void k(global const Cell* in, global float* out, int nx, int ny) {
+            int x = get_global_id(0), y = get_global_id(1);
+            out[y * nx + x] = in[(y + 1) % ny * nx + (x + 1) % nx].heat; }""")
+        assert_array_equal(self.render("k.cl -i in.npy").ravel(), np.roll(cells["heat"], (-1, -1), (0, 1)).ravel())
+
+    def test_a_struct_in_a_file_gives_the_picture_its_sides(self):
+        np.save(self.folder / "view.npy", np.array([(2.0, 7, 5)], [("zoom", "f4"), ("width", "i4"), ("height", "i4")]))
+        self.write("k.cl", """typedef struct { float zoom; int width, height; } View;
+          kernel void k(global float* out, global const View* view) {
+            out[get_global_id(0)] = get_global_id(0) % view->width * view->zoom; }""")
+        assert_array_equal(self.render("k.cl -i view=view.npy"), np.tile(2 * np.arange(7), (5, 1)))
+
+    def test_a_product_of_oblong_images_is_the_product(self):
+        a = np.arange(30 * 44, dtype=np.float32).reshape(30, 44) % 7
+        b = np.arange(44 * 26, dtype=np.float32).reshape(44, 26) % 5
+        np.save(self.folder / "a.npy", a)
+        np.save(self.folder / "b.npy", b)
+        self.write("k.cl", """kernel void k(read_only image2d_t a, read_only image2d_t b, write_only image2d_t c, int n) {
+            int x = get_global_id(0), y = get_global_id(1);
+            float sum = 0;
+            for (int i = 0; i < n; ++i) sum += read_imagef(a, (int2)(i, y)).x * read_imagef(b, (int2)(x, i)).x;
+            write_imagef(c, (int2)(x, y), sum); }""")
+        assert_array_equal(self.render("k.cl -i a=a.npy -i b=b.npy")[..., 0], a @ b)
+
+    def test_a_result_is_doubted_only_if_it_depends_on_how_the_list_is_shared_out(self):
+        np.save(self.folder / "in.npy", np.arange(1, 101, dtype=np.float32))
+        kernel = """kernel void k(global const float* in, global float* out, int n) {
+            int run = n / get_global_size(0), first = get_global_id(0) * run;
+            for (int i = first; i < first + run; ++i) out[i] = in[i] * %s; }"""
+        self.write("k.cl", kernel % "run")
+        self.assertIn("depends on the number of its work-items", self.kiln("render k.cl -i in.npy -o out.npy"))
+        self.write("k.cl", kernel % "2")
+        self.assertNotIn("warning", self.kiln("render k.cl -i in.npy -o out.npy"))
+
     def test_an_array_that_is_reordered_for_a_struct_is_said_to_be(self):
         pixels = np.arange(24, dtype=np.uint8).reshape(2, 4, 3)
         np.save(self.folder / "in.npy", pixels)

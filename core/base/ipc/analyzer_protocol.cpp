@@ -6,7 +6,7 @@ namespace kiln {
 
 KILN_MESSAGE(Stride, constant, arguments, unknownFactor, scale)
 KILN_MESSAGE(Usage, read, written, onlyFirst, indexedById, accessedAs, pixelStride, rowStride, rowsFirst, packed,
-             comparedWithIds, boundsLoop, addedToId, divisor, loopDepth, counted)
+             comparedWithIds, boundsLoop, addedToId, divisor, findsColumn, findsRow, normalisesIds, loopDepth, counted)
 KILN_MESSAGE(Annotation, text, where, field)
 KILN_MESSAGE(Argument, name, type, kind, element, storage, readOnly, writeOnly, constantSpace, usage, annotations,
              where, hostValue, hostBytes)
@@ -16,7 +16,7 @@ KILN_MESSAGE(IndexedAccess, memory, offset, bytes, writes, reads, conditions, lo
 KILN_MESSAGE(LocalArray, elementBytes, rowBytes, bytes)
 KILN_MESSAGE(IndexModel, terms, accesses, localArrays, lost, searchLimits, groupSteps, knowsOnlyItsGroup)
 KILN_MESSAGE(Kernel, name, where, arguments, bodyKnown, dimensions, requiredLocal, localArray, localBytes, blueHigh,
-             serial, indices, hostGrid, hostBlock, usesWarps)
+             asksForItsId, serial, indices, coordinates, hostGrid, hostBlock, usesWarps)
 KILN_MESSAGE(Analysis, diagnostics, kernels, macros, missingDefines, macroValues)
 KILN_MESSAGE(HostLaunch, grid, block, sharedBytes, values, bytes, capacities)
 KILN_MESSAGE(TranslatedKernel, assumedBlock, host, dimensions, usesWarps, hasLanes)

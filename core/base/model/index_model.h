@@ -105,4 +105,7 @@ struct IndexModel {
   bool operator==(const IndexModel&) const = default;
 };
 
+// The memory that stands for the columns (0) or the rows (1) of an image, in a model of coordinates.
+constexpr int sideOfImage(int argument, int dimension) { return 2 * argument + dimension; }
+
 }  // namespace kiln

@@ -40,6 +40,10 @@ struct Usage {
   bool boundsLoop = false;
   bool addedToId = false;
   bool divisor = false;
+  bool findsColumn = false;  // as in "id % n"
+  bool findsRow = false;     // as in "id / n"
+  // A bit for each dimension whose id it makes a fraction of, as in "x / (float) n". A row that was found counts as 1.
+  unsigned normalisesIds = 0;
   int loopDepth = 0;  // of the most deeply nested place that touches this memory
   int counted = -1;   // the buffer that this number is the length of: "for (j = 0; j < n; ++j) … p[j]"
 };
@@ -77,8 +81,11 @@ struct Kernel {
   std::vector<std::size_t> localArray;     // the shape of its first `local` array, innermost first
   std::size_t localBytes = 0;              // of all its `local` variables
   bool blueHigh = false;                   // packed colours have blue in bits 16 to 23
+  bool asksForItsId = false;               // of any kind, in an index or not
   bool serial = false;                     // it loops over its data, and every work-item would do the same
   IndexModel indices;
+  // Where it touches its 2-D images, in pixels. Each side of one counts as a memory of its own: see `sideOfImage`.
+  IndexModel coordinates;
   // The three sides of each that CUDA host code launches it with, if they are constants.
   std::vector<std::size_t> hostGrid;
   std::vector<std::size_t> hostBlock;

@@ -5,6 +5,7 @@
 #include "core/code/analysis/annotations.h"
 #include "core/code/analysis/clang_versions.h"
 #include "core/code/analysis/driver_traps.h"
+#include "core/code/analysis/holes.h"
 #include "core/code/analysis/index_walk.h"
 #include "core/code/analysis/macros.h"
 #include "core/code/analysis/parse.h"
@@ -67,6 +68,18 @@ Argument argumentOf(const clang::ParmVarDecl& parameter, const Program& program)
   return argument;
 }
 
+// After an error the tree has holes, and what was not seen in it may still happen.
+void distrustBody(Kernel& kernel) {
+  kernel.bodyKnown = false;
+  kernel.serial = false;
+  for (Argument& argument : kernel.arguments) {
+    Usage kept;
+    // Which built-in touches an image is still worth knowing: no name tells that.
+    if (argument.kind == ArgumentKind::Image) kept.accessedAs = argument.usage.accessedAs;
+    argument.usage = kept;
+  }
+}
+
 Kernel kernelOf(const clang::FunctionDecl& function, const Program& program) {
   const clang::ASTContext& context = function.getASTContext();
   Kernel kernel{function.getNameAsString(), locate(function.getLocation(), context.getSourceManager(), program)};
@@ -80,8 +93,13 @@ Kernel kernelOf(const clang::FunctionDecl& function, const Program& program) {
     Argument& argument = kernel.arguments[parameter->getFunctionScopeIndex()];
     if (argument.kind == ArgumentKind::Value) argument.usage.read = parameter->isUsed();
   }
-  const bool treeIsWhole = !context.getDiagnostics().hasUncompilableErrorOccurred();
-  if (treeIsWhole) kernel.indices = IndexWalk(function, kernel).run();
+  if (mayHaveHoles(function)) {
+    distrustBody(kernel);
+    return kernel;
+  }
+  IndexWalk::Models models = IndexWalk(function, kernel).run();
+  kernel.indices = std::move(models.indices);
+  kernel.coordinates = std::move(models.coordinates);
   return kernel;
 }
 
@@ -93,18 +111,6 @@ std::vector<Kernel> kernelsOf(const clang::TranslationUnitDecl& unit, const Prog
       kernels.push_back(kernelOf(*function, program));
   }
   return kernels;
-}
-
-// After an error the tree has holes, and what was not seen in it may still happen.
-void distrustBody(Kernel& kernel) {
-  kernel.bodyKnown = false;
-  kernel.serial = false;
-  for (Argument& argument : kernel.arguments) {
-    Usage kept;
-    // Which built-in touches an image is still worth knowing: no name tells that.
-    if (argument.kind == ArgumentKind::Image) kept.accessedAs = argument.usage.accessedAs;
-    argument.usage = kept;
-  }
 }
 
 bool looksLikeADefine(const Diagnostic& diagnostic) {
@@ -140,7 +146,6 @@ Analysis analyze(const Program& program, const DeviceInfo& device, const ClangSe
     analysis.macros = macroTextsOf(preprocessor);
     analysis.macroValues = macroValuesOf(preprocessor);
   });
-  if (hasErrors(analysis.diagnostics)) std::ranges::for_each(analysis.kernels, distrustBody);
   analysis.diagnostics.insert(analysis.diagnostics.end(), traps.begin(), traps.end());
   analysis.missingDefines = askForDefines(analysis.diagnostics);
   return analysis;

@@ -67,7 +67,10 @@ Trace BodyWalk::follow(const clang::FunctionDecl& function, const Traces& argume
 }
 
 Trace BodyWalk::builtInValue(const clang::CallExpr& call, const std::string& name, const Traces& arguments) {
-  itemsDiffer_ |= name == "printf" || name.starts_with("atom") || name.ends_with("_id");
+  // Outside a loop, an exchange only stores.
+  const bool counts = name.starts_with("atom") && (loopDepth_ > 0 || !name.ends_with("_xchg"));
+  itemsDiffer_ |= name == "printf" || counts || name.ends_with("_id");
+  kernel_.asksForItsId |= name.ends_with("_id");
   if (name == "get_global_linear_id") return Trace::id(0);
   if (arguments.empty() || name.starts_with("get_image_")) return {};
   if (name.starts_with("get_")) return idValue(name, arguments[0]);

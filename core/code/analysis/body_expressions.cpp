@@ -130,9 +130,9 @@ Trace BodyWalk::combine(const clang::BinaryOperator& binary, const Trace& left, 
     case clang::BO_Shl: return shiftedLeft(binary, left, right);
     case clang::BO_Shr: return shiftedRight(left, right);
     case clang::BO_Div:
-    case clang::BO_Rem:
-      evidence_.divideBy(right);
-      return kind == clang::BO_Rem ? sumOf(left, {}) : quotientOf(left, right);
+      evidence_.divide(left, right, binary.getType()->hasFloatingRepresentation() ? Division::Real : Division::Whole);
+      return quotientOf(left, right);
+    case clang::BO_Rem: evidence_.divide(left, right, Division::Remainder); return sumOf(left, {});
     case clang::BO_Comma: return right;
     default:
       if (binary.isComparisonOp()) noteComparison(binary, left, right);

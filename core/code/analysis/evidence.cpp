@@ -55,8 +55,16 @@ void Evidence::compare(const Trace& index, const Trace& bound, bool inLoopCondit
   }
 }
 
-void Evidence::divideBy(const Trace& divisor) {
+void Evidence::divide(const Trace& whole, const Trace& divisor, Division kind) {
   for (const int argument : divisor.arguments()) usageOf(argument).divisor = true;
+  if (divisor.arguments().size() != 1 || divisor.factor->constant != 1) return;
+  Usage& usage = usageOf(divisor.arguments()[0]);
+  const auto& [x, y, z, derived] = whole.ids;
+  const bool isOfX = x && !y && !derived;
+  usage.findsColumn |= kind == Division::Remainder && isOfX && *x == Stride{};
+  usage.findsRow |= kind == Division::Whole && isOfX && *x == Stride{};
+  if (kind == Division::Real && isOfX) usage.normalisesIds |= 1U << 0;
+  if (kind == Division::Real && !x && (kernel_.dimensions == 1 ? derived : y)) usage.normalisesIds |= 1U << 1;
 }
 
 void Evidence::unpack(int argument, unsigned shifts) {

@@ -7,6 +7,8 @@ namespace kiln {
 
 enum class Access { Read, Write, Both };
 
+enum class Division { Whole, Remainder, Real };
+
 class Evidence {
 public:
   explicit Evidence(Kernel& kernel) : kernel_(kernel), unpacked_(kernel.arguments.size()) {}
@@ -17,7 +19,7 @@ public:
   void touch(const Trace& address, Access access, int loopDepth);
   void add(const Trace& left, const Trace& right);
   void compare(const Trace& index, const Trace& bound, bool inLoopCondition);
-  void divideBy(const Trace& divisor);
+  void divide(const Trace& whole, const Trace& divisor, Division kind);
   // `shifts` are Trace::kShift8 and kShift16, applied to a value that was loaded from `argument`.
   void unpack(int argument, unsigned shifts);
 

@@ -72,12 +72,28 @@ void IndexWalk::touchRun(const Value& start, TermId count, std::size_t elementBy
   touch(advanced(start, counter, static_cast<double>(elementBytes)), elementBytes, !writes, writes);
 }
 
+void IndexWalk::touchImage(const Value& image, const Value& at, bool writes) {
+  if (image.memory < 0 || path_.ended || kernel_.arguments.at(image.memory).storage != Storage::Image2d) return;
+  for (const int dimension : {0, 1}) {
+    TermId pixel = terms_.make(IndexOp::Floor, at.lane(dimension));
+    if (pixel == kNoTerm) pixel = terms_.newVariable(IndexOp::Data, kWild);
+    const int side = sideOfImage(image.memory, dimension);
+    const IndexedAccess access{side, pixel, 1, writes, !writes, path_.conditions, loops_};
+    if (!llvm::is_contained(coordinates_.accesses, access)) coordinates_.accesses.push_back(access);
+  }
+}
+
 // Returns false for a function that is not known to touch memory in a way that can be written down.
 bool IndexWalk::touchThroughBuiltIn(const clang::CallExpr& call, llvm::StringRef name,
                                     const std::vector<Value>& arguments) {
   const auto pointeeBytes = [&](std::size_t i) { return sizeOfType(call.getArg(i)->getType()->getPointeeType()); };
   if (name.starts_with("atomic_") || name.starts_with("atom_")) {
     if (call.getArg(0)->getType()->isPointerType()) touch(arguments[0], pointeeBytes(0), true, true);
+    return true;
+  }
+  if (name.starts_with("read_image") || name.starts_with("write_image")) {
+    const bool writes = name.starts_with("write");
+    touchImage(arguments[0], writes ? arguments.at(1) : arguments.back(), writes);
     return true;
   }
   if (name == "async_work_group_copy") {

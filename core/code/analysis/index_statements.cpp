@@ -1,4 +1,6 @@
 // IndexWalk: branches and loops.
+#include <llvm/Support/SaveAndRestore.h>
+
 #include "core/code/analysis/index_walk.h"
 #include "core/code/analysis/nodes.h"
 
@@ -28,7 +30,7 @@ void collectChanged(const clang::Stmt* node, std::vector<const clang::ValueDecl*
 IndexWalk::IndexWalk(const clang::FunctionDecl& function, const Kernel& kernel)
     : function_(function), context_(function.getASTContext()), kernel_(kernel) {}
 
-IndexModel IndexWalk::run() {
+IndexWalk::Models IndexWalk::run() {
   for (int i = 0; i < std::ssize(kernel_.arguments); ++i) {
     const clang::ParmVarDecl* parameter = function_.getParamDecl(i);
     const Value address{{terms_.constant(0)}, i};
@@ -37,10 +39,13 @@ IndexModel IndexWalk::run() {
   }
   walk(function_.getBody());
 
-  constexpr std::size_t kMostAccesses = 400;
-  if (stepsLeft_ <= 0 || model_.accesses.size() > kMostAccesses) return {};
-  terms_.moveInto(model_);
-  return std::move(model_);
+  const auto finished = [&](IndexModel model) {
+    constexpr std::size_t kMostAccesses = 400;
+    if (stepsLeft_ <= 0 || model.accesses.size() > kMostAccesses) return IndexModel{};
+    terms_.moveInto(model);
+    return model;
+  };
+  return {finished(std::move(model_)), finished(std::move(coordinates_))};
 }
 
 void IndexWalk::walk(const clang::Stmt* statement) {
@@ -65,6 +70,7 @@ void IndexWalk::walk(const clang::Stmt* statement) {
   } else if (const auto* exit = llvm::dyn_cast<clang::ReturnStmt>(statement)) {
     walkReturn(*exit);
   } else if (llvm::isa<clang::BreakStmt, clang::ContinueStmt>(statement)) {
+    if (llvm::isa<clang::ContinueStmt>(statement)) continued_.push_back(path_);
     path_.ended = true;
   } else if (llvm::isa<clang::GotoStmt, clang::AsmStmt>(statement)) {
     stepsLeft_ = 0;
@@ -184,10 +190,21 @@ void IndexWalk::walkSwitch(const clang::SwitchStmt& choice) {
   for (const clang::ValueDecl* variable : changed) forget(variable);
 }
 
+// What a `continue` may skip, such as `++weight`, is taken to happen in every round, but not for certain.
+void IndexWalk::doubtChangesSince(const Path& skipping) {
+  for (auto& [variable, value] : path_.variables) {
+    const auto before = skipping.variables.find(variable);
+    if (before == skipping.variables.end() || before->second == value) continue;
+    for (TermId& lane : value.lanes) lane = terms_.make(IndexOp::Add, lane, uncertainZero_);
+  }
+}
+
 // Returns the conditions under which the round runs to its end.
 std::vector<TermId> IndexWalk::walkRound(const LoopParts& parts) {
   const std::vector<TermId> atStart = path_.conditions;
+  const llvm::SaveAndRestore<std::vector<Path>> outerRound(continued_, {});
   walk(parts.body);
+  for (const Path& skipping : continued_) doubtChangesSince(skipping);
   path_.ended = false;
   std::vector<TermId> atEnd = std::exchange(path_.conditions, atStart);
   walk(parts.step);
@@ -240,6 +257,7 @@ void IndexWalk::walkLoop(const clang::Stmt& loop, const LoopParts& parts) {
   const std::vector<const clang::ValueDecl*> changed = variablesChangedIn(loop);
   const TermId firstOfLoop = terms_.size();
   const std::size_t accesses = model_.accesses.size();
+  const std::size_t imageAccesses = coordinates_.accesses.size();
   const std::optional<Value> returned = returned_;
   for (const clang::ValueDecl* variable : changed) {
     for (TermId& lane : path_.variables[variable].lanes) lane = terms_.newVariable(IndexOp::Data, kWild);
@@ -249,6 +267,7 @@ void IndexWalk::walkLoop(const clang::Stmt& loop, const LoopParts& parts) {
   walkRound(parts);
   const Path after = path_;
   model_.accesses.resize(accesses);
+  coordinates_.accesses.resize(imageAccesses);
   returned_ = returned;
 
   const auto enterRound = [&](TermId round) {

@@ -14,7 +14,13 @@ class IndexWalk {
 public:
   // `kernel` has its arguments and their usage.
   IndexWalk(const clang::FunctionDecl& function, const Kernel& kernel);
-  IndexModel run();
+
+  struct Models {
+    IndexModel indices;
+    IndexModel coordinates;
+  };
+
+  Models run();
 
 private:
   // A number, a vector, or an address. A struct that is an argument stands for its own address.
@@ -52,6 +58,7 @@ private:
   void walkBranches(TermId condition, const std::function<void()>& yes, const std::function<void()>& no);
   void walkSwitch(const clang::SwitchStmt& choice);
   void walkLoop(const clang::Stmt& loop, const LoopParts& parts);
+  void doubtChangesSince(const Path& skipping);
   std::vector<TermId> walkRound(const LoopParts& parts);
   void noteSearchLimit(const std::vector<TermId>& conditions, TermId counter);
   TermId valueInRound(TermId first, TermId before, TermId after, TermId round, TermId firstOfLoop);
@@ -92,14 +99,18 @@ private:
   std::optional<Value> valueOfQuery(llvm::StringRef name, const std::vector<Value>& arguments);
   TermId laneOfMath(llvm::StringRef name, const std::vector<Value>& arguments, std::size_t lane);
   void touchRun(const Value& start, TermId count, std::size_t elementBytes, bool writes);
+  void touchImage(const Value& image, const Value& at, bool writes);
   bool touchThroughBuiltIn(const clang::CallExpr& call, llvm::StringRef name, const std::vector<Value>& arguments);
 
   const clang::FunctionDecl& function_;
   const clang::ASTContext& context_;
   const Kernel& kernel_;
   IndexTerms terms_;
+  const TermId uncertainZero_ = terms_.newVariable(IndexOp::Data, 0);  // added to a term, it makes that depend on data
   IndexModel model_;
+  IndexModel coordinates_;
   Path path_;
+  std::vector<Path> continued_;  // those that have left the present round by `continue`
   std::vector<IndexLoop> loops_;
   std::map<const clang::ValueDecl*, int> localArrays_;
   std::map<std::tuple<int, TermId, const clang::Type*>, Value> loaded_;  // so that a test of p[i] bounds a later p[i]

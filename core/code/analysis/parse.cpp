@@ -1,6 +1,7 @@
 #include "core/code/analysis/parse.h"
 
 #include <clang/AST/ASTConsumer.h>
+#include <clang/AST/ASTContext.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
@@ -21,6 +22,7 @@ public:
   Collector(const Program& program, Diagnostics& found) : program_(program), found_(found) {}
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& info) override {
+    if (level >= clang::DiagnosticsEngine::Error) placesOfErrors_.push_back(info.getLocation());
     constexpr std::size_t kMostListed = 500;
     if (found_.size() >= kMostListed) return;
     Diagnostic diagnostic = diagnosticOf(level, info);
@@ -36,6 +38,8 @@ public:
     found_.push_back(std::move(diagnostic));
   }
 
+  const std::vector<clang::SourceLocation>& placesOfErrors() const { return placesOfErrors_; }
+
 private:
   // Clang says only that the x of `(x, y)` has no effect. A warning of Kiln's on that line says what is missing.
   void dropIdleCommasOn(const Location& where) {
@@ -45,6 +49,7 @@ private:
   }
 
   Diagnostics idleCommas_;
+  std::vector<clang::SourceLocation> placesOfErrors_;
   const Program& program_;
   Diagnostics& found_;
 };
@@ -114,6 +119,10 @@ Diagnostics parse(const Program& program, const ClangSetup& setup, const TreeVis
                   const PreprocessorHook& hook) {
   TreeAction action(visit, hook);
   return runClang(program, setup, action);
+}
+
+const std::vector<clang::SourceLocation>& placesOfErrors(const clang::ASTContext& context) {
+  return static_cast<const Collector*>(context.getDiagnostics().getClient())->placesOfErrors();
 }
 
 Location locate(clang::SourceLocation place, const clang::SourceManager& sources, const Program& program) {

@@ -33,6 +33,9 @@ using PreprocessorHook = std::function<void(clang::Preprocessor&)>;
 Diagnostics parse(const Program& program, const ClangSetup& setup, const TreeVisitor& visit,
                   const PreprocessorHook& hook = {});
 
+// Where each error so far was found. `context` is one that `parse` has lent out.
+const std::vector<clang::SourceLocation>& placesOfErrors(const clang::ASTContext& context);
+
 Location locate(clang::SourceLocation place, const clang::SourceManager& sources, const Program& program);
 
 // Whether `place` is in the program's text, or in a macro that is used there.

@@ -2,6 +2,7 @@
 
 #include "core/base/model/text.h"
 #include "core/plan/binding/deriving.h"
+#include "core/plan/binding/image_deriving.h"
 #include "core/plan/binding/offers.h"
 #include "core/plan/binding/plan.h"
 
@@ -32,6 +33,7 @@ void addFindings(PassBinding& pass, const PassBinding& before, const binding::De
   pass.readings = found.readings;
   pass.isUnproven = found.isUnproven;
   pass.localIsLoose = found.localIsLoose;
+  pass.globalIsLoose = found.globalIsLoose;
   for (std::size_t i = 0; i < pass.arguments.size(); ++i) {
     ArgumentBinding& argument = pass.arguments[i];
     const ArgumentBinding& earlier = before.arguments.at(i);
@@ -49,20 +51,39 @@ void addFindings(PassBinding& pass, const PassBinding& before, const binding::De
 
 using DerivedByPass = std::map<std::size_t, binding::Derived>;
 
+using Stage = binding::Derivation (*)(binding::Binder&, binding::PassState&);
+
+binding::Derivation attempt(Stage derive, binding::Binder& binder, std::size_t pass) {
+  binder.checkStop();
+  try {
+    return derive(binder, binder.passes[pass]);
+  } catch (const Error& error) {
+    if (error.fault() != Fault::Input) throw;
+    return {};  // the fault has been reported where it was first met
+  }
+}
+
 // Binds by names and types. Then each pass in turn is held against its indices, and all are bound again if it changes.
 Binding bindAndDerive(const std::vector<Pass>& passes, const binding::Givens& givens, DerivedByPass derived = {}) {
   const auto newBinder = [&] { return std::make_unique<binding::Binder>(givens, derived); };
   std::unique_ptr<binding::Binder> binder = newBinder();
   Binding result = binding::bindPasses(*binder, passes);
-  std::vector<std::pair<PassBinding, binding::Derivation>> findings;
-  for (std::size_t i = 0; i < result.passes.size(); ++i) {
-    binder->checkStop();
-    const auto& found = findings.emplace_back(result.passes[i], binding::derive(*binder, binder->passes[i])).second;
-    if (found.derived == binding::Derived{}) continue;
-    const binding::Derived known = std::exchange(derived[i], found.derived);
-    derived[i].values.insert(known.values.begin(), known.values.end());
+  const auto deriveAndRebind = [&](Stage stage, std::size_t pass) {
+    binding::Derivation found = attempt(stage, *binder, pass);
+    if (found.derived == binding::Derived{}) return found;
+    const binding::Derived earlier = std::exchange(derived[pass], found.derived);
+    derived[pass].keep(earlier);
     binder = newBinder();
     result = binding::bindPasses(*binder, passes);
+    return found;
+  };
+  std::vector<std::pair<PassBinding, binding::Derivation>> findings;
+  for (std::size_t i = 0; i < result.passes.size(); ++i) {
+    const PassBinding before = result.passes[i];
+    binding::Derivation ofImages = deriveAndRebind(binding::deriveFromImages, i);
+    binding::Derivation found = deriveAndRebind(binding::deriveFromBuffers, i);
+    found.fitted.merge(ofImages.fitted);
+    findings.emplace_back(before, found);
   }
   for (std::size_t i = 0; i < result.passes.size(); ++i) {
     const auto& [before, found] = findings.at(i);

@@ -30,7 +30,7 @@ struct InputInfo {
   ArrayShape shape;
   std::uint64_t stamp = 0;  // changes when the file does
   bool moving = false;
-  std::vector<double> firstNumbers;  // of a short list, which may hold sizes
+  std::vector<double> firstNumbers;  // of a short list or of a single struct, which may hold sizes
   std::vector<std::size_t> axes;     // as `Array::axes`
   std::vector<std::string> members;  // of a whole archive, which has nothing else
   std::size_t lastOffset = 0;  // of a list of whole numbers that rise from 0, as the row starts of a sparse matrix do
@@ -85,8 +85,9 @@ struct PassBinding {
   std::vector<ArgumentBinding> arguments;
   Range global;
   Range local;
-  bool isUnproven = false;    // something was guessed, and only a run can show whether the kernel stays in its buffers
-  bool localIsLoose = false;  // the local size was guessed, and only a run can show whether that matters
+  bool isUnproven = false;     // something was guessed, and only a run can show whether the kernel stays in its buffers
+  bool localIsLoose = false;   // the local size was guessed, and only a run can show whether that matters
+  bool globalIsLoose = false;  // the same, of the global size
   std::vector<Reading> readings;  // where two fit the kernel equally well; the first is in use
 };
 

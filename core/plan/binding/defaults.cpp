@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <set>
 
 #include "core/base/model/text.h"
@@ -21,13 +22,21 @@ struct Implied {
   std::string reason;
 };
 
+// Or in a condition around one.
+bool isInAnIndex(const PassState& pass, const Slot& slot) {
+  return std::ranges::any_of(pass.kernel->indices.terms, [&](const IndexTerm& term) {
+    return term.op == IndexOp::Argument && term.index == static_cast<int>(slot.index);
+  });
+}
+
 // "for (j = 0; j < n; ++j) … p[j]"
 std::optional<Implied> impliedByLoop(Binder& binder, const PassState& pass, const Slot& slot) {
   if (slot.usage().counted < 0) return std::nullopt;
   const Slot* list = pass.findArgument(slot.usage().counted);
   if (list == nullptr || list->memory == nullptr) return std::nullopt;
   // Elsewhere, a loop over a picture goes along one row.
-  if (list->memory->form != Form::List && !pass.kernel->serial) return std::nullopt;
+  const bool isOneRow = list->writes && binder.preset.size && binder.preset.size->height == 1;
+  if (list->memory->form != Form::List && !pass.kernel->serial && !isOneRow) return std::nullopt;
   return Implied{extentOf(binder, *list->memory).count(), "it bounds a loop over " + list->name + ": its count"};
 }
 
@@ -106,15 +115,43 @@ std::optional<Implied> impliedByMatrices(Binder& binder, PassState& pass, Slot& 
   return std::nullopt;
 }
 
+// A kernel that draws finds its place in the picture by its sides. No index need have them, so the solver cannot.
+std::optional<Implied> impliedByDivision(Binder& binder, PassState& pass, const Slot& slot) {
+  const bool hasNamedSide = pass.withRole(Role::Width) != nullptr && pass.withRole(Role::Height) != nullptr;
+  if (!slot.number->mayBeSize || hasNamedSide || !pass.lead()->isPicture() || isInAnIndex(pass, slot))
+    return std::nullopt;
+  const auto anyNumber = [&](const auto& test) {
+    return std::ranges::any_of(pass.slots, [&](const Slot& other) { return std::invoke(test, other.usage()); });
+  };
+  const Extent grid = gridOf(binder, pass);
+  const Usage& usage = slot.usage();
+  const bool findsItsRow =
+      pass.kernel->dimensions == 1 && anyNumber(&Usage::findsColumn) && anyNumber(&Usage::findsRow);
+  if (findsItsRow && (usage.findsColumn || usage.findsRow) && grid.height > 1)
+    return Implied{grid.width, "it takes the id apart into a row and a column: the width"};
+
+  // One number for both ids may as well be a zoom or a period.
+  constexpr unsigned kOnlyX = 0b01;
+  constexpr unsigned kOnlyY = 0b10;
+  const bool hasOneForEach = anyNumber([](const Usage& other) { return other.normalisesIds == kOnlyX; }) &&
+                             anyNumber([](const Usage& other) { return other.normalisesIds == kOnlyY; });
+  if (!hasOneForEach || (usage.normalisesIds != kOnlyX && usage.normalisesIds != kOnlyY)) return std::nullopt;
+  const bool isWidth = (usage.normalisesIds == kOnlyX) != pass.indexesRowsFirst();
+  return Implied{isWidth ? grid.width : grid.height, "it makes a fraction of the work-item's id: the range's side"};
+}
+
 std::optional<Implied> impliedByRange(Binder& binder, PassState& pass, Slot& slot) {
   if (pass.lead() == nullptr) return std::nullopt;
   if (const Slot* rows = pass.rowsMultipliedBy(slot); rows != nullptr && rows->memory->isPicture())
     return Implied{pitchOf(binder, *rows), "it multiplies the row index of " + rows->name + ": a row's length"};
-  // A filter's side is compared with ids too, where a halo is loaded.
+  // A filter's side is compared with ids too, where a halo is loaded, and so is a count of bins, where they are
+  // cleared.
   const bool isWindow = slot.number->tableMeasure && slot.number->tableMeasure->general;
-  if (slot.usage().comparedWithIds != 0 && slot.number->mayBeSize && !isWindow)
+  const auto fillsBins = [](const Slot& memory) { return memory.guess->memory.gathered && !memory.usage().onlyFirst; };
+  const bool isOfBins = slot.number->countsBins && pass.findMemory(fillsBins) != nullptr;
+  if (slot.usage().comparedWithIds != 0 && slot.number->mayBeSize && !isWindow && !isOfBins)
     return impliedByGuard(binder, pass, slot);
-  return worksOnMatrices(pass) ? impliedByMatrices(binder, pass, slot) : std::nullopt;
+  return worksOnMatrices(pass) ? impliedByMatrices(binder, pass, slot) : impliedByDivision(binder, pass, slot);
 }
 
 std::optional<Implied> impliedValue(Binder& binder, PassState& pass, Slot& slot) {
@@ -145,11 +182,8 @@ const Slot* listMeasuredBy(const PassState& pass, const Slot& slot) {
 
 // The `n` that a mean or a loss is divided by. No index has it, so only the inputs' outermost axis can tell it.
 std::optional<std::size_t> itemsInTheFiles(const PassState& pass, const Slot& slot) {
-  const auto isOfSlot = [&](const IndexTerm& term) {
-    return term.op == IndexOp::Argument && term.index == static_cast<int>(slot.index);
-  };
   if (!slot.number->countsItems || slot.usage().boundsLoop || !slot.usage().read || slot.argument->element.isStruct() ||
-      std::ranges::any_of(pass.kernel->indices.terms, isOfSlot))
+      isInAnIndex(pass, slot))
     return std::nullopt;
   std::set<std::size_t> counts;
   for (const Slot* memory : pass.memorySlots) {

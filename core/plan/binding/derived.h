@@ -25,6 +25,13 @@ struct Derived {
   Range local;
   bool inputsAreJudged = false;  // by the indices, so a mere difference in their sizes needs no warning
   bool operator==(const Derived&) const = default;
+
+  // Takes over whatever `earlier` says and this does not.
+  void keep(const Derived& earlier) {
+    values.insert(earlier.values.begin(), earlier.values.end());
+    memory.insert(earlier.memory.begin(), earlier.memory.end());
+    if (global.empty()) global = earlier.global;
+  }
 };
 
 }  // namespace kiln::binding

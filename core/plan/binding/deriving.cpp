@@ -51,6 +51,20 @@ DerivedMemory memoryOfShape(const Slot& slot, const solving::Shape& shape) {
   return {Extent{elements}, state.input.has_value(), element.lanes == 1 ? 1 : 0};
 }
 
+// Two arrays in local memory that swap roles in each round are as long as each other.
+void matchSwappedArrays(const Posed& posed, std::map<std::string, std::size_t>& counts) {
+  std::vector<const Slot*> swapped;
+  std::size_t longest = 0;
+  for (const int lost : posed.puzzle.model.lost) {
+    if (posed.puzzle.buffers[lost].sizing != solving::Sizing::LocalPointer) continue;
+    const Slot* array = swapped.emplace_back(posed.buffers[lost]);
+    if (counts.contains(array->name)) longest = std::max(longest, counts.at(array->name));
+  }
+  for (const Slot* array : swapped) {
+    if (longest > 0) counts.try_emplace(array->name, longest);
+  }
+}
+
 void deriveMemory(const Binder& binder, const PassState& pass, const Posed& posed, const Solution& solution,
                   Derivation& derivation) {
   for (std::size_t i = 0; i < posed.buffers.size(); ++i) {
@@ -156,6 +170,7 @@ Derivation derivationOf(Binder& binder, PassState& pass, const Posed& posed) {
   const std::shared_ptr<const Solution> solution = solving::solve(posed.puzzle);
   Derivation derivation;
   deriveMemory(binder, pass, posed, *solution, derivation);
+  matchSwappedArrays(posed, derivation.derived.localCounts);
   keepOtherSizes(binder, posed, derivation.derived);
   // A list does not say where its rows end, so one row of everything is no answer.
   const solving::Sides& global = solution->best.choice.global;
@@ -171,6 +186,7 @@ Derivation derivationOf(Binder& binder, PassState& pass, const Posed& posed) {
   derivation.doubts = doubtsAbout(binder, pass, posed, *solution);
   derivation.isUnproven = isUnproven(posed, *solution);
   derivation.localIsLoose = solution->localIsLoose && hasFileOfTheUsers(pass) && !writesOnlyByGroups(*solution);
+  derivation.globalIsLoose = solution->globalIsLoose && hasFileOfTheUsers(pass);
   derivation.readings = readingsOf(posed, *solution);
   const auto isAboutSizes = [](const Diagnostic& said) {
     return said.code == DiagnosticCode::SizesDisagree && said.severity != Severity::Note;
@@ -183,20 +199,15 @@ Derivation derivationOf(Binder& binder, PassState& pass, const Posed& posed) {
 
 }  // namespace
 
-Derivation derive(Binder& binder, PassState& pass) {
-  try {
-    const std::optional<Posed> posed = pose(binder, pass);
-    const auto isBuffer = [](const Slot& slot) { return slot.kind == ArgumentKind::Buffer; };
-    Derivation derivation{.isUnproven = pass.enabled && pass.kernel->bodyKnown && pass.findMemory(isBuffer) != nullptr};
-    if (posed) derivation = derivationOf(binder, pass, *posed);
-    if (!posed && pass.findMemory(isBuffer) == nullptr) derivation.doubts = doubtsAboutImages(pass);
-    if (derivation.doubts.empty() && derivation.derived.memory.empty())
-      derivation.doubts = doubtsAboutResizing(binder, pass);
-    return derivation;
-  } catch (const Error& error) {
-    if (error.fault() != Fault::Input) throw;
-    return {};  // the fault has been reported where it was first met
-  }
+Derivation deriveFromBuffers(Binder& binder, PassState& pass) {
+  const std::optional<Posed> posed = pose(binder, pass);
+  const bool hasBuffer = std::ranges::count(pass.memorySlots, ArgumentKind::Buffer, &Slot::kind) > 0;
+  Derivation derivation{.isUnproven = pass.enabled && pass.kernel->bodyKnown && hasBuffer};
+  if (posed) derivation = derivationOf(binder, pass, *posed);
+  if (!posed && !hasBuffer) derivation.doubts = doubtsAboutImages(pass);
+  if (derivation.doubts.empty() && derivation.derived.memory.empty() && pass.derived.global.empty())
+    derivation.doubts = doubtsAboutResizing(binder, pass);
+  return derivation;
 }
 
 }  // namespace kiln::binding

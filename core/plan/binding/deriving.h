@@ -10,12 +10,13 @@ struct Derivation {
   Diagnostics doubts;
   bool isUnproven = true;
   bool localIsLoose = false;
+  bool globalIsLoose = false;
   std::vector<Reading> readings;
   std::set<std::string> fitted;               // the numbers that the indices leave no choice in
   std::map<std::string, std::size_t> wanted;  // how many elements an input that has no contents would need
 };
 
-// `pass` has been bound by its names and types.
-Derivation derive(Binder& binder, PassState& pass);
+// `pass` has been bound by its names and types. Throws if a size or a value cannot be worked out.
+Derivation deriveFromBuffers(Binder& binder, PassState& pass);
 
 }  // namespace kiln::binding

@@ -27,7 +27,8 @@ Diagnostics doubtsAboutImages(const PassState& pass) {
   if (!pass.enabled || !pass.kernel->bodyKnown || !hasFileOfTheUsers(pass)) return {};
   Diagnostics doubts;
   for (const Slot& slot : pass.slots) {
-    if (mayLoopAcrossAnImage(slot)) doubts.push_back(doubtAboutADefault(slot));
+    if (mayLoopAcrossAnImage(slot) && !pass.derived.values.contains(slot.name))
+      doubts.push_back(doubtAboutADefault(slot));
   }
   const Slot* wide = pass.findMemory(holdsWideIntegersOfTheUsers);
   const Slot* narrow = pass.findMemory(isNarrowByDefault);

@@ -1,15 +1,13 @@
 #include "core/plan/binding/posing.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/base/model/data_path.h"
-#include "core/base/model/text.h"
 #include "core/plan/binding/counters.h"
 #include "core/plan/binding/host_launch.h"
+#include "core/plan/binding/number_posing.h"
 #include "core/plan/binding/ranges.h"
 #include "core/plan/binding/sizes.h"
-#include "core/plan/binding/values.h"
 #include "core/plan/solving/probe.h"
 
 namespace kiln::binding {
@@ -54,9 +52,7 @@ public:
       if (sizing != Sizing::LocalPointer || pass_.unit->isTranslated) sizing = Sizing::Ignored;
     }
     puzzle_.first.arrangements.resize(puzzle_.buffers.size());
-    for (TermId term = 0; term < std::ssize(puzzle_.model.terms); ++term) {
-      if (puzzle_.model.terms[term].op == IndexOp::Argument) addParameter(term);
-    }
+    addNumbers(binder_, pass_, posed_);
     addRanges();
     addHostLaunch(binder_, pass_, posed_);
     return std::move(posed_);
@@ -139,126 +135,12 @@ private:
     }
   }
 
-  // Whether a size or a range is said in terms of it.
-  bool isNamedInASize(const std::string& name) const {
-    const auto names = [&](const std::string& text) { return text.find(name) != std::string::npos; };
-    const auto namesIn = [&](const std::optional<SettingText>& said) { return said && names(said->text); };
-    const auto hasSuchSize = [&](const Slot& slot) {
-      return namesIn(slot.memory->settings.size) || namesIn(slot.memory->settings.count);
-    };
-    return pass_.findMemory(hasSuchSize) != nullptr || std::ranges::any_of(pass_.said.global, names);
-  }
-
-  Posed::Lane laneAt(int argument, std::size_t byte) {
-    for (Slot& slot : pass_.slots) {
-      const bool isOfArgument = slot.kind == ArgumentKind::Value && static_cast<int>(slot.index) == argument;
-      if (isOfArgument && byte >= slot.offset && byte < slot.offset + slot.element.lanes * sizeOf(slot.element.scalar))
-        return {&slot, (byte - slot.offset) / sizeOf(slot.element.scalar)};
-    }
-    return {};
-  }
-
-  // The stronger the reason for a value, the more it costs to leave it.
-  static double costOfChanging(const Slot& slot) {
-    if (slot.role != Role::Control) return 0.5;
-    if (slot.origin == Origin::Derived) return 0.2;
-    if (slot.number->isPosition) return 2;
-    return slot.number->mayBeSize ? 0.05 : 0.4;
-  }
-
-  // Only an input of the user's can show that a width is not the picture's. In a pipeline, the user has wired that.
-  bool isSettledByName(const Slot& slot) const {
-    const bool isPitchOfSaidSize =
-        slot.role == Role::Pitch && binder_.preset.size && slot.reading != nullptr && !slot.reading->owner.empty();
-    if (slot.role != Role::Width && slot.role != Role::Height) return isPitchOfSaidSize;
-    const auto isTheUsers = [](const Slot& memory) {
-      const Settings& said = memory.memory->settings;
-      return !memory.table && (memory.memory->hasOwnFile() || said.values || (said.count && memory.reads));
-    };
-    return binder_.preset.size || binder_.passes.size() > 1 || pass_.findMemory(isTheUsers) == nullptr;
-  }
-
   // The user has asked for a result of another size than an input's. fitting.cpp has the rules for that.
   bool isSizedByTheUser() const {
     const bool isSizeSaid = binder_.preset.size || pass_.lead()->settings.size;
     return std::ranges::any_of(binder_.problems.diagnostics(), [&](const Diagnostic& said) {
       return said.code == DiagnosticCode::SizesDisagree && (isSizeSaid || said.severity == Severity::Note);
     });
-  }
-
-  double channelsOfFirstFile() const {
-    const Slot* input = pass_.findMemory([](const Slot& slot) { return !slot.table && slot.memory->input; });
-    if (input == nullptr || input->memory->settings.layout) return 0;
-    // A tensor's channels may lie along any of its axes.
-    const ArrayShape& file = input->memory->input->shape;
-    if (file.extent.depth > 1) return 0;
-    // Sound comes as samples by channels, or the reverse.
-    constexpr std::size_t kMostTracks = 8;
-    const std::vector<std::size_t>& axes = input->memory->input->axes;
-    const bool holdsTracks = puzzle_.dimensions == 1 && axes.size() == 2 && std::ranges::min(axes) <= kMostTracks &&
-                             std::ranges::max(axes) > 4 * kMostTracks && pass_.withRole(Role::Width) == nullptr;
-    return asReal(holdsTracks ? std::ranges::min(axes) : file.element.lanes);
-  }
-
-  // An image's side, or a number in a buffer. One that is not at hand is solved for like any other.
-  double numberInMemory(const IndexTerm& term, solving::Parameter& parameter) {
-    const Slot* memory = pass_.findArgument(term.index);
-    if (memory != nullptr && memory->kind == ArgumentKind::Image) {
-      const Extent& extent = extentOf(binder_, *memory->memory);
-      return asReal(std::array{extent.width, extent.height, extent.depth}.at(static_cast<std::size_t>(term.value)));
-    }
-    if (memory != nullptr && memory->memory != nullptr && !memory->element.isStruct()) {
-      const ResourceState& state = *memory->memory;
-      const std::size_t place = static_cast<std::size_t>(term.value) / sizeOf(memory->element.scalar);
-      if (state.input && place < state.input->firstNumbers.size()) return state.input->firstNumbers[place];
-      const std::vector<std::string>& said = state.resource.contents.values;
-      if (const auto number = place < said.size() ? parseNumber(said[place]) : std::nullopt) return *number;
-    }
-    parameter.isOpen = true;
-    return 1;
-  }
-
-  void addParameter(TermId id) {
-    const IndexTerm& term = puzzle_.model.terms[id];
-    const Posed::Lane lane = posed_.parameters.emplace_back(laneAt(term.index, static_cast<std::size_t>(term.value)));
-    solving::Parameter& parameter = puzzle_.parameters.emplace_back(solving::Parameter{id});
-    if (lane.slot == nullptr) {
-      const double number = numberInMemory(term, parameter);
-      puzzle_.first.numbers.push_back(std::isfinite(number) ? number : 0);
-      return;
-    }
-    const Slot& slot = *lane.slot;
-    const Number& number = numbersOf(binder_, pass_, *lane.slot).at(lane.lane);
-    puzzle_.first.numbers.push_back(std::isfinite(number.value) ? number.value : 0);
-    const Settings& said = slot.settings;
-    const bool isSaid = said.value || said.role || said.min || said.max || said.control || !said.choices.empty();
-    const bool isKnownSide = slot.role != Role::Control && hasImageLead();
-    parameter.isOpen = !isSaid && number.live.empty() && !isFloat(slot.element.scalar) && !slot.isOffset &&
-                       !isKnownSide && !isSettledByName(slot) && !posed_.isSizedByTheUser && !isNamedInASize(slot.name);
-    parameter.cost = costOfChanging(slot);
-    parameter.isPosition = slot.number->isPosition;
-    parameter.isWidth = slot.role == Role::Width;
-    parameter.isDefault = slot.origin == Origin::Defaulted || slot.isTheHosts;
-    parameter.hasRole = slot.role != Role::Control;
-    parameter.isWindow = !parameter.hasRole && slot.number->tableMeasure && slot.number->tableMeasure->general;
-    if (slot.role == Role::Channels && parameter.isOpen) parameter.expected = channelsOfFirstFile();
-    parameter.mayBeAStep = parameter.isOpen && slot.number->namesAStep;
-    const bool isSide = slot.role != Role::Channels && slot.role != Role::Count;
-    parameter.isOfTheResult = parameter.isOpen && isSide && slot.number->namesAnOutput && slot.number->mayBeSize;
-    parameter.mayCountPlanes = slot.role == Role::Channels && parameter.isOpen && parameter.expected == 0;
-    parameter.mayBeASide = parameter.isOpen && slot.number->mayBeSize && parameter.expected == 0 && !parameter.isWindow;
-  }
-
-  // The model does not hold where images are touched, so a range that follows one is left alone.
-  bool hasImageLead() const {
-    bool readsImage = false;
-    bool readsBuffer = false;
-    for (const Slot* slot : pass_.memorySlots) {
-      if (slot->kind == ArgumentKind::Image && slot->writes) return true;
-      readsImage |= slot->kind == ArgumentKind::Image;
-      readsBuffer |= slot->kind == ArgumentKind::Buffer && slot->reads && !slot->writes && !slot->table;
-    }
-    return readsImage && !readsBuffer;
   }
 
   // Then nothing but the user's lists can say how large the picture is.
@@ -293,7 +175,7 @@ private:
     }
     puzzle_.globalIsOpen = pass_.said.global.empty() && !pass_.kernel->serial && !posed_.isSizedByTheUser;
     if (pass_.said.roundUp && !pass_.said.local.empty() && binder_.preset.size) puzzle_.globalIsOpen = false;
-    if (hasImageLead()) {
+    if (pass_.rangeFollowsAnImage()) {
       const auto isVolume = [](const Slot& slot) {
         return slot.kind == ArgumentKind::Image && slot.memory->resource.shape.extent.depth > 1;
       };
@@ -303,7 +185,7 @@ private:
       puzzle_.globalIsOpen &= puzzle_.dimensions > puzzle_.dimensionsOfImage || posed_.imagesFollowRange;
     }
     posed_.rangeIsGuessed =
-        puzzle_.globalIsOpen || (hasImageLead() && pass_.said.global.empty() && !posed_.isSizedByTheUser);
+        puzzle_.globalIsOpen || (pass_.rangeFollowsAnImage() && pass_.said.global.empty() && !posed_.isSizedByTheUser);
     puzzle_.localIsOpen = posed_.groupsMatter && !localIsSaid;
     puzzle_.largestGroup = asReal(largestGroup(pass_, binder_.device));
   }
@@ -316,20 +198,23 @@ private:
 
 }  // namespace
 
-std::optional<Posed> pose(Binder& binder, PassState& pass) {
+bool canBeSolved(Binder& binder, PassState& pass) {
   // The model counts ids from 0.
-  if (!pass.said.offset.empty()) return std::nullopt;
+  if (!pass.enabled || !pass.kernel->bodyKnown || !pass.said.offset.empty()) return false;
   // One launch tells little of the others.
   const auto varies = [](const Slot& slot) {
     return slot.isScripted && slot.kind == ArgumentKind::Value && !isFloat(slot.element.scalar);
   };
-  if (std::ranges::any_of(pass.slots, varies)) return std::nullopt;
-  if (!pass.enabled || !pass.kernel->bodyKnown || pass.kernel->indices.accesses.empty()) return std::nullopt;
+  if (std::ranges::any_of(pass.slots, varies)) return false;
   const auto isRefused = [](const Diagnostic& said) {
     return said.code == DiagnosticCode::BadSetting || said.code == DiagnosticCode::NeedsFile;
   };
-  if (pass.lead() == nullptr || std::ranges::any_of(binder.problems.diagnostics(), isRefused)) return std::nullopt;
-  if (!countedRangeOf(binder, pass, pass.said.global).empty()) return std::nullopt;
+  if (pass.lead() == nullptr || std::ranges::any_of(binder.problems.diagnostics(), isRefused)) return false;
+  return countedRangeOf(binder, pass, pass.said.global).empty();
+}
+
+std::optional<Posed> pose(Binder& binder, PassState& pass) {
+  if (!canBeSolved(binder, pass) || pass.kernel->indices.accesses.empty()) return std::nullopt;
   return Poser(binder, pass).run();
 }
 

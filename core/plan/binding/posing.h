@@ -24,6 +24,9 @@ struct Posed {
   bool isSizedByTheUser = false;  // so only the sizes of outputs and of local memory are open
 };
 
+// Whether one launch, as the solver sees it, stands for what the pass will do.
+bool canBeSolved(Binder& binder, PassState& pass);
+
 // Nothing if the kernel's indices are not known. Throws if a size or a value cannot be worked out.
 std::optional<Posed> pose(Binder& binder, PassState& pass);
 

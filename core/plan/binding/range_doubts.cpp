@@ -27,8 +27,8 @@ bool rangeFollowsAnInput(const Posed& posed, const solving::Solution& solution) 
     if (!slot->usage().read && !slot->memory->hasOwnFile()) continue;
     const solving::Arrangement& laid = posed.puzzle.buffers[i].arrangements[choice.arrangements[i]];
     // A filter over a list may as well run on past its end.
-    if (!laid.hasRows() && solution.best.footprints[i].isKnown() && solution.best.footprints[i].widest.isCertain)
-      continue;
+    const bool isList = !laid.hasRows() && posed.puzzle.buffers[i].axes.size() < 2;
+    if (isList && solution.best.footprints[i].isKnown() && solution.best.footprints[i].widest.isCertain) continue;
     const double pixels = laid.bytes / laid.pixelBytes;
     if (pixels >= inWholeGroups && pixels <= items) return true;
   }
@@ -50,12 +50,25 @@ bool followsOnlyTables(const PassState& pass, const solving::Solution& solution)
   return puzzle.model.lost.empty();
 }
 
-// A struct may hold whole arrays, or the sides of the result, so that one of them does not mean one work-item.
-bool runsOverOneStruct(const PassState& pass, const solving::Solution& solution) {
-  const auto holdsStructs = [](const Slot& slot) { return slot.element.isStruct(); };
-  const bool asksForItsId = std::ranges::count(solution.puzzle.model.terms, IndexOp::GlobalId, &IndexTerm::op) > 0;
-  return solving::productOf(solution.best.choice.global) == 1 && asksForItsId && !solution.rangeFollowsGuards &&
-         pass.findMemory(holdsStructs) != nullptr;
+// The kernel tells its work-items apart, but no index shows how many it wants. It may share its work out by data, or
+// have one work-item only because its inputs are single numbers or structs.
+bool noIndexFollowsItsIds(const PassState& pass, const solving::Solution& solution) {
+  const auto movesWithAnId = [](const solving::Footprint& footprint) {
+    return std::ranges::any_of(footprint.reaches, [](const solving::Reach& reach) {
+      return std::ranges::any_of(reach.axes, &solving::Axis::isId);
+    });
+  };
+  const auto letsInOnlyOne = [](const solving::Footprint& footprint) {
+    return footprint.widest.usesIds && footprint.widest.hasIdleVariable;
+  };
+  const bool isGuarded = solution.rangeFollowsGuards && std::ranges::none_of(solution.best.footprints, letsInOnlyOne);
+  const auto isAListOfOne = [](const Slot& slot) {
+    return isTheUsers(slot) && slot.usage().indexedById && !slot.element.isStruct() &&
+           slot.memory->resource.shape.extent.count() == 1;
+  };
+  if (pass.findMemory(isAListOfOne) != nullptr) return false;
+  return pass.kernel->asksForItsId && solution.puzzle.hasGivenBuffer() && !isGuarded && !pass.rangeFollowsAnImage() &&
+         solution.puzzle.model.lost.empty() && std::ranges::none_of(solution.best.footprints, movesWithAnId);
 }
 
 }  // namespace
@@ -115,16 +128,19 @@ std::optional<Diagnostic> doubtAboutEvidence(const Binder& binder, const PassSta
                                 pass.said.local.empty() && pass.kernel->requiredLocal.empty() && !goesByItsTile;
   // Hardly anyone launches so few, so the lengths of two inputs have only happened to divide.
   const solving::Sides& local = solution.best.choice.local;
-  const bool codeSaysSo = !pass.guesses->tile.empty() || std::ranges::max(puzzle.model.groupSteps) > 0 ||
+  const bool hasTinyTile = !pass.guesses->tile.empty() && std::ranges::max(pass.guesses->tile) <= 16;
+  const bool codeSaysSo = hasTinyTile || std::ranges::max(puzzle.model.groupSteps) > 0 ||
                           std::ranges::count(puzzle.model.knowsOnlyItsGroup, true) > 0 ||
                           (local == solution.best.choice.global && solving::Probe(puzzle).runsAsOneGroup());
   const bool groupsAreTiny = local != puzzle.first.local && solving::productOf(local) < 8 && !codeSaysSo;
   const bool sideIsUnknown = solution.lastSideIsLoose && hasInputOfTheUsers(pass) && !sizeIsGiven;
   const bool groupsAreTooShort =
       solution.groupsAreTooShort && pass.said.local.empty() && pass.kernel->requiredLocal.empty();
-  const bool runsOnlyOnce = !sizeIsGiven && runsOverOneStruct(pass, solution);
-  const bool isUnfounded = runsOnlyOnce || sideIsUnknown || groupsAreTooShort || groupsAreTiny || searchedBlindly ||
-                           groupsAreUnseen || groupsAreUnknown || nothingBoundsIt ||
+  const bool countIsUnknown = !sizeIsGiven && noIndexFollowsItsIds(pass, solution);
+  // With enough numbers to choose, something fits, even with a side that none of the inputs has.
+  const bool isFarFetched = solution.best.hasUnexplainedSide && solution.best.departure > 1;
+  const bool isUnfounded = isFarFetched || countIsUnknown || sideIsUnknown || groupsAreTooShort || groupsAreTiny ||
+                           searchedBlindly || groupsAreUnseen || groupsAreUnknown || nothingBoundsIt ||
                            followsOnlyTables(pass, solution) || takesAMatrixForOneRow(puzzle, solution.best);
   if (!puzzle.globalIsOpen || !isUnfounded) return std::nullopt;
   return Diagnostic{Severity::Warning, pass.kernel->where,

@@ -331,6 +331,8 @@ Extent gridOf(Binder& binder, PassState& pass) {
     return {items[0], items[1]};
   }
   if (const auto grid = gridOfPairs(binder, pass)) return *grid;
+  if (const auto sides = sidesOfStructs(pass, extent.count()))
+    return pass.indexesRowsFirst() ? Extent{sides->height, sides->width} : *sides;
   const Slot* output = pass.findMemory([](const Slot& slot) { return slot.writes; });
   const std::size_t count = output != nullptr ? extentOf(binder, *output->memory).count() : extent.count();
   if (const auto side = sideOfSquare(count)) return {*side, *side};

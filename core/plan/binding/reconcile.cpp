@@ -39,7 +39,7 @@ void reconcileKernel(Kernel& kernel, const DriverKernel& built) {
   if (kernel.arguments.size() != built.arguments.size()) {
     kernel.arguments.assign(built.arguments.size(), {.kind = ArgumentKind::Unsupported});
     kernel.bodyKnown = false;
-    kernel.indices = {};
+    kernel.indices = kernel.coordinates = {};
   }
   for (std::size_t i = 0; i < built.arguments.size(); ++i) {
     Argument& read = kernel.arguments[i];
@@ -53,7 +53,7 @@ void reconcileKernel(Kernel& kernel, const DriverKernel& built) {
     reported.usage.pixelStride.reset();
     reported.usage.rowStride.reset();
     read = reported;
-    kernel.indices = {};
+    kernel.indices = kernel.coordinates = {};
   }
 }
 

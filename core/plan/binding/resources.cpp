@@ -11,6 +11,7 @@
 #include "core/plan/binding/conversions.h"
 #include "core/plan/binding/feeds.h"
 #include "core/plan/binding/file_shapes.h"
+#include "core/plan/binding/guesswork.h"
 #include "core/plan/binding/host_launch.h"
 
 namespace kiln::binding {
@@ -102,11 +103,10 @@ void lookUpFile(Binder& binder, ResourceState& state) {
 bool isFilteredInPlace(const ResourceState& state) {
   const auto [pass, slot] = state.uses.front();
   const auto isPlainInput = [](const Slot& other) { return other.reads && !other.writes && !other.table; };
-  const auto hasAFile = [](const Slot& other) { return other.memory->hasOwnFile(); };
   // A total, or flags such as `visited`, beside the user's own data. A host program would have zeroed it.
   const bool hasNoPixels =
       slot->usage().onlyFirst || (!slot->usage().indexedById && pass->kernel->bodyKnown && !pass->kernel->serial);
-  const bool keepsCount = hasNoPixels && pass->findMemory(hasAFile) != nullptr;
+  const bool keepsCount = hasNoPixels && hasFileOfTheUsers(*pass);
   return slot->reads && slot->writes && !keepsCount && !state.named && !state.fedBack &&
          pass->findMemory(isPlainInput) == nullptr;
 }

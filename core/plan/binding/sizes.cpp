@@ -1,5 +1,6 @@
 #include "core/plan/binding/sizes.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -139,19 +140,54 @@ bool drawsASquare(const Binder& binder) {
   return hasOneSide;
 }
 
+// The byte at which a table holds the picture's width or height: by a field's name, or else by its own.
+std::optional<std::size_t> placeOfSide(const Slot& table, Role side) {
+  const std::vector<Field>& fields = table.element.fields;
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    if (table.guess->numbers.at(i).plainRole() == side) return fields[i].offset;
+  }
+  if (table.element.isStruct() || !table.guess->memory.namedAsSize) return std::nullopt;
+  return side == Role::Width ? 0 : sizeOf(table.element.scalar);
+}
+
+std::optional<std::size_t> sideInTable(const Slot& table, Role side) {
+  const std::optional<std::size_t> place = placeOfSide(table, side);
+  const double number = place ? numberInFile(table, *place).value_or(0) : 0;
+  const bool isSide = number > 1 && number <= limits::kPictureSide && std::fmod(number, 1) == 0;
+  return isSide ? std::optional(static_cast<std::size_t>(number)) : std::nullopt;
+}
+
 }  // namespace
 
+std::optional<double> numberInFile(const Slot& buffer, std::size_t byte) {
+  const std::optional<InputInfo>& input = buffer.memory->input;
+  if (!input || input->shape.element.isStruct() != buffer.element.isStruct()) return std::nullopt;
+  std::size_t place = byte / sizeOf(buffer.element.scalar);
+  if (buffer.element.isStruct()) {
+    const std::vector<Field> components = componentsOf(buffer.element);
+    if (components.size() != componentsOf(input->shape.element).size()) return std::nullopt;
+    const auto component = std::ranges::find(components, byte, &Field::offset);
+    place = component - components.begin();
+  }
+  return place < input->firstNumbers.size() ? std::optional(input->firstNumbers[place]) : std::nullopt;
+}
+
 std::optional<Extent> sizeInAList(const PassState& pass) {
-  const auto isSide = [](double number) {
-    return number > 1 && number <= limits::kPictureSide && std::fmod(number, 1) == 0;
-  };
   for (const Slot* slot : pass.memorySlots) {
-    const std::optional<InputInfo>& input = slot->memory->input;
-    if (!slot->table || !input || input->firstNumbers.size() < 2 || !slot->guess->memory.namedAsSize) continue;
-    const double width = input->firstNumbers[0];
-    const double height = input->firstNumbers[1];
-    if (isSide(width) && isSide(height))
-      return Extent{static_cast<std::size_t>(width), static_cast<std::size_t>(height)};
+    if (!slot->table || slot->kind != ArgumentKind::Buffer) continue;
+    const std::optional<std::size_t> width = sideInTable(*slot, Role::Width);
+    const std::optional<std::size_t> height = sideInTable(*slot, Role::Height);
+    if (width && height) return Extent{*width, *height};
+  }
+  return std::nullopt;
+}
+
+std::optional<Extent> sidesOfStructs(const PassState& pass, std::size_t count) {
+  for (const Slot* slot : pass.memorySlots) {
+    const std::optional<InputInfo>& file = slot->memory->input;
+    if (!file || !file->shape.element.isStruct() || file->axes.size() != 2) continue;
+    const Extent sides{file->axes[1], file->axes[0]};
+    if (sides.count() == count) return sides;
   }
   return std::nullopt;
 }

@@ -41,6 +41,17 @@ ResourceState* PassState::lead() const {
   return memorySlots.empty() ? nullptr : std::ranges::min(memorySlots, {}, rankAsLead)->memory;
 }
 
+bool PassState::rangeFollowsAnImage() const {
+  bool readsImage = false;
+  bool readsBuffer = false;
+  for (const Slot* slot : memorySlots) {
+    if (slot->kind == ArgumentKind::Image && slot->writes) return true;
+    readsImage |= slot->kind == ArgumentKind::Image;
+    readsBuffer |= slot->kind == ArgumentKind::Buffer && slot->reads && !slot->writes && !slot->table;
+  }
+  return readsImage && !readsBuffer;
+}
+
 bool PassState::indexesRowsFirst() const {
   bool any = false;
   for (const Slot* slot : memorySlots) {

@@ -82,6 +82,8 @@ struct PassState {
 
   // The resource that the range follows: the first output picture, if there is one. Null if the pass has no memory.
   ResourceState* lead() const;
+  // Whether it writes an image, or has only images to read.
+  bool rangeFollowsAnImage() const;
   // Whether every picture or matrix that the pass touches by id has its rows along dimension 0.
   bool indexesRowsFirst() const;
   // The buffer whose row index `number` multiplies, an output before an input.

@@ -84,24 +84,14 @@ std::vector<Number> pointerNumbers(Binder& binder, const PassState& pass, const 
   return liveLanes(slot, {x, y, x + " * (pointer.buttons > 0)", y + " * (pointer.buttons > 0)"});
 }
 
-// Structs are always a list, even where their file has rows. A 1-D kernel that asks for both sides means the file's.
-std::optional<Extent> sidesOfAFileListed(Binder& binder, const PassState& pass, ResourceState& list) {
-  if (pass.kernel->dimensions > 1 || pass.withRole(Role::Width) == nullptr || pass.withRole(Role::Height) == nullptr)
-    return std::nullopt;
-  for (const Slot* slot : pass.memorySlots) {
-    const std::optional<InputInfo>& file = slot->memory->input;
-    if (!file || !file->shape.element.isStruct() || file->axes.size() != 2) continue;
-    const Extent sides{file->axes[1], file->axes[0]};
-    if (sides.count() == extentOf(binder, list).count()) return sides;
-  }
-  return std::nullopt;
-}
-
 // A list has a count, but no sides of its own: those are the sides of the pass's grid.
 Extent extentMeasured(Binder& binder, PassState& pass, ResourceState* owner, Role role) {
   if (owner == nullptr) return pictureSize(binder);
   if (owner->form != Form::List || role == Role::Count) return extentOf(binder, *owner);
-  if (const std::optional<Extent> rows = sidesOfAFileListed(binder, pass, *owner)) return *rows;
+  // A 1-D kernel that asks for both sides means the file's.
+  const bool asksForBoth = pass.withRole(Role::Width) != nullptr && pass.withRole(Role::Height) != nullptr;
+  const std::optional<Extent> rows = sidesOfStructs(pass, extentOf(binder, *owner).count());
+  if (rows && asksForBoth && pass.kernel->dimensions == 1) return *rows;
   Extent grid = gridOf(binder, pass);
   if (pass.indexesRowsFirst()) std::swap(grid.width, grid.height);
   return grid;

@@ -89,7 +89,8 @@ struct NumberGuess {
   bool namesAStep = false;  // "stride", which is no buffer's own as "src_stride" is
   bool namesAnOutput = false;
   bool countsItems = false;  // "n" or "batch_size"
-  bool mayBeSize = false;    // its name says nothing, or says size
+  bool countsBins = false;
+  bool mayBeSize = false;  // its name says nothing, or says size
   std::optional<TableMeasure> tableMeasure;
 
   // The likeliest reading that holds beside memory of these names, or null.

@@ -30,6 +30,22 @@ bool canBeTradedForTheRange(const Solution& solution, Probe& probe, std::size_t 
   return false;
 }
 
+// Each work-item takes a run of the data, whose length it works out from the size of the range.
+bool couldRunOverHalf(const Solution& solution, Probe& probe) {
+  const Puzzle& puzzle = solution.puzzle;
+  const Assessment& best = solution.best;
+  const auto takesARun = [](const Footprint& footprint) {
+    return footprint.widest.usesRangeSize && footprint.widest.usesCounters && !footprint.widest.stridesOverRest;
+  };
+  if (puzzle.dimensions > 1 || !puzzle.globalIsOpen || best.choice.global[0] < 2 ||
+      std::ranges::none_of(best.footprints, takesARun))
+    return false;
+  Choice choice = best.choice;
+  choice.global[0] = std::floor(choice.global[0] / 2);
+  const std::optional<Assessment> halved = assess(puzzle, probe, choice);
+  return halved && std::ranges::equal(halved->footprints, best.footprints, {}, &Footprint::end, &Footprint::end);
+}
+
 }  // namespace
 
 // Tries a smaller and a larger value.
@@ -82,6 +98,7 @@ void appraiseRanges(Solution& solution, Probe& probe) {
       solution.rangeIsLoose |=
           best.footprints[i].isWritten && changed->footprints[i].end > 1.5 * best.footprints[i].end;
   }
+  solution.globalIsLoose = couldRunOverHalf(solution, probe);
   solution.groupsAreTooShort = indexesLocalMemoryAcrossGroups(puzzle, best);
   Choice halved = best.choice;
   halved.local[0] /= 2;

@@ -73,6 +73,19 @@ Candidates factorsOfArguments(const IndexModel& model) {
   return factors;
 }
 
+// The 32 of `id / 32` and of `id >> 5`.
+Candidates constantDivisorsOfId(const IndexModel& model, int dimension) {
+  Candidates divisors;
+  for (const IndexTerm& term : model.terms) {
+    if (term.op != IndexOp::Divide && term.op != IndexOp::ShiftRight) continue;
+    const IndexTerm& id = model.terms[term.a];
+    const IndexTerm& by = model.terms[term.b];
+    if (id.op == IndexOp::GlobalId && id.index == dimension && by.op == IndexOp::Constant)
+      addIfWhole(divisors, term.op == IndexOp::Divide ? by.value : std::exp2(by.value));
+  }
+  return divisors;
+}
+
 }  // namespace
 
 std::set<double> levelsOf(const Buffer& buffer, const Arrangement& laid) {
@@ -175,6 +188,10 @@ Candidates candidatesForGlobal(const Puzzle& puzzle, const Choice& choice, int d
     addIfWhole(candidates, whole * local);
     // Or a work-item for each value of two inputs.
     addIfWhole(candidates, 2 * whole);
+  }
+  // Or one for each bit of a word.
+  for (const double share : constantDivisorsOfId(puzzle.model, dimension)) {
+    for (const double whole : wholes) addIfWhole(candidates, whole * share);
   }
   // A group for each tile, the last of which may stick out.
   for (const IndexTerm& term : puzzle.model.terms) {

@@ -1,6 +1,7 @@
 #include "core/plan/solving/departure.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/plan/solving/candidates.h"
 
@@ -50,7 +51,10 @@ double departureOf(const Puzzle& puzzle, const Choice& choice) {
   }
   departure += departureOfRange(puzzle, choice.global);
   if (puzzle.hostLocal && puzzle.localIsOpen) return departure + (choice.local != *puzzle.hostLocal ? 1 : 0);
-  return departure + (choice.local != puzzle.first.local ? 0.3 : 0);
+  if (choice.local == puzzle.first.local) return departure;
+  // Of groups that fit equally well, the nearest in size.
+  const double halvings = std::log2(productOf(puzzle.first.local) / productOf(choice.local));
+  return departure + 0.3 + 0.012 * std::max(halvings, 0.0);
 }
 
 }  // namespace kiln::solving

@@ -7,6 +7,12 @@
 namespace kiln::solving {
 namespace {
 
+bool startsAtTheSecondCell(const Reach& reach) {
+  double oneOfEach = 0;
+  for (const Axis& axis : reach.axes) oneOfEach += axis.stride;
+  return reach.lowest == oneOfEach;
+}
+
 // Whether the kernel itself keeps off the rim: it writes from the second cell on along every axis, or it takes its id
 // apart into rows that are shorter than the buffer's.
 bool leavesABorder(const Reach& reach, const std::set<double>& levels) {
@@ -14,9 +20,7 @@ bool leavesABorder(const Reach& reach, const std::set<double>& levels) {
   if (axes.size() < 2 || !std::ranges::all_of(axes, &Axis::isId)) return false;
   if (axes[1].index == axes[0].index + 3)
     return levels.contains(axes[1].stride) && axes[0].stride * axes[0].extent < axes[1].stride;
-  double oneOfEach = 0;
-  for (const Axis& axis : axes) oneOfEach += axis.stride;
-  return reach.access->writes && reach.lowest == oneOfEach;
+  return reach.access->writes && startsAtTheSecondCell(reach);
 }
 
 // How many steps of `id` fit into the level that it goes along, beside the other axes there.
@@ -30,7 +34,10 @@ std::optional<double> stepsThatFit(const Reach& reach, const Axis& id, const std
   }
   // A plain step with a fixed shift, as in `in[x + 1]`, is an overrun to report. It says nothing of the range.
   const bool isPlain = taken == 0 && id.stride == unit && !leavesABorder(reach, levels);
-  if (!isPlain && reach.lowest > 0) taken += std::floor(std::fmod(reach.lowest, *level) / unit) * unit;
+  const double skipped = reach.lowest > 0 ? std::floor(std::fmod(reach.lowest, *level) / unit) * unit : 0;
+  // One id that skips the ends of each row skips the last rows as it does the first.
+  const bool skipsBothEnds = id.index >= 3 && leavesABorder(reach, levels) && startsAtTheSecondCell(reach);
+  if (!isPlain) taken += skipsBothEnds ? 2 * skipped : skipped;
   const double steps = std::floor((*level - unit - taken) / id.stride) + 1;
   return steps >= 1 ? std::optional(steps) : std::nullopt;
 }

@@ -32,6 +32,10 @@ double misfitOfUnbounded(const Footprint& footprint, const Arrangement& arrangem
   const bool startsByArgument = footprint.usesArguments && !axes.empty() && axes.back().isId();
   if (startsByArgument && arrangement.hasRows() && axes.back().stride * axes.back().extent != arrangement.bytes)
     misfit += 0.5;
+  // Where the range's size is a matrix's side, what could be followed of it should go through all of it.
+  const Reach& widest = footprint.widest;
+  if (widest.usesRangeSize && widest.isBounded && !footprint.followsData() && widest.end <= arrangement.bytes / 2)
+    misfit += 1;
   // What could be followed of an array that is worked on in place should go through all of it.
   if (footprint.isWritten && footprint.widest.isBounded && footprint.widest.isCertain && footprint.usesArguments &&
       footprint.followsItems() && footprint.certainEnd <= arrangement.bytes / 2)
@@ -201,8 +205,10 @@ void assessNumber(const Puzzle& puzzle, const Probe& probe, std::size_t index, A
   const auto isABatchOfPlanes = [](const Buffer& buffer) { return buffer.axes.size() > 3; };
   const auto hasSuchAnAxis = [&](const Buffer& buffer) { return std::ranges::count(buffer.axes, number) > 0; };
   if (parameter.mayCountPlanes && probe.movesAccesses(parameter.term) &&
-      std::ranges::any_of(puzzle.buffers, isABatchOfPlanes) && std::ranges::none_of(puzzle.buffers, hasSuchAnAxis))
-    assessment.misfit += 1;
+      std::ranges::none_of(puzzle.buffers, hasSuchAnAxis)) {
+    if (std::ranges::any_of(puzzle.buffers, isABatchOfPlanes)) assessment.misfit += 1;
+    if (number > 1) assessment.departure += 0.05;
+  }
 
   constexpr double kWidestUsualWindow = 15;
   if (parameter.isWindow && number != puzzle.first.numbers[index] && number > kWidestUsualWindow)

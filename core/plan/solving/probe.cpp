@@ -99,6 +99,13 @@ double Probe::offsetAt(Site& site, Variable& variable, double value) {
   return values_[site.access->offset];
 }
 
+// By how many bytes the offset moves as the variable does. The variable is left where it was.
+double Probe::stepOf(Site& site, Variable& variable, double by) {
+  const double start = variable.value;
+  const double next = offsetAt(site, variable, start + by);
+  return next - offsetAt(site, variable, start);
+}
+
 // The greatest value that it can have, whatever the conditions inside its loop.
 double Probe::lastOf(Variable& variable) {
   switch (variable.mover) {
@@ -198,6 +205,7 @@ bool Probe::findStart(Site& site) {
     };
     if (puzzle_.dimensions > 1 && holdsAtShares(site, shareOf)) return true;
   }
+  if (findStartByDigits(site)) return true;
   holdsAtShares(site, [](const Variable&) { return 0.0; });
   return std::ranges::any_of(site.variables, [&](Variable& variable) { return meetsAnEquation(site, variable); });
 }
@@ -239,19 +247,26 @@ bool Probe::runsToAFixedEnd(const Variable& counter) const {
 // A loop over a work-item's own share may well run once, and a group may be the only one.
 bool Probe::shouldVary(Site& site, Variable& variable) {
   const bool isPlainLoop = runsToAFixedEnd(variable) && !variable.stepsByTheRange;
-  if (variable.mover != Mover::Id && !isPlainLoop) return false;
-  const double start = variable.value;
-  const double next = offsetAt(site, variable, start + 1);
-  return next != offsetAt(site, variable, start);
+  return (variable.mover == Mover::Id || isPlainLoop) && stepOf(site, variable) != 0;
 }
 
 // It leaves an id in the middle of what the conditions allow, where clamps and borders do not bend the index.
 void Probe::measure(Site& site, Variable& variable, Reach& reach) {
+  if (const std::vector<Digit> tested = testedDigitsOf(site, variable); !tested.empty()) {
+    const std::size_t firstAxis = reach.axes.size();
+    measureByDigits(site, variable, tested, reach);
+    if (variable.mover == Mover::LocalId) joinDigits(reach.axes, firstAxis);
+    return;
+  }
   const double start = variable.value;
   const double first = furthest(site, variable, 0);
   const double last = furthest(site, variable, lastOf(variable));
   reach.hasIdleVariable |= first == last && shouldVary(site, variable);
-  std::vector<double> places = placesOf(site, variable);
+  reach.runsTooLong |= variable.stepsByAnArgument && last == kWild;
+  std::vector<double> places = placesOf(site.divisions, variable);
+  // As `x >> 5` is over fewer than 32 work-items.
+  reach.hasIdleVariable |= variable.mover == Mover::Id && places.size() == 2 && places[1] > last &&
+                           offsetAt(site, variable, last) == offsetAt(site, variable, start);
   std::erase_if(places, [&](double place) { return place > 1 && (first > 0 || place > last); });
 
   std::vector<Digit> digits;
@@ -279,10 +294,8 @@ std::vector<std::vector<Axis>> Probe::stridesIn(int memory) {
     bool followsItsLocalId = false;
     for (Variable& variable : site.variables) {
       if (std::exchange(followsItsLocalId, variable.startsAPair) || variable.mover == Mover::Data) continue;
-      for (const double place : placesOf(site, variable)) {
-        const double next = offsetAt(site, variable, 1 + place);
-        axes.push_back({variable.mover, variable.index, std::abs(next - offsetAt(site, variable, 1))});
-      }
+      for (const double place : placesOf(site.divisions, variable))
+        axes.push_back({variable.mover, variable.index, std::abs(stepOf(site, variable, place))});
     }
   }
   return found;
@@ -302,17 +315,7 @@ std::vector<Reach> Probe::reaches() {
   std::vector<Reach> found;
   for (Site& site : sites_) {
     if (!findStart(site)) continue;
-    Reach& reach = found.emplace_back(Reach{site.access, site.isCertain});
-    reach.usesArguments = site.usesArguments;
-    reach.usesPosition = site.usesPosition;
-    reach.tiesVariables = site.tiesVariables;
-    reach.usesRangeSize =
-        std::ranges::any_of(site.fixedTerms, [&](TermId term) { return terms_[term].op == IndexOp::GlobalSize; });
-    reach.usesGroupId = site.usesGroupId;
-    reach.usesLocalId = site.usesLocalId;
-    reach.usesCounters = site.usesCounters;
-    reach.usesIds = site.usesIds;
-    reach.cutsLastGroup = site.cutsLastGroup;
+    Reach& reach = found.emplace_back(Reach{site, site.access});
     reach.usesFractions =
         std::ranges::any_of(site.fixedTerms, [&](TermId term) { return std::fmod(values_[term], 1) != 0; });
     reach.isRegular = !reach.usesFractions;

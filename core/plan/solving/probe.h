@@ -23,24 +23,29 @@ struct Axis {
   bool isId() const { return mover != Mover::Counter && mover != Mover::Data; }
 };
 
-struct Reach {
-  const IndexedAccess* access = nullptr;
+// What an access's index and conditions are made of, whatever the launch.
+struct Makeup {
   bool isCertain = true;       // it depends on no data
-  bool isBounded = true;       // else it reaches at least as far as this says
-  bool runsTooLong = false;    // it is unbounded although its loop is, since the arguments are absurd
-  bool isRegular = true;       // each axis has one stride throughout
-  bool usesArguments = false;  // in its index
+  bool usesArguments = false;  // in its index, as with all of these
   bool usesRangeSize = false;
   bool usesPosition = false;  // an argument picks the row or the block
+  bool usesGlobalId = false;
   bool usesGroupId = false;
   bool usesLocalId = false;
   bool usesCounters = false;
-  bool usesIds = false;          // of any kind, even if the range leaves them only one value
+  bool usesIds = false;        // of any kind, even if the range leaves them only one value
+  bool cutsLastGroup = false;  // a guard may let in only a part of the last group
+  bool tiesVariables = false;  // how far one may go depends on where another is
+};
+
+struct Reach : Makeup {
+  const IndexedAccess* access = nullptr;
+  bool isBounded = true;         // else it reaches at least as far as this says
+  bool runsTooLong = false;      // its loop hardly ends, or never, since the arguments are absurd
+  bool isRegular = true;         // each axis has one stride throughout
   bool isRepeated = false;       // a write that the groups along one dimension all make to the same place
   bool usesFractions = false;    // as a rotation or a zoom does, which need not cover what it reads
-  bool cutsLastGroup = false;    // a guard may let in only a part of the last group
   bool pilesUp = false;          // a factor of 0 sends all its work-items to write one place
-  bool tiesVariables = false;    // how far one may go depends on where another is
   bool hasIdleVariable = false;  // an id or a counter in its index has only one value
   bool stridesOverRest = false;  // a loop takes the work-items on from where the range ends
   bool retracesOthers = false;   // such a loop takes shorter steps, and so lands on other work-items' places
@@ -77,6 +82,8 @@ public:
   // Whether it knows only its place within a group, so that all groups would do the same.
   bool runsAsOneGroup() const;
   bool loopsByItsRange() const;
+  // As a reduction does, which loses a work-item's share in any round where their number is odd.
+  bool halvesItsGroup() const;
   bool guardsInclusively(int dimension) const;
   bool repeatsItsGroupsAlong(int dimension) const;
   // Whether work-items along it would take the same cells of local memory, which those along another share out.
@@ -97,6 +104,7 @@ private:
     std::vector<TermId> loopTerms;  // of a counter: the terms to evaluate for its loop's condition
     TermId loopCondition = kNoTerm;
     bool stepsByTheRange = false;  // its loop has a size of the range or of a group in it
+    bool stepsByAnArgument = false;
     double value = 0;
     bool isLost = false;       // it takes the index anywhere, so it is left at its start
     double knownLast = 0;      // of a counter, where its loop last ended
@@ -111,24 +119,16 @@ private:
   };
 
   // An access, made ready to evaluate.
-  struct Site {
+  struct Site : Makeup {
     const IndexedAccess* access = nullptr;
     std::vector<TermId> terms;  // those that vary, in order
     std::vector<TermId> conditions;
     std::vector<TermId> fixedTerms;  // those of the index that do not vary
     std::vector<TermId> remainders;
-    std::vector<TermId> divisions;  // remainders too, by a number that is the same for all
+    std::vector<TermId> divisions;        // in the index
+    std::vector<TermId> testedDivisions;  // in conditions that have a remainder
     std::vector<Variable> variables;
     double period = 1;  // of a condition that lets in only every so many work-items, as `id % 32 == 0` does
-    bool isCertain = true;
-    bool usesArguments = false;
-    bool usesPosition = false;
-    bool usesGroupId = false;
-    bool usesLocalId = false;
-    bool usesCounters = false;
-    bool usesIds = false;
-    bool cutsLastGroup = false;  // a guard may let in only a part of the last group
-    bool tiesVariables = false;  // how far one may go depends on where another is
   };
 
   // A condition on the ids of one dimension alone.
@@ -150,8 +150,7 @@ private:
   void addIds(Site& site) const;
   void addVariables(Site& site) const;
   void addBound(TermId condition);
-  double slopeOf(TermId sum, int dimension) const;
-  std::vector<double> placesOf(const Site& site, const Variable& id) const;
+  bool isDivision(TermId term) const;
   std::vector<TermId> termsUnder(const std::vector<TermId>& roots) const;
   std::vector<TermId> varyingOf(std::vector<TermId> terms) const;
 
@@ -164,6 +163,7 @@ private:
   double lastOf(Variable& variable);
   double furthest(Site& site, Variable& variable, double target);
   double offsetAt(Site& site, Variable& variable, double value);
+  double stepOf(Site& site, Variable& variable, double by = 1);
   bool isRepeated(const Site& site) const;
   bool holdsAtShares(Site& site, const std::function<double(const Variable&)>& shareOf);
   bool meetsAnEquation(Site& site, Variable& variable);
@@ -173,6 +173,16 @@ private:
   void measure(Site& site, Variable& variable, Reach& reach);
   void addAxis(Site& site, Variable& variable, const Digit& digit, Reach& reach);
   bool pilesUp(const Site& site, const Reach& reach) const;
+
+  // probe_digits.cpp
+  double slopeOf(TermId sum, int dimension) const;
+  double placeOf(TermId division, const Variable& id) const;
+  std::vector<double> placesOf(const std::vector<TermId>& divisions, const Variable& id) const;
+  std::vector<Digit> testedDigitsOf(const Site& site, Variable& id);
+  double furthestAlong(Site& site, Variable& id, const Digit& digit, double sign);
+  bool findStartByDigits(Site& site);
+  void measureByDigits(Site& site, Variable& id, std::vector<Digit> digits, Reach& reach);
+  void raiseByDigits(Site& site, Variable& id);
 
   // probe_guards.cpp
   std::optional<double> limitOf(const Bound& bound);
@@ -188,7 +198,6 @@ private:
   double push(Site& site, Variable& variable, double sign, double best);
   double pushGroup(Site& site, std::size_t localId, double sign);
   double pushRounds(Site& site, Variable& id, Variable& counter, double sign);
-  void raiseByDigits(Site& site, Variable& id);
   double pushInOrder(Site& site, const std::vector<Variable*>& order);
   double pushCoarsestFirst(Site& site);
   double extreme(Site& site, double sign);

@@ -35,6 +35,13 @@ double Probe::push(Site& site, Variable& variable, double sign, double best) {
     attempt(top - left);
     attempt(top - left - 1);
   }
+  const std::vector<Digit> digits = testedDigitsOf(site, variable);
+  for (const Digit& digit : std::views::reverse(digits)) {
+    for (const double way : {-1, 1}) {
+      set(variable, bestValue);
+      attempt(furthestAlong(site, variable, digit, way));
+    }
+  }
   set(variable, bestValue);
   return best;
 }
@@ -57,20 +64,6 @@ double Probe::pushRounds(Site& site, Variable& id, Variable& counter, double sig
   return push(site, id, sign, kNone);
 }
 
-// Guards on `id / 8` and on `id % 8` let in no single run of ids, so each digit is raised by itself.
-void Probe::raiseByDigits(Site& site, Variable& id) {
-  double room = lastOf(id) + 1;
-  const std::vector<double> places = placesOf(site, id);
-  for (const double place : std::views::reverse(places)) {
-    const double start = id.value;
-    const auto holdsAfter = [&](double steps) {
-      return start + steps * place <= lastOf(id) && holdsAt(site, id, start + steps * place);
-    };
-    set(id, start + place * lastHolding(0, std::ceil(room / place), holdsAfter));
-    room = place;
-  }
-}
-
 // Raises each variable in turn, from the least offset. Returns the greatest.
 double Probe::pushInOrder(Site& site, const std::vector<Variable*>& order) {
   constexpr double kNone = -1e300;
@@ -89,9 +82,7 @@ double Probe::pushCoarsestFirst(Site& site) {
   std::vector<Variable*> order;
   std::map<const Variable*, double> steps;
   for (Variable& variable : site.variables) {
-    const double start = variable.value;
-    const double next = offsetAt(site, variable, start + 1);
-    steps[&variable] = std::abs(next - offsetAt(site, variable, start));
+    steps[&variable] = std::abs(stepOf(site, variable));
     order.push_back(&variable);
   }
   std::ranges::stable_sort(order, std::greater(), [&](const Variable* variable) { return steps.at(variable); });

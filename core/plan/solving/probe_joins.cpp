@@ -29,9 +29,7 @@ void Probe::countPartGroups(Site& site, Reach& reach) {
         reach.axes, [&](const Axis& one) { return one.mover == Mover::GroupId && one.index == group.index; });
     if (axis != reach.axes.end() && groups == axis->extent + 1) axis->extent = groups;
     if (axis != reach.axes.end() || groups != 2 || group.value != 0) continue;
-    const double stride = offsetAt(site, group, 1) - offsetAt(site, group, 0);
-    set(group, 0);
-    reach.axes.push_back({Mover::GroupId, group.index, std::abs(stride), groups});
+    reach.axes.push_back({Mover::GroupId, group.index, std::abs(stepOf(site, group)), groups});
   }
   restore(site, centre);
 }
@@ -54,10 +52,12 @@ void Probe::joinRounds(Site& site, Reach& reach) {
         reach.axes, [&](const Axis& axis) { return axis.mover == id->mover && axis.index == id->index; });
     if (own == reach.axes.end() || own->stride == 0) continue;
     const std::pair centre(id->value, counter.value);
-    const double round = offsetAt(site, counter, centre.second + 1) - offsetAt(site, counter, centre.second);
+    const double round = stepOf(site, counter);
     const double rangeBytes = own->stride * (lastOf(*id) + 1);
-    reach.retracesOthers |= id->mover == Mover::Id && runsToAFixedEnd(counter) && round > own->stride &&
-                            round < rangeBytes && site.usesArguments;
+    // A plain `++j` from the id on goes over a triangle.
+    const bool takesSteps = round > own->stride || counter.stepsByAnArgument;
+    reach.retracesOthers |=
+        id->mover == Mover::Id && runsToAFixedEnd(counter) && takesSteps && round < rangeBytes && site.usesArguments;
     if (round != rangeBytes) continue;
     reach.stridesOverRest |= id->mover == Mover::Id;
     if (id->mover == Mover::Id && !counter.stepsByTheRange) reach.groupBytes = round;

@@ -41,6 +41,10 @@ Probe::Probe(const Puzzle& puzzle)
 void Probe::markScalingTerms() {
   for (auto id = static_cast<TermId>(terms_.size()) - 1; id >= 0; --id) {
     const IndexTerm& term = terms_[id];
+    // The side of a grid with a halo, as in `(n + 2) * y`.
+    if (term.op == IndexOp::Add && scaling_[id] && terms_[term.a].op == IndexOp::Argument &&
+        terms_[term.b].op == IndexOp::Constant && terms_[term.b].value == 2)
+      scaling_[term.a] = true;
     // In `m[k * n + j]`, `k` picks a row. Any row will do, so it is no size.
     if (term.op == IndexOp::Multiply && !varies_[id] && !scaling_[id]) continue;
     if (term.op == IndexOp::Multiply) scaling_[term.a] = true;
@@ -71,8 +75,16 @@ std::vector<TermId> Probe::varyingOf(std::vector<TermId> terms) const {
   return terms;
 }
 
+// Or a remainder, a shift or a mask: of something that varies, by a number that is the same for all.
+bool Probe::isDivision(TermId term) const {
+  const IndexOp op = terms_[term].op;
+  const bool divides =
+      op == IndexOp::Remainder || op == IndexOp::Divide || op == IndexOp::ShiftRight || op == IndexOp::BitAnd;
+  return divides && varies_[term] && !varies_[terms_[term].b];
+}
+
 Probe::Site Probe::siteOf(const IndexedAccess& access) {
-  Site site{&access};
+  Site site{{}, &access};
   const std::vector<TermId> index = termsUnder({access.offset});
   for (const TermId term : index) {
     const IndexOp op = terms_[term].op;
@@ -82,15 +94,15 @@ Probe::Site Probe::siteOf(const IndexedAccess& access) {
     site.usesArguments |= op == IndexOp::Argument;
     const auto parameter = std::ranges::find(puzzle_.parameters, term, &Parameter::term);
     site.usesPosition |= parameter != puzzle_.parameters.end() && parameter->isPosition;
+    site.usesRangeSize |= op == IndexOp::GlobalSize;
+    site.usesGlobalId |= op == IndexOp::GlobalId;
     site.usesGroupId |= op == IndexOp::GroupId;
     site.usesLocalId |= op == IndexOp::LocalId;
     site.usesCounters |= op == IndexOp::Counter;
     site.usesIds |= isIdOp(op);
     if (isIdOp(op) && puzzle_.buffers.at(access.memory).isLocal()) idsOfLocalMemory_.emplace(op, terms_[term].index);
     if (op == IndexOp::Remainder && varies_[term]) site.remainders.push_back(term);
-    const bool divides =
-        op == IndexOp::Remainder || op == IndexOp::Divide || op == IndexOp::ShiftRight || op == IndexOp::BitAnd;
-    if (divides && varies_[term] && !varies_[terms_[term].b]) site.divisions.push_back(term);
+    if (isDivision(term)) site.divisions.push_back(term);
   }
   addConditions(site, index);
   std::vector<TermId> roots = site.conditions;
@@ -114,6 +126,12 @@ void Probe::addConditions(Site& site, const std::vector<TermId>& index) {
     }
     if (picksAColour(condition)) continue;
     site.conditions.push_back(condition);
+    const auto startsAgain = [&](TermId part) {
+      return isDivision(part) && (terms_[part].op == IndexOp::Remainder || terms_[part].op == IndexOp::BitAnd);
+    };
+    if (std::ranges::any_of(parts, startsAgain))
+      std::ranges::copy_if(parts, std::back_inserter(site.testedDivisions),
+                           [&](TermId part) { return isDivision(part); });
     site.period = std::max(site.period, periodOf(condition));
     const auto has = [&](IndexOp op) {
       return std::ranges::any_of(parts, [&](TermId part) { return terms_[part].op == op; });
@@ -223,6 +241,11 @@ void Probe::addVariables(Site& site) const {
       counter.loopTerms = varyingOf(termsUnder({condition}));
       counter.stepsByTheRange =
           std::ranges::any_of(termsUnder({condition}), [&](TermId part) { return isSizeOp(terms_[part].op); });
+      counter.stepsByAnArgument = std::ranges::any_of(counter.loopTerms, [&](TermId part) {
+        const IndexTerm& steps = terms_[part];
+        const bool repeats = steps.op == IndexOp::Multiply || steps.op == IndexOp::ShiftLeft;
+        return repeats && steps.b == term && terms_[steps.a].op == IndexOp::Argument;
+      });
       break;
     }
   }
@@ -245,48 +268,6 @@ void Probe::addBound(TermId condition) {
     passesGroups |= term.op != IndexOp::LocalId;
   }
   if (passesGroups) bounds_.push_back(std::move(bound));
-}
-
-// By how much `sum` grows with a local id, if it only adds up multiples of it. Else 0, or NaN.
-double Probe::slopeOf(TermId sum, int dimension) const {
-  const IndexTerm& term = terms_[sum];
-  if (!varies_[sum]) return 0;
-  switch (term.op) {
-    case IndexOp::LocalId: return term.index == dimension ? 1 : 0;
-    case IndexOp::GroupId:
-    case IndexOp::Counter: return 0;
-    case IndexOp::Add: return slopeOf(term.a, dimension) + slopeOf(term.b, dimension);
-    case IndexOp::Multiply:
-      if (!varies_[term.a]) return values_[term.a] * slopeOf(term.b, dimension);
-      return varies_[term.b] ? NAN : values_[term.b] * slopeOf(term.a, dimension);
-    default: return NAN;
-  }
-}
-
-// The values of `id` at which a digit of it first changes: 1, w and w * h for `id % w`, `id / w % h` and `id / w / h`.
-// A tiled kernel takes its place within the group apart in the same way, with shifts and masks too.
-std::vector<double> Probe::placesOf(const Site& site, const Variable& id) const {
-  std::vector<double> places{1};
-  for (const TermId division : site.divisions) {
-    const IndexOp op = terms_[division].op;
-    double place = values_[terms_[division].b];
-    if (op == IndexOp::ShiftRight) place = std::exp2(place);
-    if (op == IndexOp::BitAnd) place += 1;
-    TermId whole = terms_[division].a;
-    for (; isPartOfDivision(terms_[whole].op); whole = terms_[whole].a) {
-      if (terms_[whole].op == IndexOp::Divide) place *= values_[terms_[whole].b];
-    }
-    bool isOfId = false;
-    if (id.mover == Mover::Id) {
-      isOfId = isPartOfDivision(op) && terms_[whole].op == IndexOp::GlobalId && terms_[whole].index == id.index;
-    } else if (id.mover == Mover::LocalId) {
-      place /= slopeOf(whole, id.index);
-      isOfId = std::fmod(place, 1) == 0 && std::fmod(choice_.local[id.index], place) == 0;
-    }
-    if (isOfId && place > 1 && std::ranges::count(places, place) == 0) places.push_back(place);
-  }
-  std::ranges::sort(places);
-  return places;
 }
 
 bool Probe::isRepeated(const Site& site) const {
@@ -313,6 +294,14 @@ bool Probe::runsAsOneGroup() const {
 bool Probe::loopsByItsRange() const {
   return std::ranges::any_of(
       sites_, [](const Site& site) { return std::ranges::any_of(site.variables, &Variable::stepsByTheRange); });
+}
+
+bool Probe::halvesItsGroup() const {
+  return std::ranges::any_of(terms_, [&](const IndexTerm& term) {
+    if (term.op != IndexOp::ShiftRight || terms_[term.b].op != IndexOp::Counter) return false;
+    return std::ranges::any_of(termsUnder({term.a}),
+                               [&](TermId part) { return terms_[part].op == IndexOp::LocalSize; });
+  });
 }
 
 bool Probe::guardsInclusively(int dimension) const {

@@ -82,6 +82,12 @@ double misfitOfRows(const Puzzle& puzzle, Probe& probe, const Choice& choice) {
   return misfit;
 }
 
+// A kernel that numbers its groups expects several, of a size that GPUs like.
+bool runsAsOneOddGroup(const Puzzle& puzzle, const Probe& probe, const Choice& choice) {
+  return puzzle.globalIsOpen && choice.local == choice.global && probe.uses(IndexOp::GroupId, 0) &&
+         std::fmod(productOf(choice.local), 2) == 1 && productOf(choice.local) > 1;
+}
+
 // Groups that go over a matrix by an argument, or that turn it over, most likely have a row each.
 double misfitOfGroups(const Puzzle& puzzle, const Assessment& assessment) {
   const Choice& choice = assessment.choice;
@@ -143,9 +149,15 @@ bool farOutnumbersItsData(const Puzzle& puzzle, Probe& probe, const Assessment& 
 }
 
 double misfitOfRanges(const Puzzle& puzzle, Probe& probe, const Assessment& assessment) {
-  const double ofLocalMemory = puzzle.localIsOpen && indexesLocalMemoryAcrossGroups(puzzle, assessment) ? 2 : 0;
-  const double ofGlobal = misfitOfRange(puzzle, probe, assessment);
-  return ofGlobal + misfitOfRows(puzzle, probe, assessment.choice) + misfitOfGroups(puzzle, assessment) + ofLocalMemory;
+  const Choice& choice = assessment.choice;
+  double misfit = misfitOfRange(puzzle, probe, assessment);
+  misfit += misfitOfRows(puzzle, probe, choice) + misfitOfGroups(puzzle, assessment);
+  if (!puzzle.localIsOpen) return misfit;
+  if (indexesLocalMemoryAcrossGroups(puzzle, assessment)) misfit += 2;
+  const bool halvesEvenly = std::fmod(std::log2(productOf(choice.local)), 1) == 0;
+  if (!halvesEvenly && probe.halvesItsGroup()) misfit += 1.5;
+  if (runsAsOneOddGroup(puzzle, probe, choice)) misfit += 0.2;
+  return misfit;
 }
 
 }  // namespace kiln::solving

@@ -20,6 +20,7 @@ struct Solution {
   bool lastSideIsLoose = false;    // the range is flat along its last dimension, though nothing keeps it so
   bool groupsAreTooShort = false;  // local memory is indexed by a global id that runs through several work-groups
   bool localIsLoose = false;       // work-groups of half the size would fit as well
+  bool globalIsLoose = false;      // half as many work-items would share the same data out between them
   // As good a fit with another arrangement of an input, if there is one.
   std::optional<Assessment> rival;
 

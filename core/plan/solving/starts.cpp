@@ -164,6 +164,29 @@ void addStartsWithAGroupForAnArray(const Puzzle& puzzle, Choice choice, std::vec
   }
 }
 
+// Or a group may take one matrix of a batch, as a row of work-items. The other ids then go along the other axes.
+void addStartWithAGroupForEachMatrix(const Puzzle& puzzle, const std::vector<std::size_t>& open,
+                                     const CostOfChoice& costOf, Choice choice, std::vector<Choice>& starts) {
+  const auto batch = std::ranges::find_if(puzzle.buffers, [](const Buffer& buffer) { return buffer.axes.size() > 2; });
+  if (!puzzle.localIsOpen || !puzzle.globalIsOpen || batch == puzzle.buffers.end()) return;
+  const std::vector<double>& axes = batch->axes;
+  choice.local = {axes.back() * axes.end()[-2], 1, 1};
+  if (choice.local[0] > puzzle.largestGroup) return;
+  choice.global = choice.local;
+  for (int axis = 2; axis < std::ssize(axes); ++axis)
+    choice.global[std::min(axis - 1, puzzle.dimensions - 1)] *= axes.rbegin()[axis];
+  for (const std::size_t i : open) choice.numbers[i] = axes.back();
+  Choice best = choice;
+  for (const std::size_t i : open) {
+    choice = best;
+    for (const double number : {choice.local[0], axes.end()[-2], axes.end()[-3]}) {
+      choice.numbers[i] = number;
+      if (costOf(choice) < costOf(best)) best = choice;
+    }
+  }
+  if (costOf(best) < costOf(starts.front())) starts.insert(starts.begin(), best);
+}
+
 }  // namespace
 
 std::optional<Choice> launchOfTheHost(const Puzzle& puzzle, Probe& probe) {
@@ -226,6 +249,7 @@ std::vector<Choice> startsOf(const Puzzle& puzzle, Probe& probe, const std::vect
   if (withChannels != plainest) all.insert(all.begin(), withChannels);
   addStartWithASmallerResult(puzzle, costOf, withChannels, all);
   addStartsWithAGroupForAnArray(puzzle, plainest, all);
+  addStartWithAGroupForEachMatrix(puzzle, open, costOf, plainest, all);
   for (const double side : sidesOf(puzzle)) {
     Choice square = plainest;
     for (const std::size_t i : open) square.numbers[i] = side;

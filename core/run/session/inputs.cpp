@@ -1,6 +1,7 @@
 #include "core/run/session/inputs.h"
 
 #include <fmt/core.h>
+#include <ranges>
 
 #include <algorithm>
 #include <cmath>
@@ -59,6 +60,10 @@ InputInfo infoOf(const Array& array) {
   if (isList) info.lastOffset = lastOffsetOf(array);
   const bool isShortList = isList && extent.width <= kMostSettings;
   for (std::size_t i = 0; isShortList && i < extent.width; ++i) info.firstNumbers.push_back(array.at(i));
+  if (!element.isStruct() || extent.count() != 1) return info;
+  const std::vector<Field> components = componentsOf(element);
+  for (const Field& component : components | std::views::take(kMostSettings))
+    info.firstNumbers.push_back(readScalar(array.bytes.data() + component.offset, component.scalar));
   return info;
 }
 

@@ -115,29 +115,41 @@ std::vector<Array> outputsOf(Engine& engine, const Plan& plan, const FrameInputs
   return outputs;
 }
 
-Diagnostics trySmallerGroups(Engine& engine, const Planned& planned, const FrameInputs& frame,
-                             const Deadline& deadline) {
-  const Range local = planned.plan->launches.at(0).local;
-  if (local.empty()) return {};
-  Plan halved = *planned.plan;
-  halved.launches[0].local[0] /= 2;
-  const std::vector<Array> usual = outputsOf(engine, *planned.plan, frame, deadline);
+bool differsIfHalved(Engine& engine, const Plan& plan, Range Launch::* size, const FrameInputs& frame,
+                     const Deadline& deadline) {
+  Plan halved = plan;
+  Range& sides = halved.launches.at(0).*size;
+  if (sides.empty()) return false;
+  sides[0] /= 2;
+  const std::vector<Array> usual = outputsOf(engine, plan, frame, deadline);
   const std::vector<Array> other = outputsOf(engine, halved, frame, deadline);
   engine.dismiss();  // it prints nothing now
   const auto agree = [](const Array& one, const Array& two) { return compareOutputs(one, two).matches; };
-  if (std::ranges::equal(usual, other, agree)) return {};
-  return {{Severity::Warning, planned.passes[0].where,
-           fmt::format(
-               "The result of '{}' depends on the size of its work-groups, and {} is only a guess. Set the local size.",
-               planned.passes[0].name, describe(local)),
-           DiagnosticCode::DoubtfulGuess}};
+  return !std::ranges::equal(usual, other, agree);
+}
+
+Diagnostics trySmallerSizes(Engine& engine, const Planned& planned, const FrameInputs& frame,
+                            const Deadline& deadline) {
+  const PassBinding& pass = planned.passes[0];
+  const Launch& launch = planned.plan->launches.at(0);
+  const auto doubt = [&](const char* what, const Range& guess, const char* key) {
+    const std::string text = fmt::format("The result of '{}' depends on {}, and {} is only a guess. Set the {} size.",
+                                         pass.name, what, describe(guess), key);
+    return Diagnostics{{Severity::Warning, pass.where, text, DiagnosticCode::DoubtfulGuess}};
+  };
+  if (pass.localIsLoose && differsIfHalved(engine, *planned.plan, &Launch::local, frame, deadline))
+    return doubt("the size of its work-groups", launch.local, "local");
+  if (pass.globalIsLoose && differsIfHalved(engine, *planned.plan, &Launch::global, frame, deadline))
+    return doubt("the number of its work-items", launch.global, "global");
+  return {};
 }
 
 }  // namespace
 
 bool needsTrial(const Planned& planned) {
-  return planned.plan && planned.preset.passes.empty() &&
-         (planned.passes.at(0).isUnproven || planned.passes[0].localIsLoose);
+  if (!planned.plan || !planned.preset.passes.empty()) return false;
+  const PassBinding& pass = planned.passes.at(0);
+  return pass.isUnproven || pass.localIsLoose || pass.globalIsLoose;
 }
 
 Diagnostics tryLengths(Engine& engine, Planned& planned, const FrameInputs& frame, const Deadline& deadline) {
@@ -163,7 +175,7 @@ Diagnostics tryGuesses(Engine& engine, Planned& planned, const FrameInputs& fram
   Diagnostics found;
   attemptOn(engine, [&] {
     if (planned.passes[0].isUnproven) found = tryBounds(engine, planned, frame, deadline);
-    if (found.empty() && planned.passes[0].localIsLoose) found = trySmallerGroups(engine, planned, frame, deadline);
+    if (found.empty()) found = trySmallerSizes(engine, planned, frame, deadline);
   });
   return found;
 }

@@ -92,6 +92,19 @@ TEST(Diagnostics, AskForTypesAndNamesInCapitalsAsDefines) {
   EXPECT_FALSE(analysis.kernels.at(0).bodyKnown);
 }
 
+TEST(Diagnostics, HideTheBodiesOnlyOfTheKernelsThatTheyMayTouch) {
+  const Analysis analysis = analyzed(
+      "float helper() { return oops; }\n"
+      "kernel void calls(global float* out) { out[0] = helper(); }\n"
+      "kernel void sound(global float* out) { out[get_global_id(0)] = 1; }\n"
+      "kernel void broken(global float* out) { out[0] = 1 +; }");
+  EXPECT_FALSE(analysis.kernels.at(0).bodyKnown);
+  EXPECT_TRUE(analysis.kernels.at(1).bodyKnown);
+  EXPECT_EQ(analysis.kernels.at(1).indices.accesses.size(), 1);
+  EXPECT_FALSE(analysis.kernels.at(2).bodyKnown);
+  EXPECT_FALSE(analyzed("typedef oops real;\nkernel void k(global float* out) { *out = 1; }").kernels.at(0).bodyKnown);
+}
+
 TEST(Diagnostics, LeaveOutTheOverloadsThatACallDoesNotFit) {
   for (const std::string call :
        {"dot(1.0f)", "sqrt(1)", "dot((float2)1, (int3)1)", "atomic_inc(&own)", "sin(1.f, 2.f)"})

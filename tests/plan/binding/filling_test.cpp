@@ -222,5 +222,70 @@ TEST(Filling, StartsFlagsBesideTheUsersDataAtZero) {
   EXPECT_THAT(b.resource("seen").contents.file, IsEmpty());
 }
 
+TEST(Filling, ALoopThatStepsByAnArgumentEndsAndRetracesNothing) {
+  const Bound b =
+      fitted("global const float* in, global float* out, int n, int offset",
+             "for (int i = X; i < n; i += offset) out[i] += in[i];", {"in.file=500.npy", "out.file=500.npy"});
+  EXPECT_EQ(b.value("offset"), b.global().at(0));
+}
+
+TEST(Filling, ASecondResultLiesBehindTheFirst) {
+  const Bound b = fitted("global const float* in, global float* out, int second",
+                         "out[X] += in[X]; out[X + second] = 1;", {"in.file=500.npy"});
+  EXPECT_EQ(b.value("second"), 500);
+  EXPECT_EQ(b.resource("out").shape.extent.count(), 1000);
+}
+
+TEST(Filling, AWeightThatContinueSkipsIsNoOverrun) {
+  const Bound b = fitted("global const float* in, global const float* weights, global float* out",
+                         "float sum = 0; int k = 0;\n"
+                         "for (int i = -2; i <= 2; ++i) { if (i == 0) continue; sum += i * weights[k++]; }\n"
+                         "out[X] = sum * in[X];",
+                         {"in.file=500.npy", "weights.file=4.npy"});
+  EXPECT_THAT(b.global(), ElementsAre(500));
+  EXPECT_THAT(b.messages(), IsEmpty());
+}
+
+TEST(Filling, TwoLocalArraysThatSwapRolesAreAsLongAsEachOther) {
+  const Bound b = fitted("global const float* in, global float* out, local float* a, local float* b",
+                         "int i = get_local_id(0); a[i] = in[X];\n"
+                         "for (int s = 1; s < get_local_size(0); s *= 2) { barrier(CLK_LOCAL_MEM_FENCE);\n"
+                         "  b[i] = a[i] + (i >= s ? a[i - s] : 0); local float* t = a; a = b; b = t; }\n"
+                         "out[X] = a[i];",
+                         {"in.file=256.npy"});
+  EXPECT_THAT(b["b"].need, IsEmpty());
+  EXPECT_TRUE(b.plan) << b.messages();
+}
+
+TEST(Filling, AKernelThatOnlyCountsWithItsIdDoubtsItsRange) {
+  const Bound b = fitted("global const float* start, global int* found",
+                         "if (sin(start[0] + X) > 0.99f) atomic_inc(found);", {"start.file=1.npy"});
+  EXPECT_THAT(b.messages(), HasSubstr("a range of 1, which its indices cannot confirm"));
+}
+
+TEST(Filling, ARunAsLongAsTheWholeListIsDoubted) {
+  const Bound b = fitted("global const float* in, global float* out, int stride, int n",
+                         "if ((X + 1) * stride > n) return;\n"
+                         "for (int i = 0; i < stride; ++i) out[X * stride + i] = in[X * stride + stride - 1 - i];",
+                         {"in.file=512.npy"});
+  EXPECT_THAT(b.messages(), HasSubstr("cannot confirm"));
+}
+
+TEST(Filling, AKernelWithNoIdThatStoresByAnExchangeRunsOnce) {
+  const Bound b =
+      fitted("global const float* in, global int* total, int n",
+             "int sum = 0; for (int i = 0; i < n; ++i) sum += in[i]; atomic_xchg(total, sum);", {"in.file=30x44.npy"});
+  EXPECT_THAT(b.global(), ElementsAre(1));
+}
+
+TEST(Filling, BinsThatWorkItemsClearAreNotAsManyAsThose) {
+  const Bound b = fitted("global const uchar* in, global int* histogram, local int* own, int num_bins",
+                         "int i = get_local_id(0); if (i < num_bins) own[i] = 0; barrier(CLK_LOCAL_MEM_FENCE);\n"
+                         "atomic_inc(&own[in[X] * num_bins / 256]); barrier(CLK_LOCAL_MEM_FENCE);\n"
+                         "if (i < num_bins) atomic_add(&histogram[i], own[i]);",
+                         {"in.file=64x96.npy"});
+  EXPECT_EQ(b.value("num_bins"), 256);
+}
+
 }  // namespace
 }  // namespace kiln

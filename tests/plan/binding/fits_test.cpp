@@ -110,9 +110,9 @@ TEST(Fits, DoubtAnArrayWhoseChannelsAreMixedToGray) {
   EXPECT_THAT(b.messages(), HasSubstr("in.layout"));
 }
 
-TEST(Fits, DoubtALoopAcrossAnImageButNotAFiltersWindow) {
+TEST(Fits, DoubtALoopOverAnImageButNotAFiltersWindow) {
   const auto messagesFor = [](const std::string& limit) {
-    const std::string loop = "for (int i = 0; i < " + limit + "; ++i) sum += read_imagef(in, (int2)(i, Y));\n";
+    const std::string loop = "for (int i = 0; i < " + limit + "; ++i) sum += read_imagef(in, (int2)(X + i, Y));\n";
     return fitted("read_only image2d_t in, write_only image2d_t out, int " + limit,
                   "float4 sum = 0; " + loop + "write_imagef(out, (int2)(X, Y), sum);", {"in.file=rgb.png"})
         .messages();
