@@ -32,4 +32,11 @@ inline cl::Device registeredDevice(const DeviceInfo& wanted) {
   throw Error(Fault::NoDevice, "A bare host program cannot see " + wanted.name + ". Choose a registered device.");
 }
 
+// The constructor's own build asks for OpenCL C 2.0, which not every driver takes.
+inline cl::Program builtProgram(const cl::Context& context, const std::string& text) {
+  cl::Program program(context, text);
+  program.build("");
+  return program;
+}
+
 }  // namespace kiln::bench

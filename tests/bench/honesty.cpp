@@ -38,7 +38,7 @@ public:
         context_(registeredDevice(device)),
         queue_(context_, CL_QUEUE_PROFILING_ENABLE),
         out_(context_, CL_MEM_READ_WRITE, load.items * load.itemBytes),
-        kernel_(cl::Program(context_, kHonestKernels, true), load.kernel) {
+        kernel_(builtProgram(context_, kHonestKernels), load.kernel) {
     kernel_.setArg(0, out_);
     kernel_.setArg(1, load.rounds);
   }

@@ -37,7 +37,7 @@ private:
   cl::Context context_;
   cl::CommandQueue queue_{context_};
   cl::Buffer data_{context_, CL_MEM_READ_WRITE, items_ * sizeof(cl_int)};
-  cl::Kernel kernel_{cl::Program(context_, kSmallKernel, true), "add"};
+  cl::Kernel kernel_{builtProgram(context_, kSmallKernel), "add"};
 };
 
 // The mean of a run of frames, as an animation makes them. A CPU driver's threads take a few frames to settle on their

@@ -12,7 +12,7 @@ namespace kiln::binding {
 namespace {
 
 const solving::Arrangement& chosenArrangement(const solving::Solution& solution, std::size_t buffer) {
-  return solution.puzzle.buffers[buffer].arrangements[solution.best.choice.arrangements[buffer]];
+  return solution.puzzle.arrangementOf(buffer, solution.best.choice);
 }
 
 solving::Flaws flawsOfBuffer(const solving::Solution& solution, std::size_t buffer) {

@@ -25,7 +25,7 @@ bool rangeFollowsAnInput(const Posed& posed, const solving::Solution& solution) 
       continue;
     // An argument that the kernel never reads gets a picture too.
     if (!slot->usage().read && !slot->memory->hasOwnFile()) continue;
-    const solving::Arrangement& laid = posed.puzzle.buffers[i].arrangements[choice.arrangements[i]];
+    const solving::Arrangement& laid = posed.puzzle.arrangementOf(i, choice);
     // A filter over a list may as well run on past its end.
     const bool isList = !laid.hasRows() && posed.puzzle.buffers[i].axes.size() < 2;
     if (isList && solution.best.footprints[i].isKnown() && solution.best.footprints[i].widest.isCertain) continue;
@@ -71,6 +71,67 @@ bool noIndexFollowsItsIds(const PassState& pass, const solving::Solution& soluti
          solution.puzzle.model.lost.empty() && std::ranges::none_of(solution.best.footprints, movesWithAnId);
 }
 
+// The search can see few flaws in an index that jumps about, so what it found there is no more than a suggestion.
+bool searchedBlindly(const solving::Solution& solution) {
+  const solving::Puzzle& puzzle = solution.puzzle;
+  for (std::size_t i = 0; i < puzzle.buffers.size() && solution.best.choice.global != puzzle.first.global; ++i) {
+    const solving::Footprint& footprint = solution.best.footprints[i];
+    if (puzzle.buffers[i].sizing == solving::Sizing::Given && footprint.isKnown() && !footprint.widest.isRegular)
+      return true;
+  }
+  return false;
+}
+
+// Hardly anyone launches so few, so the lengths of two inputs have only happened to divide.
+bool groupsAreTiny(const PassState& pass, const solving::Solution& solution) {
+  constexpr std::size_t kLongestTinySide = 16;
+  const solving::Puzzle& puzzle = solution.puzzle;
+  const solving::Sides& local = solution.best.choice.local;
+  const Range& tile = pass.guesses->tile;
+  const bool codeSaysSo = (!tile.empty() && std::ranges::max(tile) <= kLongestTinySide) ||
+                          std::ranges::max(puzzle.model.groupSteps) > 0 ||
+                          std::ranges::count(puzzle.model.knowsOnlyItsGroup, true) > 0 ||
+                          (local == solution.best.choice.global && solving::Probe(puzzle).runsAsOneGroup());
+  return local != puzzle.first.local && solving::productOf(local) < 8 && !codeSaysSo;
+}
+
+using Reason = std::optional<std::string_view>;
+
+Reason whyGroupsAreUnfounded(const PassState& pass, const Posed& posed, const solving::Solution& solution) {
+  const solving::Puzzle& puzzle = solution.puzzle;
+  const auto hidesItsGroups = [](const solving::Footprint& footprint) {
+    return footprint.isWritten && footprint.widest.usesGroupId && !footprint.widest.isCertain &&
+           !footprint.followsItems();
+  };
+  if (puzzle.localIsOpen && hasInputOfTheUsers(pass) && !puzzle.model.knowsOnlyItsGroup[0]) {
+    if (!puzzle.model.lost.empty()) return "it uses a pointer in a way that Kiln cannot follow";
+    if (std::ranges::any_of(solution.best.footprints, hidesItsGroups)) return "data decides what each group writes";
+  }
+  const bool localIsSaid = !pass.said.local.empty() || !pass.kernel->requiredLocal.empty();
+  const bool goesByItsTile = !pass.guesses->tile.empty() && !hasInputOfTheUsers(pass);
+  if (pass.kernel->localBytes > 0 && !posed.groupsMatter && !pass.kernel->usesWarps && !localIsSaid && !goesByItsTile)
+    return "its work-items share local memory, but no index shows which of them do";
+  if (solution.groupsAreTooShort && !localIsSaid) return "it indexes local memory by an id that spans several groups";
+  if (groupsAreTiny(pass, solution)) return "only very small work-groups fit";
+  return std::nullopt;
+}
+
+Reason whyRangeIsUnfounded(const Binder& binder, const PassState& pass, const Posed& posed,
+                           const solving::Solution& solution) {
+  if (!binder.preset.size && !sizeInAList(pass)) {
+    if (noIndexFollowsItsIds(pass, solution)) return "no index shows how many work-items it is meant for";
+    if (solution.lastSideIsLoose && hasInputOfTheUsers(pass)) return "nothing tells the range's last side";
+    if (solution.rangeIsLoose && hasInputOfTheUsers(pass) && !rangeFollowsAnInput(posed, solution))
+      return "twice the range would fit its inputs as well";
+  }
+  if (followsOnlyTables(pass, solution)) return "only a table's length suggests the range";
+  if (takesAMatrixForOneRow(solution.puzzle, solution.best)) return "it fits its matrix only as one long row";
+  if (searchedBlindly(solution)) return "they jump about";
+  // With enough numbers to choose, something always fits.
+  if (solution.best.hasUnexplainedSide && solution.best.departure > 1) return "one of these is no side of any input";
+  return std::nullopt;
+}
+
 }  // namespace
 
 // A picture's size is a fair default. For anything else, the number of work-items is part of the question.
@@ -100,53 +161,16 @@ std::optional<Diagnostic> doubtAboutRange(const Binder& binder, const PassState&
                     DiagnosticCode::DoubtfulGuess};
 }
 
-// The search can see few flaws in an index that jumps about, so what it found there is no more than a suggestion.
 std::optional<Diagnostic> doubtAboutEvidence(const Binder& binder, const PassState& pass, const Posed& posed,
                                              const solving::Solution& solution) {
-  const solving::Puzzle& puzzle = solution.puzzle;
-  bool isErratic = false;
-  for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
-    const solving::Footprint& footprint = solution.best.footprints[i];
-    isErratic |=
-        puzzle.buffers[i].sizing == solving::Sizing::Given && footprint.isKnown() && !footprint.widest.isRegular;
-  }
-  const bool searchedBlindly = isErratic && solution.best.choice.global != puzzle.first.global;
-  // Data decides a part of the index, or the kernel uses a pointer in a way that could not be followed.
-  const auto hidesItsGroups = [](const solving::Footprint& footprint) {
-    return footprint.isWritten && footprint.widest.usesGroupId && !footprint.widest.isCertain &&
-           !footprint.followsItems();
-  };
-  const bool groupsAreUnseen =
-      puzzle.localIsOpen && hasInputOfTheUsers(pass) && !puzzle.model.knowsOnlyItsGroup[0] &&
-      (!puzzle.model.lost.empty() || std::ranges::any_of(solution.best.footprints, hidesItsGroups));
-  const bool sizeIsGiven = binder.preset.size || sizeInAList(pass);
-  const bool nothingBoundsIt =
-      solution.rangeIsLoose && hasInputOfTheUsers(pass) && !sizeIsGiven && !rangeFollowsAnInput(posed, solution);
-  const bool goesByItsTile = !pass.guesses->tile.empty() && !hasInputOfTheUsers(pass);
-  // Its work-items share memory, but nothing in its indices says which of them do.
-  const bool groupsAreUnknown = pass.kernel->localBytes > 0 && !posed.groupsMatter && !pass.kernel->usesWarps &&
-                                pass.said.local.empty() && pass.kernel->requiredLocal.empty() && !goesByItsTile;
-  // Hardly anyone launches so few, so the lengths of two inputs have only happened to divide.
-  const solving::Sides& local = solution.best.choice.local;
-  const bool hasTinyTile = !pass.guesses->tile.empty() && std::ranges::max(pass.guesses->tile) <= 16;
-  const bool codeSaysSo = hasTinyTile || std::ranges::max(puzzle.model.groupSteps) > 0 ||
-                          std::ranges::count(puzzle.model.knowsOnlyItsGroup, true) > 0 ||
-                          (local == solution.best.choice.global && solving::Probe(puzzle).runsAsOneGroup());
-  const bool groupsAreTiny = local != puzzle.first.local && solving::productOf(local) < 8 && !codeSaysSo;
-  const bool sideIsUnknown = solution.lastSideIsLoose && hasInputOfTheUsers(pass) && !sizeIsGiven;
-  const bool groupsAreTooShort =
-      solution.groupsAreTooShort && pass.said.local.empty() && pass.kernel->requiredLocal.empty();
-  const bool countIsUnknown = !sizeIsGiven && noIndexFollowsItsIds(pass, solution);
-  // With enough numbers to choose, something fits, even with a side that none of the inputs has.
-  const bool isFarFetched = solution.best.hasUnexplainedSide && solution.best.departure > 1;
-  const bool isUnfounded = isFarFetched || countIsUnknown || sideIsUnknown || groupsAreTooShort || groupsAreTiny ||
-                           searchedBlindly || groupsAreUnseen || groupsAreUnknown || nothingBoundsIt ||
-                           followsOnlyTables(pass, solution) || takesAMatrixForOneRow(puzzle, solution.best);
-  if (!puzzle.globalIsOpen || !isUnfounded) return std::nullopt;
+  if (!solution.puzzle.globalIsOpen) return std::nullopt;
+  Reason reason = whyGroupsAreUnfounded(pass, posed, solution);
+  const char* advice = reason ? "set the global and the local size" : "set the global size";
+  if (!reason) reason = whyRangeIsUnfounded(binder, pass, posed, solution);
+  if (!reason) return std::nullopt;
   return Diagnostic{Severity::Warning, pass.kernel->where,
-                    fmt::format("'{}' runs with {}, which its indices cannot confirm. Check the result, or set the "
-                                "global and the local size.",
-                                pass.name(), guessesMade(posed, solution)),
+                    fmt::format("'{}' runs with {}, which its indices cannot confirm: {}. Check the result, or {}.",
+                                pass.name(), guessesMade(posed, solution), *reason, advice),
                     DiagnosticCode::DoubtfulGuess};
 }
 

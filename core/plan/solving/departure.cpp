@@ -46,8 +46,7 @@ double departureOf(const Puzzle& puzzle, const Choice& choice) {
           isAFilteredSide(puzzle, choice, i) || isAUsualStep(parameter, choice.numbers[i]) ? 0.05 : parameter.cost;
   }
   for (std::size_t i = 0; i < choice.arrangements.size(); ++i) {
-    if (!puzzle.buffers[i].arrangements.empty())
-      departure += puzzle.buffers[i].arrangements[choice.arrangements[i]].cost;
+    if (!puzzle.buffers[i].arrangements.empty()) departure += puzzle.arrangementOf(i, choice).cost;
   }
   departure += departureOfRange(puzzle, choice.global);
   if (puzzle.hostLocal && puzzle.localIsOpen) return departure + (choice.local != *puzzle.hostLocal ? 1 : 0);

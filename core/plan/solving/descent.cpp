@@ -37,9 +37,12 @@ double Descent::costOf(const Choice& choice) {
   return costs_[choice] = assessment ? assessment->cost() : kRefused;
 }
 
-void Descent::consider(const Choice& choice) {
-  if (costOf(choice) < costOf(leader_) - kLeastGain) leader_ = choice;
+void Descent::keepTheCheaper(Choice& best, const Choice& other) {
+  constexpr double kLeastGain = 0.01;
+  if (costOf(other) < costOf(best) - kLeastGain) best = other;
 }
+
+void Descent::consider(const Choice& choice) { keepTheCheaper(leader_, choice); }
 
 void Descent::varyNumbers() {
   for (const std::size_t i : open_) {

@@ -9,8 +9,6 @@ namespace kiln::solving {
 
 class Descent {
 public:
-  static constexpr double kLeastGain = 0.01;
-
   // `mostWork` is in terms that `probe` evaluates.
   Descent(const Puzzle& puzzle, Probe& probe, std::size_t mostWork);
 
@@ -18,6 +16,8 @@ public:
   const std::vector<std::size_t>& open() const { return open_; }
   bool hasWorkLeft() const { return probe_.work() <= mostWork_; }
   double costOf(const Choice& choice);
+  // Replaces `best` only for a clear gain.
+  void keepTheCheaper(Choice& best, const Choice& other);
   bool fitsWell(const Choice& choice);
   // The likeliest so far of those whose only flaw is a slight overrun.
   const std::optional<Assessment>& overrunning() const { return overrunning_; }

@@ -59,7 +59,7 @@ std::optional<double> sideThatFills(const Puzzle& puzzle, const Choice& choice, 
     const Axis* id = *std::ranges::max_element(digits, {}, &Axis::index);
     double itemsInAStep = id->mover == Mover::GroupId ? choice.local[dimension] : 1;
     for (const Axis* digit : digits) itemsInAStep *= digit != id ? digit->extent : 1;
-    const Arrangement& laid = buffer.arrangements[choice.arrangements[reach.access->memory]];
+    const Arrangement& laid = puzzle.arrangementOf(reach.access->memory, choice);
     const std::optional<double> steps = stepsThatFit(reach, *id, levelsOf(buffer, laid));
     if (!steps) continue;
     const double side = *steps * itemsInAStep;
@@ -155,7 +155,7 @@ Fillings numbersThatFill(const Puzzle& puzzle, Probe& probe, const Choice& choic
   for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
     const Buffer& buffer = puzzle.buffers[i];
     if (buffer.sizing != Sizing::Given || !before.footprints[i].isKnown() || !after.footprints[i].isKnown()) continue;
-    const Arrangement& laid = buffer.arrangements[choice.arrangements[i]];
+    const Arrangement& laid = puzzle.arrangementOf(i, choice);
     // A width or a count that stopped short of the end would hide an overrun.
     if (!puzzle.parameters[parameter].hasRole)
       extrapolation.aimAt(laid.bytes, before.footprints[i].end, after.footprints[i].end, found.ofBuffers);

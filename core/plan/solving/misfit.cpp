@@ -155,12 +155,6 @@ bool canLaunch(const Puzzle& puzzle, const Choice& choice) {
   return fitsDevice && productOf(choice.global) <= std::max(kMostItems, productOf(puzzle.first.global));
 }
 
-// So few elements hardly count as a share of the whole, but a count that is nearly right is wrong.
-bool missesTheLastElement(const Footprint& footprint, const Arrangement& laid) {
-  return footprint.isKnown() && footprint.widest.isRegular && !footprint.followsData() && footprint.lowest == 0 &&
-         footprint.end <= laid.bytes - laid.pixelBytes && footprint.end > 0.99 * laid.bytes;
-}
-
 void assessBuffer(const Puzzle& puzzle, std::size_t index, Assessment& assessment) {
   const Buffer& buffer = puzzle.buffers[index];
   // The rounds of a tree, as in a scan, come back to the same cells.
@@ -171,7 +165,7 @@ void assessBuffer(const Puzzle& puzzle, std::size_t index, Assessment& assessmen
     assessment.misfit += 1.5;
   if (buffer.sizing == Sizing::LocalPointer && shared.isKnown() && shared.readsPastItsWrites()) assessment.misfit += 1;
   if (buffer.arrangements.empty()) return;
-  const Arrangement& laid = buffer.arrangements[assessment.choice.arrangements[index]];
+  const Arrangement& laid = puzzle.arrangementOf(index, assessment.choice);
   const Footprint& footprint = assessment.footprints[index];
   const bool isFirstChoice = assessment.choice == puzzle.first;
   assessment.misfit += misfitOfBuffer(puzzle, buffer, laid, footprint);
@@ -190,9 +184,7 @@ void assessBuffer(const Puzzle& puzzle, std::size_t index, Assessment& assessmen
     if (buffer.sizing == Sizing::Given && footprint.end < 0.9 * laid.bytes) assessment.misfit += 0.25;
   }
   if (std::ranges::any_of(footprint.reaches, &Reach::runsTooLong)) assessment.departure += 10;
-  if (buffer.sizing == Sizing::Given) assessment.oddness += oddnessOfUse(buffer, laid, footprint);
-  if (buffer.sizing == Sizing::Given && !isFirstChoice && missesTheLastElement(footprint, laid))
-    assessment.oddness += 0.6;
+  if (buffer.sizing == Sizing::Given) assessment.oddness += oddnessOfUse(buffer, laid, footprint, isFirstChoice);
   if (buffer.sizing == Sizing::Free) assessment.oddness += surpriseOf(footprint, laid, puzzle);
 }
 
@@ -261,7 +253,7 @@ bool merelyOverruns(const Puzzle& puzzle, const Assessment& assessment) {
     const Buffer& buffer = puzzle.buffers[i];
     const Footprint& footprint = assessment.footprints[i];
     if (buffer.arrangements.empty() || (buffer.sizing == Sizing::LocalArray && puzzle.localIsOpen)) continue;
-    const Arrangement& laid = buffer.arrangements[assessment.choice.arrangements[i]];
+    const Arrangement& laid = puzzle.arrangementOf(i, assessment.choice);
     const Flaws flaws = flawsOf(footprint, laid, puzzle.dimensions);
     if (!flaws.overruns) continue;
     const bool isSlight = !flaws.isAskew && flaws.shareUsed == 1 && footprint.certainEnd < 1.5 * laid.bytes;
@@ -275,7 +267,7 @@ bool merelyOverruns(const Puzzle& puzzle, const Assessment& assessment) {
 bool leavesDataUnusedOrOverruns(const Puzzle& puzzle, const Assessment& assessment) {
   for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
     if (puzzle.buffers[i].sizing != Sizing::Given) continue;
-    const Arrangement& laid = puzzle.buffers[i].arrangements[assessment.choice.arrangements[i]];
+    const Arrangement& laid = puzzle.arrangementOf(i, assessment.choice);
     const Flaws flaws = flawsOf(assessment.footprints[i], laid, puzzle.dimensions);
     if (flaws.shareUsed < 1 || flaws.overruns) return true;
   }
@@ -288,9 +280,8 @@ bool writesOnlyTheInside(const Puzzle& puzzle, const Assessment& assessment) {
   if (std::ranges::none_of(assessment.footprints, isInput)) return false;
   for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
     const Footprint& footprint = assessment.footprints[i];
-    const std::vector<Arrangement>& ways = puzzle.buffers[i].arrangements;
-    if (!footprint.isWritten || ways.empty()) continue;
-    if (!leavesAnEvenBorder(footprint, ways[assessment.choice.arrangements[i]])) return false;
+    if (!footprint.isWritten || puzzle.buffers[i].arrangements.empty()) continue;
+    if (!leavesAnEvenBorder(footprint, puzzle.arrangementOf(i, assessment.choice))) return false;
   }
   return true;
 }
@@ -302,7 +293,7 @@ bool suitsGivenBuffers(const Puzzle& puzzle, const Assessment& assessment) {
   for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
     const Buffer& buffer = puzzle.buffers[i];
     if (buffer.sizing != Sizing::Given) continue;
-    const Arrangement& laid = buffer.arrangements[assessment.choice.arrangements[i]];
+    const Arrangement& laid = puzzle.arrangementOf(i, assessment.choice);
     const Footprint& footprint = assessment.footprints[i];
     const Flaws flaws = flawsOf(footprint, laid, puzzle.dimensions);
     if (flaws.overruns || flaws.isAskew) return false;
@@ -320,7 +311,7 @@ bool isPlainlyWrong(const Puzzle& puzzle, const Assessment& assessment) {
     const Footprint& footprint = assessment.footprints[i];
     if (buffer.sizing == Sizing::LocalPointer && footprint.writesOverlap()) return true;
     if (buffer.arrangements.empty() || buffer.sizing == Sizing::LocalArray) continue;
-    const Arrangement& laid = buffer.arrangements[assessment.choice.arrangements[i]];
+    const Arrangement& laid = puzzle.arrangementOf(i, assessment.choice);
     const bool isAskew = buffer.sizing == Sizing::Given && footprint.isAskewIn(laid, puzzle.dimensions);
     if (isAskew || footprint.certainEnd >= 1.5 * laid.bytes || footprint.writesOverlap() || laid.cost >= 1) return true;
   }

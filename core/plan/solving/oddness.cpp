@@ -78,15 +78,22 @@ bool slidesAHugeWindow(const Reach& reach) {
   return slidingSides > 1 && isHuge;
 }
 
+// So few elements hardly count as a share of the whole, but a count that is nearly right is wrong.
+bool missesTheLastElement(const Footprint& footprint, const Arrangement& laid) {
+  return footprint.isKnown() && footprint.widest.isRegular && !footprint.followsData() && footprint.lowest == 0 &&
+         footprint.end <= laid.bytes - laid.pixelBytes && footprint.end > 0.99 * laid.bytes;
+}
+
 }  // namespace
 
-double oddnessOfUse(const Buffer& buffer, const Arrangement& laid, const Footprint& footprint) {
+double oddnessOfUse(const Buffer& buffer, const Arrangement& laid, const Footprint& footprint, bool isFirstChoice) {
   double oddness = 0.4 * levelsWithoutAnAxis(buffer, laid, footprint.widest);
   if (mergesAxes(buffer, footprint.widest)) oddness += 0.7;
   if (slidesAHugeWindow(footprint.widest)) oddness += 1;
   if (hasItemsForAFewEntries(footprint)) oddness += 0.5;
   if (stopsShortOfItsNeighbours(footprint)) oddness += 0.1;
   if (leavesHalfToGathers(footprint, laid)) oddness += 0.1;
+  if (!isFirstChoice && missesTheLastElement(footprint, laid)) oddness += 0.6;
   return oddness;
 }
 

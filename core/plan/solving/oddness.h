@@ -6,6 +6,6 @@
 namespace kiln::solving {
 
 // On the scale of misfit.h.
-double oddnessOfUse(const Buffer& buffer, const Arrangement& laid, const Footprint& footprint);
+double oddnessOfUse(const Buffer& buffer, const Arrangement& laid, const Footprint& footprint, bool isFirstChoice);
 
 }  // namespace kiln::solving

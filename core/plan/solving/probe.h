@@ -128,7 +128,6 @@ private:
     std::vector<TermId> divisions;        // in the index
     std::vector<TermId> testedDivisions;  // in conditions that have a remainder
     std::vector<Variable> variables;
-    double period = 1;  // of a condition that lets in only every so many work-items, as `id % 32 == 0` does
   };
 
   // A condition on the ids of one dimension alone.

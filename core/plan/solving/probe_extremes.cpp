@@ -4,7 +4,6 @@
 #include <map>
 #include <ranges>
 
-#include "core/plan/solving/bisection.h"
 #include "core/plan/solving/probe.h"
 
 namespace kiln::solving {
@@ -23,11 +22,6 @@ double Probe::push(Site& site, Variable& variable, double sign, double best) {
   const double top = furthest(site, variable, last);
   attempt(furthest(site, variable, 0));
   attempt(top);
-  if (site.period > 1) {
-    const double start = bestValue;
-    const auto holdsAfter = [&](double periods) { return holdsAt(site, variable, start + periods * site.period); };
-    attempt(start + site.period * lastHolding(0, std::floor((last - start) / site.period) + 1, holdsAfter));
-  }
   // `i % n` is greatest just before it starts again.
   for (const TermId remainder : site.remainders) {
     holdsAt(site, variable, top);

@@ -132,7 +132,6 @@ void Probe::addConditions(Site& site, const std::vector<TermId>& index) {
     if (std::ranges::any_of(parts, startsAgain))
       std::ranges::copy_if(parts, std::back_inserter(site.testedDivisions),
                            [&](TermId part) { return isDivision(part); });
-    site.period = std::max(site.period, periodOf(condition));
     const auto has = [&](IndexOp op) {
       return std::ranges::any_of(parts, [&](TermId part) { return terms_[part].op == op; });
     };
@@ -149,6 +148,7 @@ void Probe::addConditions(Site& site, const std::vector<TermId>& index) {
   }
 }
 
+// Of a condition that lets in only every so many work-items, as `id % 32 == 0` does.
 double Probe::periodOf(TermId condition) const {
   const IndexTerm& test = terms_[condition];
   if (test.op != IndexOp::Equal && test.op != IndexOp::Not) return 1;

@@ -87,6 +87,10 @@ struct Puzzle {
   std::optional<Sides> hostLocal;
   bool operator==(const Puzzle&) const = default;
 
+  const Arrangement& arrangementOf(std::size_t buffer, const Choice& choice) const {
+    return buffers[buffer].arrangements[choice.arrangements[buffer]];
+  }
+
   bool hasGivenBuffer() const {
     for (const Buffer& buffer : buffers) {
       if (buffer.sizing == Sizing::Given) return true;

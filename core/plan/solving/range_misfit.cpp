@@ -12,7 +12,7 @@ bool isRowLengthOfAnInput(const Puzzle& puzzle, const Choice& choice, double len
   bool anyHasRows = false;
   for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
     if (puzzle.buffers[i].sizing != Sizing::Given && puzzle.buffers[i].sizing != Sizing::Sample) continue;
-    const Arrangement& rows = puzzle.buffers[i].arrangements[choice.arrangements[i]];
+    const Arrangement& rows = puzzle.arrangementOf(i, choice);
     anyHasRows |= rows.hasRows();
     for (const double side : {rows.rowBytes / rows.pixelBytes, rows.rowBytes / puzzle.buffers[i].elementBytes,
                               rows.pixelBytes / puzzle.buffers[i].elementBytes}) {

@@ -90,16 +90,14 @@ private:
     Choice best = puzzle_.first;
     if (descent_.fitsWell(best)) return best;
     const auto cost = [this](const Choice& choice) { return descent_.costOf(choice); };
-    const auto keepIfBetter = [&](const Choice& found) {
-      if (cost(found) < cost(best) - Descent::kLeastGain) best = found;
-    };
     std::vector<Choice> starts = startsOf(puzzle_, probe_, open_, cost);
     if (const std::optional<Choice> fitted = fitOneInputAtATime()) starts.insert(starts.begin(), *fitted);
     if (const std::optional<Choice> alongAxes = fitAlongAxes(starts)) starts.insert(starts.begin(), *alongAxes);
     for (const Choice& start : starts) {
       // No start could make up for its own departure from the first choice.
       if (descent_.fitsWell(best) || !descent_.hasWorkLeft()) break;
-      for (const bool rangeFirst : {true, false}) keepIfBetter(descent_.descendFrom(start, rangeFirst));
+      for (const bool rangeFirst : {true, false})
+        descent_.keepTheCheaper(best, descent_.descendFrom(start, rangeFirst));
     }
     return best;
   }
@@ -115,8 +113,7 @@ private:
     Choice best = puzzle_.first;
     for (const auto& [start, unsettled] : tries) {
       if (descent.fitsWell(best) || !descent.hasWorkLeft()) break;
-      const Choice found = descent.descendAlongAxes(start, unsettled);
-      if (descent.costOf(found) < descent.costOf(best) - Descent::kLeastGain) best = found;
+      descent.keepTheCheaper(best, descent.descendAlongAxes(start, unsettled));
     }
     return best == puzzle_.first ? std::nullopt : std::optional(best);
   }

@@ -26,7 +26,7 @@ std::optional<Shape> shapeLikeAnInput(const Solution& solution, double elements,
   for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
     const Buffer& input = puzzle.buffers[i];
     if (input.sizing != Sizing::Given && input.sizing != Sizing::Sample) continue;
-    const Arrangement& laid = input.arrangements[solution.best.choice.arrangements[i]];
+    const Arrangement& laid = puzzle.arrangementOf(i, solution.best.choice);
     const Extent extent{wholeUp(laid.rowBytes / laid.pixelBytes), wholeUp(laid.sliceBytes / laid.rowBytes),
                         wholeUp(laid.bytes / laid.sliceBytes)};
     for (const double each : {static_cast<double>(lanes), laid.pixelBytes / input.elementBytes}) {

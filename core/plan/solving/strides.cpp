@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <random>
+#include <utility>
 
 #include "core/plan/solving/candidates.h"
 
@@ -43,8 +44,7 @@ public:
     for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
       const Buffer& buffer = puzzle.buffers[i];
       if (buffer.sizing != Sizing::Given || buffer.axes.size() < 2) continue;
-      const std::set<double>& levels = levels_[static_cast<int>(i)] =
-          levelsOf(buffer, buffer.arrangements[from.arrangements[i]]);
+      const std::set<double>& levels = levels_[static_cast<int>(i)] = levelsOf(buffer, puzzle.arrangementOf(i, from));
       numbers.insert(buffer.axes.begin(), buffer.axes.end());
       for (const double level : levels) numbers.insert(std::floor(level / buffer.elementBytes));
     }
@@ -59,11 +59,12 @@ public:
     for (const std::size_t i : open_) {
       if (random != nullptr) choice.numbers[i] = numbers_[(*random)() % numbers_.size()];
     }
-    for (double before = HUGE_VAL; mismatch(choice) < before;) {
-      before = mismatch(choice);
+    double present = mismatch(choice);
+    while (true) {
       for (const std::size_t i : open_) choice.numbers[i] = bestNumberFor(choice, i);
+      const double before = std::exchange(present, mismatch(choice));
+      if (present >= before) return choice;
     }
-    return choice;
   }
 
   double mismatch(const Choice& choice) {
