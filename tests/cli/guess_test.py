@@ -54,6 +54,23 @@ class Guesses(InAFolder):
         self.write("k.cl", kernel % "2")
         self.assertNotIn("warning", self.kiln("render k.cl -i in.npy -o out.npy"))
 
+    def test_rows_that_spell_out_the_padding_of_a_struct_are_one_struct_each(self):
+        bodies = np.arange(48, dtype=np.float32).reshape(6, 8)
+        np.save(self.folder / "in.npy", bodies)
+        self.write("k.cl", """typedef struct { float3 place, speed; } Body;
+          kernel void k(global const Body* in, global float* out) { out[get_global_id(0)] = in[get_global_id(0)].speed.x; }""")
+        assert_array_equal(self.render("k.cl -i in.npy").ravel(), bodies[:, 4])
+        np.save(self.folder / "in.npy", np.zeros((6, 5), np.float32))
+        self.assertIn("run on from one row into the next", self.kiln("render k.cl -i in.npy -o out.npy"))
+
+    def test_the_other_grid_of_a_pair_starts_as_zeros(self):
+        grid = np.arange(1, 13, dtype=np.float32).reshape(3, 4)
+        np.save(self.folder / "in.npy", grid)
+        self.write("k.cl", """kernel void k(global float* even, global float* odd, int back) {
+            int i = get_global_id(0);
+            if (back) even[i] += odd[i]; else odd[i] += even[i]; }""")
+        assert_array_equal(self.render("k.cl -i even=in.npy --set back=0 --show odd"), grid)
+
     def test_an_array_that_is_reordered_for_a_struct_is_said_to_be(self):
         pixels = np.arange(24, dtype=np.uint8).reshape(2, 4, 3)
         np.save(self.folder / "in.npy", pixels)

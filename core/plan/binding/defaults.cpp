@@ -193,6 +193,18 @@ std::optional<std::size_t> itemsInTheFiles(const PassState& pass, const Slot& sl
   return counts.size() == 1 ? std::optional(*counts.begin()) : std::nullopt;
 }
 
+// Most layers pad by half of their window, so that the result is as large as the input. Weights have four axes.
+std::optional<std::size_t> halfOfTheWindow(const PassState& pass, const Slot& slot) {
+  constexpr std::size_t kWidestWindow = 11;
+  if (!slot.number->namesAPadding || isFloat(slot.element.scalar)) return std::nullopt;
+  for (const Slot* memory : pass.memorySlots) {
+    if (!memory->memory->hasOwnFile()) continue;
+    const std::vector<std::size_t>& axes = memory->memory->input->axes;
+    if (axes.size() == 4 && axes[2] == axes[3] && axes[3] % 2 == 1 && axes[3] <= kWidestWindow) return axes[3] / 2;
+  }
+  return std::nullopt;
+}
+
 double defaultValue(Binder& binder, PassState& pass, Slot& slot) {
   const Settings& said = slot.settings;
   if (!said.choices.empty()) return areNumbers(said.choices) ? *parseNumber(said.choices[0]) : 0;
@@ -212,6 +224,10 @@ double defaultValue(Binder& binder, PassState& pass, Slot& slot) {
   if (const std::optional<std::size_t> items = implied ? std::nullopt : itemsInTheFiles(pass, slot)) {
     slot.reason = "named as a count, so it is taken for the number of items in the inputs";
     return static_cast<double>(*items);
+  }
+  if (const std::optional<std::size_t> half = implied ? std::nullopt : halfOfTheWindow(pass, slot)) {
+    slot.reason = "named as a padding, so it is taken for half of the weights' window";
+    return static_cast<double>(*half);
   }
   if (!implied) return slot.number->control.value;
   slot.reason = implied->reason;

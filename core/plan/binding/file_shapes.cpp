@@ -37,10 +37,29 @@ void takeAsBytes(ResourceState& state) {
   state.takesBytes = true;
 }
 
-// As a host pads each float3 to four numbers.
-bool holdsPaddedTriples(const InputInfo& file, const Element& element) {
-  const bool isTriple = !element.isStruct() && element.lanes == 3 && element.scalar == file.shape.element.scalar;
-  return isTriple && file.axes.size() == 2 && file.axes[1] == 4;
+// Each row is one element with its padding spelt out, as a host gives four numbers for a float3.
+bool holdsPaddedRows(const InputInfo& file, const Element& element) {
+  const Scalar scalar = file.shape.element.scalar;
+  const std::vector<Field> components = componentsOf(element);
+  const bool isOfThatType = std::ranges::count(components, scalar, &Field::scalar) == std::ssize(components);
+  const bool hasRows = file.axes.size() == 2 || (file.axes.size() > 2 && element.isStruct());
+  return !file.shape.element.isStruct() && isOfThatType && hasRows && file.axes.back() > components.size() &&
+         file.axes.back() * sizeOf(scalar) == element.size;
+}
+
+// Numbers are dealt out to the fields in turn, which is seldom meant if the structs then straddle the rows.
+void warnOfStraddlingStructs(Binder& binder, const ResourceState& state) {
+  const InputInfo& file = *state.input;
+  if (!state.resource.stored.isStruct() || file.shape.element.isStruct() || file.axes.size() < 2) return;
+  const std::size_t inRow = file.axes.back();
+  const std::size_t inStruct = componentsOf(state.resource.stored).size();
+  if (inRow % inStruct == 0 || inStruct % inRow == 0) return;
+  const Slot& slot = state.firstSlot();
+  binder.problems.add({Severity::Warning, slot.argument->where,
+                       fmt::format("A row of {} holds {} numbers, but a struct of '{}' takes {}, so the structs run on "
+                                   "from one row into the next. Check the array's shape.",
+                                   state.settings.file->text, inRow, slot.name, inStruct),
+                       DiagnosticCode::DoubtfulGuess, slot.address});
 }
 
 }  // namespace
@@ -54,8 +73,8 @@ void takeFile(Binder& binder, ResourceState& state) {
   const bool isOfNumpy = kind == DataKind::Array || kind == DataKind::Archive;
   const bool holdsBytes = isOfNumpy && !file.shape.element.isStruct() && file.shape.element.scalar == Scalar::UChar;
   const bool holdsStructsAsBytes = holdsBytes && slot.element.isStruct() && !slot.guess->memory.isPixelStruct;
-  if (kind == DataKind::Raw || holdsStructsAsBytes || (!state.isImage() && holdsPaddedTriples(file, slot.element)))
-    return takeAsBytes(state);
+  const bool isPadded = !state.isImage() && !slot.guess->memory.isPixelStruct && holdsPaddedRows(file, slot.element);
+  if (kind == DataKind::Raw || holdsStructsAsBytes || isPadded) return takeAsBytes(state);
   // Their fourth number is 1.
   if (kind == DataKind::Vertices && !slot.element.isStruct() && slot.element.lanes == 4)
     state.input->shape.element = Element::tight(Scalar::Float, 4);
@@ -63,6 +82,7 @@ void takeFile(Binder& binder, ResourceState& state) {
 
 void checkFileFits(Binder& binder, const ResourceState& state) {
   if (!state.hasOwnFile() || !holdsNumbers(state.settings.file->text) || state.takesBytes) return;
+  warnOfStraddlingStructs(binder, state);
   const std::string& path = state.settings.file->text;
   const ArrayShape& file = state.input->shape;
   const ArrayShape& shape = state.resource.shape;

@@ -119,6 +119,10 @@ Reason whyGroupsAreUnfounded(const PassState& pass, const Posed& posed, const so
 Reason whyRangeIsUnfounded(const Binder& binder, const PassState& pass, const Posed& posed,
                            const solving::Solution& solution) {
   if (!binder.preset.size && !sizeInAList(pass)) {
+    const bool drawsAtTheUsualSize =
+        posed.imagesFollowRange && solution.best.choice.global == solution.puzzle.first.global;
+    if (drawsAtTheUsualSize && hasFileOfTheUsers(pass) && !rangeFollowsAnInput(posed, solution))
+      return "none of its files says how large the picture is";
     if (noIndexFollowsItsIds(pass, solution)) return "no index shows how many work-items it is meant for";
     if (solution.lastSideIsLoose && hasInputOfTheUsers(pass)) return "nothing tells the range's last side";
     if (solution.rangeIsLoose && hasInputOfTheUsers(pass) && !rangeFollowsAnInput(posed, solution))

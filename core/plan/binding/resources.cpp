@@ -107,8 +107,12 @@ bool isFilteredInPlace(const ResourceState& state) {
   const bool hasNoPixels =
       slot->usage().onlyFirst || (!slot->usage().indexedById && pass->kernel->bodyKnown && !pass->kernel->serial);
   const bool keepsCount = hasNoPixels && hasFileOfTheUsers(*pass);
+  // Such as the other grid of a pair that swap roles. A photograph would be out of place there.
+  const auto holdsAnArray = [](const Slot& other) {
+    return !other.table && other.memory->hasOwnFile() && holdsNumbers(other.memory->settings.file->text);
+  };
   return slot->reads && slot->writes && !keepsCount && !state.named && !state.fedBack &&
-         pass->findMemory(isPlainInput) == nullptr;
+         pass->findMemory(isPlainInput) == nullptr && pass->findMemory(holdsAnArray) == nullptr;
 }
 
 std::string kindOfList(const ResourceState& state) {
@@ -230,6 +234,11 @@ void supplyContents(Binder& binder, ResourceState& state) {
     state.input = binder.inputs(settings.file->text);
     slot.origin = Origin::Defaulted;
     slot.reason += inPlace ? ", so it starts as the sample photograph" : "; with no file it gets the sample photograph";
+    if (inPlace && binder.preset.size && binder.preset.size->height == 1) {
+      binder.problems.add(doubtAt(
+          slot, fmt::format("'{0}' is one row, and starts as a row of the sample photograph. Set {0}.fill=0 for zeros.",
+                            slot.name)));
+    }
     return;
   }
   const auto mayRead = [](const Use& use) { return use.slot->usage().read || !use.pass->kernel->bodyKnown; };

@@ -90,6 +90,7 @@ struct NumberGuess {
   bool namesAnOutput = false;
   bool countsItems = false;  // "n" or "batch_size"
   bool countsBins = false;
+  bool namesAPadding = false;
   bool mayBeSize = false;  // its name says nothing, or says size
   std::optional<TableMeasure> tableMeasure;
 

@@ -175,6 +175,8 @@ bool suggestsOutput(const Words& words) { return anyListed(kOutputs, words); }
 bool suggestsColor(const Words& words) { return anyListed(kColors, words); }
 bool suggestsSpan(const Words& words) { return anyListed(kSpans, words); }
 bool suggestsHistogram(const Words& words) { return anyListed(kHistograms, words); }
+bool suggestsBins(const Words& words) { return anyListed(" bins nbins buckets ", words); }
+bool suggestsPadding(const Words& words) { return anyListed(" pad padding ", words); }
 
 bool suggestsPosition(const Words& words) {
   return words.size() > 1 && listed(kPositions, words.back()) && !anyListed(" max last end ", words);

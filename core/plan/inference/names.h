@@ -19,6 +19,8 @@ bool suggestsOutput(const Words& words);
 bool suggestsTable(const Words& words, const Usage& usage);
 bool suggestsSpan(const Words& words);
 bool suggestsHistogram(const Words& words);
+bool suggestsBins(const Words& words);
+bool suggestsPadding(const Words& words);
 bool suggestsSize(const Words& words);
 bool suggestsStep(const Words& words);
 bool suggestsPosition(const Words& words);

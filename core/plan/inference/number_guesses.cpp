@@ -1,7 +1,5 @@
 #include "core/plan/inference/number_guesses.h"
 
-#include <algorithm>
-
 #include "core/plan/inference/names.h"
 
 namespace kiln::inference {
@@ -73,7 +71,8 @@ NumberGuess guessNumber(const std::string& name, const Element& element, const U
   guess.isVertical = !words.empty() && words.back() == "y";
   guess.isPosition = suggestsPosition(words);
   guess.countsItems = element.lanes == 1 && suggestsCountOfItems(words);
-  guess.countsBins = std::ranges::count(words, "bins") > 0;
+  guess.countsBins = suggestsBins(words);
+  guess.namesAPadding = suggestsPadding(words);
   guess.namesAnOutput = suggestsOutput(words);
   guess.namesASize = suggestsSize(words);
   guess.namesAStep = suggestsStep(words);

@@ -33,7 +33,9 @@ double Descent::costOf(const Choice& choice) {
   if (!hasWorkLeft() && !costs_.empty()) return kRefused;
   const std::optional<Assessment> assessment = assess(puzzle_, probe_, choice);
   const bool isLikelier = assessment && (!overrunning_ || assessment->unlikeliness() < overrunning_->unlikeliness());
-  if (isLikelier && merelyOverruns(puzzle_, *assessment)) overrunning_ = assessment;
+  // Less than for what names suggest, since some number will always come close.
+  constexpr double kMostGrowth = 1.25;
+  if (isLikelier && merelyOverruns(puzzle_, *assessment, kMostGrowth)) overrunning_ = assessment;
   return costs_[choice] = assessment ? assessment->cost() : kRefused;
 }
 

@@ -173,6 +173,30 @@ bool Footprint::readsPastItsWrites() const {
   return certainEnd > written;
 }
 
+bool Footprint::swapsTwice() const {
+  const auto isRead = [&](const Reach& write) {
+    return std::ranges::any_of(reaches, [&](const Reach& read) {
+      return read.access->reads && !read.access->writes && read.access->offset == write.access->offset;
+    });
+  };
+  const auto swaps = [&](const Reach& reach) {
+    return reach.access->writes && reach.isRegular && reach.isCertain && reach.usesIds && !reach.tiesVariables &&
+           !reach.usesCounters && isRead(reach);
+  };
+  for (const Reach& own : reaches) {
+    const auto isItsPartner = [&](const Reach& other) {
+      if (std::ranges::none_of(other.axes, &Axis::runsBackwards) || !swaps(other)) return false;
+      // A middle row or column may well be swapped with itself.
+      const double cellBytes = other.axes[0].stride;
+      return bytesTouchedBy(own, cellBytes) + bytesTouchedBy(other, cellBytes) > 1.1 * (end - lowest);
+    };
+    if (swaps(own) && std::ranges::none_of(own.axes, &Axis::runsBackwards) &&
+        std::ranges::any_of(reaches, isItsPartner))
+      return true;
+  }
+  return false;
+}
+
 bool Footprint::walksLinesOf(const Arrangement& matrix) const {
   constexpr double kBorder = 2;
   const double width = matrix.rowBytes / matrix.pixelBytes;

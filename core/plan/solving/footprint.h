@@ -29,6 +29,8 @@ struct Footprint {
   // wide.
   bool stepsWithinItsGroup() const;
   bool readsPastItsWrites() const;
+  // Whether work-items swap their cells with others, which then swap them back, as in a mirror over the whole picture.
+  bool swapsTwice() const;
   // Whether it goes along a column or a diagonal of the matrix, or along its borders.
   bool walksLinesOf(const Arrangement& matrix) const;
   bool leavesOnlyARimOf(const Arrangement& grid) const;

@@ -119,7 +119,7 @@ double misfitOfBuffer(const Puzzle& puzzle, const Buffer& buffer, const Arrangem
   switch (buffer.sizing) {
     case Sizing::Given:
       return misfitOfSized(footprint, arrangement, puzzle.dimensions) + (footprint.writesOverlap() ? 3 : 0) +
-             (footprint.stepsWithinItsGroup() ? 1.5 : 0);
+             (footprint.stepsWithinItsGroup() ? 1.5 : 0) + (footprint.swapsTwice() ? 3 : 0);
     case Sizing::Sample:
       return 0.2 * misfitOfSized(footprint, arrangement, puzzle.dimensions) + misfitOfFree(footprint);
     case Sizing::Free: return misfitOfFree(footprint);
@@ -246,7 +246,7 @@ Flaws flawsOf(const Footprint& footprint, const Arrangement& arrangement, int di
   return flaws;
 }
 
-bool merelyOverruns(const Puzzle& puzzle, const Assessment& assessment) {
+bool merelyOverruns(const Puzzle& puzzle, const Assessment& assessment, double mostGrowth) {
   bool overruns = false;
   double ofOverruns = 0;
   for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
@@ -256,7 +256,7 @@ bool merelyOverruns(const Puzzle& puzzle, const Assessment& assessment) {
     const Arrangement& laid = puzzle.arrangementOf(i, assessment.choice);
     const Flaws flaws = flawsOf(footprint, laid, puzzle.dimensions);
     if (!flaws.overruns) continue;
-    const bool isSlight = !flaws.isAskew && flaws.shareUsed == 1 && footprint.certainEnd < 1.5 * laid.bytes;
+    const bool isSlight = !flaws.isAskew && flaws.shareUsed == 1 && footprint.certainEnd < mostGrowth * laid.bytes;
     if (!isSlight) return false;
     overruns = true;
     ofOverruns += misfitOfBuffer(puzzle, buffer, laid, footprint);

@@ -29,7 +29,8 @@ struct Assessment {
 std::optional<Assessment> assess(const Puzzle& puzzle, Probe& probe, const Choice& choice);
 
 // Whether all that is wrong with it is that the kernel steps a little past the ends of its buffers.
-bool merelyOverruns(const Puzzle& puzzle, const Assessment& assessment);
+// They would hold it all if they were `mostGrowth` times as long.
+bool merelyOverruns(const Puzzle& puzzle, const Assessment& assessment, double mostGrowth = 1.5);
 
 bool leavesDataUnusedOrOverruns(const Puzzle& puzzle, const Assessment& assessment);
 

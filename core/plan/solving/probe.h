@@ -89,6 +89,9 @@ public:
   // Whether work-items along it would take the same cells of local memory, which those along another share out.
   bool sharesNothingAlong(int dimension) const;
   bool indexesLocalMemoryByGlobalId() const;
+  bool indexesLocalMemoryByGlobalId(int dimension) const {
+    return idsOfLocalMemory_.contains({IndexOp::GlobalId, dimension});
+  }
   // Whether `term` has a part in an index, or in a condition on an id or a counter.
   bool shapesAccesses(TermId term) const { return shaping_.at(term); }
   // The same, less the guards on ids that an index does not use.
@@ -177,6 +180,7 @@ private:
   double slopeOf(TermId sum, int dimension) const;
   double placeOf(TermId division, const Variable& id) const;
   std::vector<double> placesOf(const std::vector<TermId>& divisions, const Variable& id) const;
+  std::vector<Digit> digitsOf(const Site& site, Variable& id);
   std::vector<Digit> testedDigitsOf(const Site& site, Variable& id);
   double furthestAlong(Site& site, Variable& id, const Digit& digit, double sign);
   bool findStartByDigits(Site& site);

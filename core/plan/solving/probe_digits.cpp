@@ -59,6 +59,12 @@ std::vector<double> Probe::placesOf(const std::vector<TermId>& divisions, const 
 // of such an id, and none for any other variable.
 std::vector<Probe::Digit> Probe::testedDigitsOf(const Site& site, Variable& id) {
   if (site.testedDivisions.empty() || placesOf(site.testedDivisions, id).size() == 1) return {};
+  return digitsOf(site, id);
+}
+
+// The least first. None if it has only one, or if they do not nest.
+std::vector<Probe::Digit> Probe::digitsOf(const Site& site, Variable& id) {
+  if (site.testedDivisions.empty() && site.divisions.empty()) return {};
   std::vector<TermId> divisions = site.testedDivisions;
   divisions.insert(divisions.end(), site.divisions.begin(), site.divisions.end());
   std::vector<double> places = placesOf(divisions, id);
@@ -95,7 +101,8 @@ bool Probe::findStartByDigits(Site& site) {
   holdsAtShares(site, [](const Variable&) { return 0.0; });
   for (Variable& id : site.variables) {
     std::vector<Digit> digits = testedDigitsOf(site, id);
-    if (digits.empty() && id.mover == Mover::Id) digits = {{1, lastOf(id) + 1}};
+    const bool canBeScanned = id.mover == Mover::Id || (id.mover == Mover::Counter && lastOf(id) < kWild);
+    if (digits.empty() && canBeScanned) digits = {{1, lastOf(id) + 1}};
     for (const Digit& digit : digits) {
       const double start = id.value;
       double best = start;

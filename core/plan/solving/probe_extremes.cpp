@@ -29,7 +29,7 @@ double Probe::push(Site& site, Variable& variable, double sign, double best) {
     attempt(top - left);
     attempt(top - left - 1);
   }
-  const std::vector<Digit> digits = testedDigitsOf(site, variable);
+  const std::vector<Digit> digits = digitsOf(site, variable);
   for (const Digit& digit : std::views::reverse(digits)) {
     for (const double way : {-1, 1}) {
       set(variable, bestValue);

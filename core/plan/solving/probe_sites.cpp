@@ -316,9 +316,7 @@ bool Probe::repeatsItsGroupsAlong(int dimension) const {
 }
 
 bool Probe::sharesNothingAlong(int dimension) const {
-  const auto sharesAlong = [&](int one) {
-    return uses(IndexOp::LocalId, one) || idsOfLocalMemory_.contains({IndexOp::GlobalId, one});
-  };
+  const auto sharesAlong = [&](int one) { return uses(IndexOp::LocalId, one) || indexesLocalMemoryByGlobalId(one); };
   return puzzle_.dimensions == 2 && puzzle_.dimensionsOfImage == 0 && !idsOfLocalMemory_.empty() &&
          !sharesAlong(dimension) && !uses(IndexOp::LocalSize, dimension) && sharesAlong(1 - dimension);
 }

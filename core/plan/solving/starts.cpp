@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "core/plan/solving/candidates.h"
+#include "core/plan/solving/filling.h"
 
 namespace kiln::solving {
 namespace {
@@ -17,10 +18,17 @@ Choice withHostValues(const Puzzle& puzzle, Choice choice) {
   return choice;
 }
 
+// A number that was taken for the length of a row stays that.
 Choice plainestArrangements(const Puzzle& puzzle, Choice choice) {
   for (std::size_t i = 0; i < puzzle.buffers.size(); ++i) {
-    const std::vector<Arrangement>& ways = puzzle.buffers[i].arrangements;
+    const Buffer& buffer = puzzle.buffers[i];
+    const std::vector<Arrangement>& ways = buffer.arrangements;
     choice.arrangements[i] = std::ranges::min_element(ways, {}, &Arrangement::cost) - ways.begin();
+    if (ways.empty() || ways[0].pixelBytes == buffer.elementBytes) continue;
+    for (std::size_t number = 0; number < choice.numbers.size(); ++number) {
+      if (puzzle.parameters[number].isOpen && choice.numbers[number] * buffer.elementBytes == ways[0].rowBytes)
+        choice.numbers[number] = ways[choice.arrangements[i]].rowBytes / buffer.elementBytes;
+    }
   }
   return choice;
 }
@@ -187,6 +195,19 @@ void addStartWithAGroupForEachMatrix(const Puzzle& puzzle, const std::vector<std
   if (costOf(best) < costOf(starts.front())) starts.insert(starts.begin(), best);
 }
 
+// The names may be right and only the range wrong. That is quick to see, before the many numbers use the work up.
+void addStartWithAFillingRange(const Puzzle& puzzle, Probe& probe, const CostOfChoice& costOf, Choice choice,
+                               std::vector<Choice>& starts) {
+  const bool groupsSpanIds = puzzle.localIsOpen && probe.indexesLocalMemoryByGlobalId();
+  if (groupsSpanIds) choice.local = {1, 1, 1};
+  choice = withRangeThatFills(puzzle, probe, choice);
+  for (int dimension = 0; dimension < puzzle.dimensions && groupsSpanIds; ++dimension) {
+    if (probe.indexesLocalMemoryByGlobalId(dimension))
+      choice.local[dimension] = std::max(choice.global[dimension], 1.0);
+  }
+  if (costOf(choice) < costOf(starts.front()) / 4) starts.insert(starts.begin(), choice);
+}
+
 }  // namespace
 
 std::optional<Choice> launchOfTheHost(const Puzzle& puzzle, Probe& probe) {
@@ -249,6 +270,7 @@ std::vector<Choice> startsOf(const Puzzle& puzzle, Probe& probe, const std::vect
   if (withChannels != plainest) all.insert(all.begin(), withChannels);
   addStartWithASmallerResult(puzzle, costOf, withChannels, all);
   addStartsWithAGroupForAnArray(puzzle, plainest, all);
+  addStartWithAFillingRange(puzzle, probe, costOf, plainest, all);
   addStartWithAGroupForEachMatrix(puzzle, open, costOf, plainest, all);
   for (const double side : sidesOf(puzzle)) {
     Choice square = plainest;

@@ -62,5 +62,25 @@ TEST(Digits, APeriodIsNoSide) {
   EXPECT_EQ(b["period"].origin, Origin::Defaulted);
 }
 
+TEST(Digits, AMirrorInPlaceRunsOverHalfSinceEachWorkItemSwapsTwoCells) {
+  const Bound b = fitted("global float* cells, int width, int height",
+                         "int other = (height - 1 - X / width) * width + X % width;\n"
+                         "float own = cells[X]; cells[X] = cells[other]; cells[other] = own;",
+                         {"cells.file=30x44.npy"});
+  EXPECT_THAT(b.global(), ElementsAre(15 * 44));
+}
+
+TEST(Digits, ABankOfFiltersGetsARunOfWorkItemsForEach) {
+  const Bound b = fitted(
+      "global const float* before, global const float* in, global const float* bank,"
+      "global float* out, int taps, int length",
+      "float sum = 0; for (int i = 0; i < taps; ++i) { int at = X % length - i;\n"
+      "  sum += bank[X / length * taps + i] * (at < 0 ? before[at + length] : in[at]); }\n"
+      "out[X] = sum;",
+      {"before.file=512.npy", "in.file=512.npy", "bank.file=6x21.npy"});
+  EXPECT_EQ(b.value("taps"), 21);
+  EXPECT_THAT(b.global(), ElementsAre(6 * 512));
+}
+
 }  // namespace
 }  // namespace kiln

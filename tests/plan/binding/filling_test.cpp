@@ -287,5 +287,40 @@ TEST(Filling, BinsThatWorkItemsClearAreNotAsManyAsThose) {
   EXPECT_EQ(b.value("num_bins"), 256);
 }
 
+TEST(Filling, AGroupSpansTheIdThatIndexesItsLocalMemory) {
+  const Bound b = fitted("global const float* in, global float* out, local float* row, int side",
+                         "for (int i = 4 * Y; i < 4 * Y + 4; ++i) row[i] = in[X * side + i];\n"
+                         "barrier(CLK_LOCAL_MEM_FENCE);\n"
+                         "for (int i = 4 * Y; i < 4 * Y + 4; ++i) out[X * side + i] = row[side - 1 - i];",
+                         {"in.file=40x96.npy"});
+  EXPECT_THAT(b.global(), ElementsAre(40, 24));
+  EXPECT_THAT(b.passes[0].local, ElementsAre(1, 24));
+}
+
+TEST(Filling, APaddingStartsAtHalfOfTheWeightsWindow) {
+  const auto paddingBeside = [](const std::string& weights) {
+    return fitted("global const float* in, global const float* weights, global float* out, int pad",
+                  "out[X] = in[X] * weights[0] + pad;", {"in.file=100.npy", "weights.file=" + weights})
+        .value("pad");
+  };
+  EXPECT_EQ(paddingBeside("8x4x3x3.npy"), 1);
+  EXPECT_EQ(paddingBeside("8x4x7x7.npy"), 3);
+}
+
+TEST(Filling, APictureThatIsDrawnFromListsDoubtsItsSizeUntilThatIsSaid) {
+  const std::string arguments = "global const float* sites, write_only image2d_t out, int n";
+  const std::string body =
+      "float d = 1e9f; for (int i = 0; i < n; ++i) d = fmin(d, hypot(sites[i] - X, Y));\n"
+      "write_imagef(out, (int2)(X, Y), d);";
+  EXPECT_THAT(fitted(arguments, body, {"sites.file=20.npy"}).messages(), HasSubstr("how large the picture is"));
+  EXPECT_THAT(bound(arguments, body, {"sites.file=20.npy"}).messages(), IsEmpty());
+}
+
+TEST(Filling, ARowThatStartsAsThePhotographIsSaidTo) {
+  const std::string sieve = "if (flags[X] == 0) flags[X] = 1;";
+  EXPECT_THAT(bound("global char* flags", sieve, {}, Extent{500, 1}).messages(), HasSubstr("flags.fill=0"));
+  EXPECT_THAT(bound("global char* flags", sieve, {"flags.fill=0"}, Extent{500, 1}).messages(), IsEmpty());
+}
+
 }  // namespace
 }  // namespace kiln
