@@ -16,7 +16,7 @@ KILN_MESSAGE(IndexedAccess, memory, offset, bytes, writes, reads, conditions, lo
 KILN_MESSAGE(LocalArray, elementBytes, rowBytes, bytes)
 KILN_MESSAGE(IndexModel, terms, accesses, localArrays, lost, searchLimits, groupSteps, knowsOnlyItsGroup)
 KILN_MESSAGE(Kernel, name, where, arguments, bodyKnown, dimensions, requiredLocal, localArray, localBytes, blueHigh,
-             asksForItsId, serial, indices, coordinates, hostGrid, hostBlock, usesWarps)
+             hasBarrier, asksForItsId, serial, indices, coordinates, hostGrid, hostBlock, usesWarps)
 KILN_MESSAGE(Analysis, diagnostics, kernels, macros, missingDefines, macroValues)
 KILN_MESSAGE(HostLaunch, grid, block, sharedBytes, values, bytes, capacities)
 KILN_MESSAGE(TranslatedKernel, assumedBlock, host, dimensions, usesWarps, hasLanes)

@@ -47,4 +47,9 @@ double applyIndexOp(IndexOp op, double a, double b, double c) {
   }
 }
 
+bool IndexModel::usesArgument(int argument) const {
+  return std::ranges::any_of(
+      terms, [&](const IndexTerm& term) { return term.op == IndexOp::Argument && term.index == argument; });
+}
+
 }  // namespace kiln

@@ -103,6 +103,9 @@ struct IndexModel {
   // By dimension, whether the kernel asks for its group's id but never for its own, not even outside its indices.
   std::array<bool, 3> knowsOnlyItsGroup{};
   bool operator==(const IndexModel&) const = default;
+
+  // In an index, or in a condition around one.
+  bool usesArgument(int argument) const;
 };
 
 // The memory that stands for the columns (0) or the rows (1) of an image, in a model of coordinates.

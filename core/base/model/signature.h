@@ -81,8 +81,9 @@ struct Kernel {
   std::vector<std::size_t> localArray;     // the shape of its first `local` array, innermost first
   std::size_t localBytes = 0;              // of all its `local` variables
   bool blueHigh = false;                   // packed colours have blue in bits 16 to 23
-  bool asksForItsId = false;               // of any kind, in an index or not
-  bool serial = false;                     // it loops over its data, and every work-item would do the same
+  bool hasBarrier = false;
+  bool asksForItsId = false;  // of any kind, in an index or not
+  bool serial = false;        // it loops over its data, and every work-item would do the same
   IndexModel indices;
   // Where it touches its 2-D images, in pixels. Each side of one counts as a memory of its own: see `sideOfImage`.
   IndexModel coordinates;

@@ -70,6 +70,7 @@ Trace BodyWalk::builtInValue(const clang::CallExpr& call, const std::string& nam
   // Outside a loop, an exchange only stores.
   const bool counts = name.starts_with("atom") && (loopDepth_ > 0 || !name.ends_with("_xchg"));
   itemsDiffer_ |= name == "printf" || counts || name.ends_with("_id");
+  kernel_.hasBarrier |= name == "barrier" || name == "work_group_barrier";
   kernel_.asksForItsId |= name.ends_with("_id");
   if (name == "get_global_linear_id") return Trace::id(0);
   if (arguments.empty() || name.starts_with("get_image_")) return {};

@@ -88,11 +88,8 @@ Binding bindAndDerive(const std::vector<Pass>& passes, const binding::Givens& gi
   for (std::size_t i = 0; i < result.passes.size(); ++i) {
     const auto& [before, found] = findings.at(i);
     addFindings(result.passes[i], before, found);
-    for (std::size_t slot = 0; slot < result.passes[i].arguments.size(); ++slot) {
-      ArgumentBinding& argument = result.passes[i].arguments[slot];
-      const std::size_t wanted = found.wanted.contains(argument.name) ? found.wanted.at(argument.name) : 0;
-      argument.offers = binding::offersFor(binder->passes[i].slots[slot], wanted);
-    }
+    for (std::size_t slot = 0; slot < result.passes[i].arguments.size(); ++slot)
+      result.passes[i].arguments[slot].offers = binding::offersFor(binder->passes[i].slots[slot], found);
     if (result.plan) result.diagnostics.insert(result.diagnostics.end(), found.doubts.begin(), found.doubts.end());
   }
   if (hasErrors(result.diagnostics)) result.plan.reset();

@@ -22,11 +22,8 @@ struct Implied {
   std::string reason;
 };
 
-// Or in a condition around one.
 bool isInAnIndex(const PassState& pass, const Slot& slot) {
-  return std::ranges::any_of(pass.kernel->indices.terms, [&](const IndexTerm& term) {
-    return term.op == IndexOp::Argument && term.index == static_cast<int>(slot.index);
-  });
+  return pass.kernel->indices.usesArgument(static_cast<int>(slot.index));
 }
 
 // "for (j = 0; j < n; ++j) … p[j]"
@@ -154,10 +151,35 @@ std::optional<Implied> impliedByRange(Binder& binder, PassState& pass, Slot& slo
   return worksOnMatrices(pass) ? impliedByMatrices(binder, pass, slot) : impliedByDivision(binder, pass, slot);
 }
 
+// The dimension of the id that a number is taken from, if it is also added back later.
+std::optional<int> dimensionCentredBy(const IndexModel& model, int argument) {
+  const auto isTheNumber = [&](TermId term) {
+    return model.terms[term].op == IndexOp::Argument && model.terms[term].index == argument;
+  };
+  std::optional<int> dimension;
+  for (const IndexTerm& term : model.terms) {
+    if (term.op == IndexOp::Subtract && model.terms[term.a].op == IndexOp::GlobalId && isTheNumber(term.b))
+      dimension = model.terms[term.a].index;
+    if (term.op == IndexOp::Add && dimension && (isTheNumber(term.a) || isTheNumber(term.b))) return dimension;
+  }
+  return std::nullopt;
+}
+
+// As in "(x - x0) * c + (y - y0) * s + x0", which turns or scales the picture about that point.
+std::optional<Implied> impliedCentre(Binder& binder, PassState& pass, const Slot& slot) {
+  if (pass.kernel->dimensions != 2 || pass.lead() == nullptr || !pass.lead()->isPicture()) return std::nullopt;
+  for (const IndexModel* model : {&pass.kernel->indices, &pass.kernel->coordinates}) {
+    if (const std::optional<int> dimension = dimensionCentredBy(*model, static_cast<int>(slot.index)))
+      return Implied{defaultItems(binder, pass).at(*dimension) / 2, "the picture turns or scales about it: the middle"};
+  }
+  return std::nullopt;
+}
+
 std::optional<Implied> impliedValue(Binder& binder, PassState& pass, Slot& slot) {
   // What the body does with a struct is not known field by field.
-  if (isFloat(slot.element.scalar) || slot.element.lanes > 1 || slot.argument->element.isStruct()) return std::nullopt;
+  if (slot.element.lanes > 1 || slot.argument->element.isStruct()) return std::nullopt;
   try {
+    if (isFloat(slot.element.scalar)) return impliedCentre(binder, pass, slot);
     if (auto found = impliedByLoop(binder, pass, slot)) return found;
     if (auto found = impliedByTable(binder, pass, slot)) return found;
     if (auto found = impliedByName(binder, pass, slot)) return found;

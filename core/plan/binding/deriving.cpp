@@ -1,5 +1,7 @@
 #include "core/plan/binding/deriving.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -93,6 +95,17 @@ void deriveMemory(const Binder& binder, const PassState& pass, const Posed& pose
   }
 }
 
+// A size that is passed by pointer stays a buffer, since a file or another pass may fill it. So it is only offered.
+void offerNumbers(const PassState& pass, const Posed& posed, const Solution& solution, Derivation& derivation) {
+  for (std::size_t i = 0; i < posed.parameters.size(); ++i) {
+    const solving::Parameter& parameter = posed.puzzle.parameters[i];
+    const Slot* pointer = pass.findArgument(posed.puzzle.model.terms[parameter.term].index);
+    if (posed.parameters[i].slot != nullptr || !parameter.isOpen || pointer == nullptr) continue;
+    if (pointer->usage().onlyFirst && !pointer->element.isStruct())
+      derivation.likelyNumbers[pointer->name] = solution.best.choice.numbers[i];
+  }
+}
+
 // The picture takes its size from the first input. If that is resized, what followed the picture must stay as solved.
 void keepOtherSizes(Binder& binder, const Posed& posed, Derived& derived) {
   const auto isResizedInput = [&](const Slot* slot) {
@@ -143,12 +156,42 @@ bool goesByGroups(const PassState& pass, const Posed& posed, const Solution& sol
         std::ranges::count(footprint.widest.axes, solving::Mover::GroupId, &solving::Axis::mover) > 0;
     // `group * get_local_size(0) + place` is the same in groups of any size.
     const bool isByPlaceInGroup = footprint.widest.usesLocalId && (!footprint.widest.usesGroupId || !asksForTheSize);
+    // As in `sums[id / get_local_size(0)]`.
+    const bool findsItsGroup = footprint.widest.usesGroupSize && footprint.widest.usesGlobalId;
     return footprint.isKnown() &&
-           (isByPlaceInGroup || (!footprint.followsItems() && (footprint.isWritten || isByGroup)));
+           (isByPlaceInGroup || findsItsGroup || (!footprint.followsItems() && (footprint.isWritten || isByGroup)));
   };
   const bool knowsOnlyItsGroup = std::ranges::count(posed.puzzle.model.knowsOnlyItsGroup, true) > 0;
   return posed.groupsMatter && !needsLocalSize(pass) &&
          (knowsOnlyItsGroup || std::ranges::any_of(solution.best.footprints, dependsOnThem));
+}
+
+// A barrier holds only within a work-group. One that orders a kernel's steps through global memory, with no sign of
+// groups anywhere, was written for a single one.
+bool needsOneGroup(const PassState& pass, const Posed& posed, const Solution& solution) {
+  const auto isPassedAround = [](const solving::Footprint& footprint) {
+    return footprint.isWritten && std::ranges::any_of(footprint.reaches, [&](const solving::Reach& reach) {
+             return reach.access->reads && reach.access->offset != footprint.widest.access->offset;
+           });
+  };
+  return pass.kernel->hasBarrier && !pass.unit->isTranslated && !posed.groupsMatter && !needsLocalSize(pass) &&
+         pass.kernel->localBytes == 0 && posed.puzzle.dimensions == 1 &&
+         (!posed.puzzle.model.lost.empty() || std::ranges::any_of(solution.best.footprints, isPassedAround));
+}
+
+void runAsOneGroup(const PassState& pass, const Solution& solution, Derivation& derivation) {
+  const double items = solution.best.choice.global[0];
+  if (items <= solution.puzzle.largestGroup) {
+    derivation.derived.local = {static_cast<std::size_t>(items)};
+    return;
+  }
+  if (!hasFileOfTheUsers(pass)) return;
+  derivation.doubts.push_back(
+      {Severity::Warning, pass.kernel->where,
+       fmt::format("'{}' seems to pass values between work-items across a barrier, which holds only within a "
+                   "work-group. Its {} work-items do not fit into one. Check the result, or set the local size.",
+                   pass.name(), items),
+       DiagnosticCode::DoubtfulGuess});
 }
 
 // A result for each group plainly depends on their size. One for each work-item beside it, as in a scan, does not.
@@ -170,6 +213,7 @@ Derivation derivationOf(Binder& binder, PassState& pass, const Posed& posed) {
   const std::shared_ptr<const Solution> solution = solving::solve(posed.puzzle);
   Derivation derivation;
   deriveMemory(binder, pass, posed, *solution, derivation);
+  offerNumbers(pass, posed, *solution, derivation);
   matchSwappedArrays(posed, derivation.derived.localCounts);
   keepOtherSizes(binder, posed, derivation.derived);
   // A list does not say where its rows end, so one row of everything is no answer.
@@ -184,6 +228,7 @@ Derivation derivationOf(Binder& binder, PassState& pass, const Posed& posed) {
       derivation.fitted.insert(posed.parameters[i].slot->name);
   }
   derivation.doubts = doubtsAbout(binder, pass, posed, *solution);
+  if (needsOneGroup(pass, posed, *solution)) runAsOneGroup(pass, *solution, derivation);
   derivation.isUnproven = isUnproven(posed, *solution);
   derivation.localIsLoose = solution->localIsLoose && hasFileOfTheUsers(pass) && !writesOnlyByGroups(*solution);
   derivation.globalIsLoose = solution->globalIsLoose && hasFileOfTheUsers(pass);

@@ -12,8 +12,9 @@ struct Derivation {
   bool localIsLoose = false;
   bool globalIsLoose = false;
   std::vector<Reading> readings;
-  std::set<std::string> fitted;               // the numbers that the indices leave no choice in
-  std::map<std::string, std::size_t> wanted;  // how many elements an input that has no contents would need
+  std::set<std::string> fitted;                 // the numbers that the indices leave no choice in
+  std::map<std::string, std::size_t> wanted;    // how many elements an input that has no contents would need
+  std::map<std::string, double> likelyNumbers;  // for such an input that is one number, and that the indices use
 };
 
 // `pass` has been bound by its names and types. Throws if a size or a value cannot be worked out.

@@ -41,6 +41,7 @@ bool isFarOutside(const Slot& slot, const solving::Solution& solution, std::size
   const solving::Footprint& footprint = solution.best.footprints[buffer];
   const double bytes = chosenArrangement(solution, buffer).bytes;
   const auto slack = static_cast<double>(slot.memory->resource.slack);
+  if (footprint.certainLowest < -bytes / 2) return true;
   return footprint.certainEnd > 2 * bytes + slack && footprint.certainEnd < solving::kAbsurdBytes * 1024;
 }
 

@@ -4,9 +4,12 @@
 
 #include <algorithm>
 
+#include "core/base/model/text.h"
+
 namespace kiln::binding {
 namespace {
 
+// `wanted` is the number of elements that the kernel's indices reach, or 0 if that is not known.
 std::vector<Reading> offersOfContents(const Slot& slot, std::size_t wanted) {
   constexpr std::size_t kUsualTable = 256;
   constexpr std::size_t kUsualList = 1024;
@@ -29,8 +32,13 @@ std::vector<Reading> offersOfContents(const Slot& slot, std::size_t wanted) {
 
 }  // namespace
 
-std::vector<Reading> offersFor(const Slot& slot, std::size_t wanted) {
-  if (slot.need == "values") return offersOfContents(slot, wanted);
+std::vector<Reading> offersFor(const Slot& slot, const Derivation& found) {
+  if (slot.need == "values" && found.likelyNumbers.contains(slot.name)) {
+    const std::string number = formatNumber(found.likelyNumbers.at(slot.name));
+    return {{"The number " + number, {{slot.address.with("values"), number}}}};
+  }
+  if (slot.need == "values")
+    return offersOfContents(slot, found.wanted.contains(slot.name) ? found.wanted.at(slot.name) : 0);
   if (slot.need == "count") return {{"One for each work-item", {{slot.address.with("count"), "local_x*local_y"}}}};
   if (slot.need != "layout") return {};
   return {{"Gray", {{slot.address.with("layout"), "gray"}}}, {"RGBA", {{slot.address.with("layout"), "rgba"}}}};

@@ -1,11 +1,11 @@
 // Likely answers to what Kiln has to ask.
 #pragma once
 
-#include "core/plan/binding/state.h"
+#include "core/plan/binding/deriving.h"
 
 namespace kiln::binding {
 
-// The likeliest first. `wanted` is the number of elements that the kernel's indices reach, or 0 if that is not known.
-std::vector<Reading> offersFor(const Slot& slot, std::size_t wanted);
+// The likeliest first.
+std::vector<Reading> offersFor(const Slot& slot, const Derivation& found);
 
 }  // namespace kiln::binding

@@ -109,6 +109,13 @@ void Descent::varyLocal() {
       choice.global = local;
     consider(choice);
   }
+  // As many groups again, but larger than the usual ones, since a list may have an entry for each.
+  for (const double growth : {2, 4}) {
+    Choice choice = from;
+    choice.local[0] *= growth;
+    choice.global[0] *= growth;
+    if (puzzle_.globalIsOpen && puzzle_.dimensions == 1) consider(choice);
+  }
 }
 
 // A change of channels changes the count of elements with it.

@@ -65,9 +65,11 @@ double misfitOfSized(const Footprint& footprint, const Arrangement& arrangement,
   // A kernel may take only the settings that it needs from a list of them.
   const bool holdsSettings = footprint.widest.axes.empty() && !footprint.usesArguments && !footprint.widest.usesIds &&
                              !footprint.widest.usesCounters;
-  if (flaws.shareUsed < 1 && !holdsSettings)
-    misfit += 0.2 + 3 * (1 - flaws.shareUsed) + doublings(1 / flaws.shareUsed) / 4;
-  return misfit;
+  if (flaws.shareUsed == 1 || holdsSettings) return misfit;
+  // A file that is only written to is a canvas, as for pasting another into.
+  const bool isACanvas =
+      std::ranges::none_of(footprint.reaches, [](const Reach& reach) { return reach.access->reads; });
+  return misfit + 0.2 + (isACanvas ? 0.2 : 1) * (3 * (1 - flaws.shareUsed) + doublings(1 / flaws.shareUsed) / 4);
 }
 
 // A buffer that can take any size is judged by whether its writes make a whole.

@@ -28,6 +28,7 @@ struct Makeup {
   bool isCertain = true;       // it depends on no data
   bool usesArguments = false;  // in its index, as with all of these
   bool usesRangeSize = false;
+  bool usesGroupSize = false;
   bool usesPosition = false;  // an argument picks the row or the block
   bool usesGlobalId = false;
   bool usesGroupId = false;

@@ -95,6 +95,7 @@ Probe::Site Probe::siteOf(const IndexedAccess& access) {
     const auto parameter = std::ranges::find(puzzle_.parameters, term, &Parameter::term);
     site.usesPosition |= parameter != puzzle_.parameters.end() && parameter->isPosition;
     site.usesRangeSize |= op == IndexOp::GlobalSize;
+    site.usesGroupSize |= op == IndexOp::LocalSize;
     site.usesGlobalId |= op == IndexOp::GlobalId;
     site.usesGroupId |= op == IndexOp::GroupId;
     site.usesLocalId |= op == IndexOp::LocalId;

@@ -322,5 +322,23 @@ TEST(Filling, ARowThatStartsAsThePhotographIsSaidTo) {
   EXPECT_THAT(bound("global char* flags", sieve, {"flags.fill=0"}, Extent{500, 1}).messages(), IsEmpty());
 }
 
+TEST(Filling, ASizeThatIsPassedByPointerIsAskedForWithTheNumberThatFits) {
+  const Bound b = fitted("global const float* in, global const float* matrix, global int* fan_in, global float* out",
+                         "float sum = 0; for (int i = 0; i < *fan_in; ++i) sum += in[i] * matrix[X * *fan_in + i];\n"
+                         "out[X] = sum;",
+                         {"in.file=120.npy", "matrix.file=84x120.npy"});
+  EXPECT_EQ(b["fan_in"].need, "values");
+  ASSERT_EQ(b["fan_in"].offers.size(), 1);
+  EXPECT_EQ(b["fan_in"].offers[0].settings.at(0).second, "120");
+}
+
+TEST(Filling, APatchIsPastedIntoALargerCanvas) {
+  const Bound b =
+      fitted("global float* canvas, global const float* patch, int across, int patch_width",
+             "canvas[Y * across + X] = patch[Y * patch_width + X];", {"canvas.file=64x64.npy", "patch.file=16x24.npy"});
+  EXPECT_THAT(b.global(), ElementsAre(24, 16));
+  EXPECT_EQ(b.value("across"), 64);
+}
+
 }  // namespace
 }  // namespace kiln

@@ -96,5 +96,13 @@ TEST(Images, AThumbnailInABufferGivesItsWidthToTheKernel) {
   EXPECT_EQ(extentOfResult(b), (Extent{40, 24}));
 }
 
+TEST(Images, ARotationStartsAboutTheMiddle) {
+  const Bound b =
+      bound(kOneToOne + ", float p, float q, float c, float s",
+            "float u = X - p, v = Y - q;\n"
+            "write_imagef(out, (int2)(X, Y), read_imagef(in, (int2)(u * c + v * s + p, v * c - u * s + q)));");
+  EXPECT_THAT((std::array{b.value("p"), b.value("q")}), ElementsAre(6, 4));
+}
+
 }  // namespace
 }  // namespace kiln
