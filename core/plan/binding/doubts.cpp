@@ -72,7 +72,10 @@ std::optional<Diagnostic> doubtAboutFit(const PassState& pass, const Posed& pose
   }
   // Gaps in an output, work-items that write over each other, or a part of the kernel that never runs.
   const double mostMisfit = solution.differsFromFirst() ? 0.5 : 1.4;
-  if (guesses.empty() || solution.best.misfit < mostMisfit || !hasInputOfTheUsers(pass)) return std::nullopt;
+  const bool foundARace =
+      solution.differsFromFirst() && std::ranges::any_of(solution.best.footprints, &solving::Footprint::writesOverlap);
+  if (guesses.empty() || solution.best.misfit < mostMisfit || !(hasInputOfTheUsers(pass) || foundARace))
+    return std::nullopt;
   return Diagnostic{
       Severity::Warning, pass.kernel->where,
       fmt::format("With {}, the indices of '{}' fit its buffers only roughly. Check the result, or set these yourself.",

@@ -166,8 +166,8 @@ Range halvedToHold(Range group, std::size_t most) {
   return group;
 }
 
-// The solver does not see an image's coordinates. Where those step from group to group by a constant, only groups of
-// that size cover the image.
+// The solver picks no local size for images. Where their coordinates step from group to group by a constant, only
+// groups of that size cover the image.
 Range groupOfImageWriter(const PassState& pass) {
   const auto writesAnImage = [](const Slot& slot) { return slot.kind == ArgumentKind::Image && slot.writes; };
   const std::array<std::size_t, 3>& steps = pass.kernel->indices.groupSteps;

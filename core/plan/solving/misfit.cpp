@@ -32,6 +32,10 @@ double misfitOfUnbounded(const Footprint& footprint, const Arrangement& arrangem
   const bool startsByArgument = footprint.usesArguments && !axes.empty() && axes.back().isId();
   if (startsByArgument && arrangement.hasRows() && axes.back().stride * axes.back().extent != arrangement.bytes)
     misfit += 0.5;
+  // And each at the start of a row.
+  if (startsByArgument && arrangement.hasRows() && axes.back().stride > arrangement.rowBytes &&
+      std::fmod(axes.back().stride, arrangement.rowBytes) != 0)
+    misfit += 0.5;
   // Where the range's size is a matrix's side, what could be followed of it should go through all of it.
   const Reach& widest = footprint.widest;
   if (widest.usesRangeSize && widest.isBounded && !footprint.followsData() && widest.end <= arrangement.bytes / 2)
@@ -107,7 +111,8 @@ double surpriseOf(const Footprint& footprint, const Arrangement& expected, const
   if (!footprint.isKnown() || (!footprint.followsItems() && !isCutToOne)) return 0;
   const double weight = puzzle.hasGivenBuffer() ? 0.04 : 0.4;
   const double share = (footprint.end + std::max(footprint.lowest, 0.0)) / expected.bytes;
-  const bool isOtherSize = share < 0.9 || footprint.end > expected.bytes;
+  const double leastShare = !puzzle.hasGivenBuffer() && footprint.lowest == 0 && footprint.density() == 1 ? 1 : 0.9;
+  const bool isOtherSize = share < leastShare || footprint.end > expected.bytes;
   // A number that is a mere default should not leave the start of an output empty.
   const bool skipsItsFirstPart = footprint.usesArguments && !isCutToOne &&
                                  footprint.lowest >= footprint.widest.axes.back().stride &&

@@ -87,6 +87,8 @@ Shape shapeOf(const Solution& solution, const Footprint& footprint, double eleme
   }
   const double elements = std::ceil(std::max(footprint.end, endOfWholeStrides(footprint)) / pixelBytes) * lanes;
   // A list's border is taken to be even too.
+  const double withBorder = (footprint.end + std::max(footprint.lowest, 0.0)) / elementBytes;
+  if (const std::optional<Shape> inside = shapeLikeAnInput(solution, withBorder, lanes)) return *inside;
   const double border = footprint.lowest == elementBytes && footprint.density() == 1 ? 1 : 0;
   return shapeLikeAnInput(solution, elements, lanes).value_or(Shape{{wholeUp(elements + border)}});
 }

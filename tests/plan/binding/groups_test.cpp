@@ -34,5 +34,14 @@ TEST(Groups, AKernelThatWorksOutItsGroupIsGivenTheSizeThatWasSolvedWith) {
   EXPECT_THAT(b.passes[0].local, ElementsAre(256));
 }
 
+TEST(Groups, AKernelThatTakesTheirNumberForThatOfItsWorkItemsGetsGroupsOfOne) {
+  const Bound b = bound("global int* out, int width, int height",
+                        "for (int y = 0; y < height; ++y)\n"
+                        "  for (int x = X; x < X + width / get_num_groups(0); ++x) out[y * width + x] = x;",
+                        {}, Extent{128, 96});
+  EXPECT_THAT(b.global(), ElementsAre(128));
+  EXPECT_THAT(b.passes[0].local, ElementsAre(1));
+}
+
 }  // namespace
 }  // namespace kiln
