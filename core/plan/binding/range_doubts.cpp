@@ -63,7 +63,7 @@ bool noIndexFollowsItsIds(const PassState& pass, const solving::Solution& soluti
   };
   const bool isGuarded = solution.rangeFollowsGuards && std::ranges::none_of(solution.best.footprints, letsInOnlyOne);
   const auto isAListOfOne = [](const Slot& slot) {
-    return isTheUsers(slot) && slot.usage().indexedById && !slot.element.isStruct() &&
+    return slot.reads && slot.usage().indexedById && !slot.element.isStruct() &&
            slot.memory->resource.shape.extent.count() == 1;
   };
   if (pass.findMemory(isAListOfOne) != nullptr) return false;
