@@ -232,29 +232,30 @@ double defaultValue(Binder& binder, PassState& pass, Slot& slot) {
   if (!said.choices.empty()) return areNumbers(said.choices) ? *parseNumber(said.choices[0]) : 0;
   if (slot.isOffset) return 0;
   if (said.control == Control::Toggle) return slot.argument->hostValue.value_or(0);
-  const std::optional<Implied> implied = impliedValue(binder, pass, slot);
-  if (!implied && slot.argument->hostValue) {
+  if (const std::optional<Implied> implied = impliedValue(binder, pass, slot)) {
+    slot.reason = implied->reason;
+    slot.origin = Origin::Derived;
+    return static_cast<double>(implied->value);
+  }
+  if (slot.argument->hostValue) {
     slot.reason = "the host code passes it";
     slot.origin = Origin::Derived;
     slot.isTheHosts = true;
     return *slot.argument->hostValue;
   }
-  if (const Slot* list = implied ? nullptr : listMeasuredBy(pass, slot)) {
+  if (const Slot* list = listMeasuredBy(pass, slot)) {
     slot.reason = "it stands after " + list->name + ", so it is taken for its length";
     return static_cast<double>(extentOf(binder, *list->memory).count());
   }
-  if (const std::optional<std::size_t> items = implied ? std::nullopt : itemsInTheFiles(pass, slot)) {
+  if (const std::optional<std::size_t> items = itemsInTheFiles(pass, slot)) {
     slot.reason = "named as a count, so it is taken for the number of items in the inputs";
     return static_cast<double>(*items);
   }
-  if (const std::optional<std::size_t> half = implied ? std::nullopt : halfOfTheWindow(pass, slot)) {
+  if (const std::optional<std::size_t> half = halfOfTheWindow(pass, slot)) {
     slot.reason = "named as a padding, so it is taken for half of the weights' window";
     return static_cast<double>(*half);
   }
-  if (!implied) return slot.number->control.value;
-  slot.reason = implied->reason;
-  slot.origin = Origin::Derived;
-  return static_cast<double>(implied->value);
+  return slot.number->control.value;
 }
 
 Control guessedControl(const Slot& slot) {

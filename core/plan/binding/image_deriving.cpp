@@ -21,24 +21,30 @@ Sizing sizingOfImage(const Slot& image) {
   return image.memory->hasOwnFile() ? Sizing::Given : Sizing::Sample;
 }
 
+solving::Sides sidesOfRange(const Range& range) {
+  solving::Sides sides{1, 1, 1};
+  if (range.size() > sides.size()) throw Error("A range has at most three dimensions.");
+  std::ranges::copy(range, sides.begin());
+  return sides;
+}
+
 Posed poseImages(Binder& binder, PassState& pass) {
   Posed posed;
   solving::Puzzle& puzzle = posed.puzzle;
   puzzle.model = pass.kernel->coordinates;
   puzzle.dimensions = pass.kernel->dimensions;
   for (int argument = 0; argument < std::ssize(pass.kernel->arguments); ++argument) {
-    Slot* slot = pass.findArgument(argument);
+    const Slot* slot = pass.findArgument(argument);
     const Extent extent = isFlatImage(slot) ? extentOf(binder, *slot->memory) : Extent{};
     for (const std::size_t side : {extent.width, extent.height}) {
       const auto pixels = static_cast<double>(side);
-      posed.buffers.push_back(slot);
       puzzle.buffers.push_back({.sizing = isFlatImage(slot) ? sizingOfImage(*slot) : Sizing::Ignored,
                                 .arrangements = {{1, pixels, pixels, pixels}}});
     }
   }
   addNumbers(binder, pass, posed);
-  std::ranges::copy(itemsOf(binder, pass), puzzle.first.global.begin());
-  if (needsLocalSize(pass)) std::ranges::copy(localOf(binder, pass), puzzle.first.local.begin());
+  puzzle.first.global = sidesOfRange(itemsOf(binder, pass));
+  if (needsLocalSize(pass)) puzzle.first.local = sidesOfRange(localOf(binder, pass));
   return posed;
 }
 

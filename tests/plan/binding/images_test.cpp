@@ -65,6 +65,12 @@ TEST(Images, ASizeThatIsSaidStands) {
   EXPECT_EQ(extentOfResult(fitted(kOneToOne, kHalving, {"in.file=60x90.npy", "out.size=20,10"})), (Extent{20, 10}));
 }
 
+TEST(Images, ARangeOfTooManyDimensionsIsRefused) {
+  Preset preset = kernelOf(kOneToOne, kHalving);
+  preset.global = RangeText(40, "1");
+  EXPECT_THAT(boundPreset(preset).messages(), testing::HasSubstr("at most three dimensions"));
+}
+
 TEST(Images, AZoomByAnArgumentKeepsThePicturesSize) {
   const Bound b = fitted(kOneToOne + ", int factor",
                          "write_imagef(out, (int2)(X, Y), read_imagef(in, (int2)(factor * X, factor * Y)));",
